@@ -1,0 +1,74 @@
+package dev.podrace.explorer;
+
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a pass, one run at a time. Wake-ups that come before a run starts count as one. */
+public final class Actor {
+  final int slot;
+  final Passes passes;
+
+  /** This actor's bit in a set of fair actors. A disturbance has none. */
+  final long bit;
+
+  boolean atomic;
+  boolean periodic;
+  @Nullable Cost cost;
+
+  private final Model model;
+  private final String name;
+  private boolean startsWoken;
+
+  <V> Actor(Model model, String name, int index, V first, Function<V, @Nullable V> stages) {
+    this.model = model;
+    this.name = name;
+    this.bit = index < 0 ? 0 : 1L << index;
+    this.slot = model.newSlot();
+    this.passes = new Passes(model, name, index >= 0, first, stages);
+  }
+
+  /** Returns the name that it was declared with. */
+  public String name() {
+    return name;
+  }
+
+  /** Makes the pass run again and again, with no need for a wake-up. */
+  public Actor periodic() {
+    model.requireOpen();
+    periodic = true;
+    return this;
+  }
+
+  /** Makes the pass run once at the start, and after each restart of its group. */
+  public Actor startsWoken() {
+    model.requireOpen();
+    startsWoken = true;
+    return this;
+  }
+
+  /** Makes each run one step. That hides interleavings, so it is a bound on the search. */
+  public Actor atomic() {
+    model.requireOpen();
+    atomic = true;
+    return this;
+  }
+
+  /**
+   * Asks for another run. In a pass this is a step of its own; inside an operation of a shared
+   * object it is part of that step.
+   */
+  public void wake() {
+    if (!periodic) {
+      model.interpreter.wake(this);
+    }
+  }
+
+  int initialPosition() {
+    return startsWoken && !periodic ? Position.WOKEN : Position.IDLE;
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}

@@ -1,0 +1,110 @@
+package dev.podrace.explorer;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Builds the state graph level by level, and checks safety on the way. */
+final class BreadthFirst implements AutoCloseable {
+  private static final int BLOCKS_PER_THREAD = 32;
+
+  final StateGraph graph;
+
+  long transitions;
+  int depth;
+  int brokenState = -1;
+  @Nullable String brokenRule;
+
+  private final boolean keepEdges;
+  private final List<Expander> expanders = new ArrayList<>();
+  private final List<Block> blocks = new ArrayList<>();
+  private final ExecutorService helpers = Executors.newCachedThreadPool();
+  private int expanded;
+  private int levelEnd = 1;
+
+  BreadthFirst(Model model, List<Property> properties, boolean lazyReads, int threads) {
+    this.graph = new StateGraph(model.initialVector());
+    List<Property> invariants =
+        properties.stream().filter(property -> property.kind() == Property.Kind.ALWAYS).toList();
+    this.keepEdges = invariants.size() < properties.size();
+    for (int i = 0; i < threads; i++) {
+      expanders.add(new Expander(model, lazyReads));
+    }
+    for (int i = 0; i < threads * BLOCKS_PER_THREAD; i++) {
+      blocks.add(new Block(model, graph, invariants));
+    }
+  }
+
+  boolean isFinished() {
+    return brokenRule != null || expanded == graph.store.size();
+  }
+
+  /** Expands some states of the current level, stopping early once over {@code maxStates}. */
+  void advance(long maxStates) {
+    if (expanded == levelEnd) {
+      depth++;
+      levelEnd = graph.store.size();
+    }
+    int end = Math.min(levelEnd, expanded + blocks.size() * Block.SIZE);
+    int blockCount = (end - expanded + Block.SIZE - 1) / Block.SIZE;
+    try {
+      expandInParallel(blockCount, end);
+    } catch (BitLayout.Overflow e) {
+      graph.store.widen();
+      return;
+    }
+    for (Block block : blocks.subList(0, blockCount)) {
+      block.merge(keepEdges);
+      transitions += block.transitions;
+      expanded = Math.min(end, expanded + Block.SIZE);
+      brokenState = block.brokenState;
+      brokenRule = block.brokenRule;
+      if (brokenRule != null || graph.store.size() > maxStates) {
+        return;
+      }
+    }
+  }
+
+  private void expandInParallel(int blockCount, int end) {
+    AtomicInteger next = new AtomicInteger();
+    Consumer<Expander> work =
+        expander -> {
+          for (int i = next.getAndIncrement(); i < blockCount; i = next.getAndIncrement()) {
+            int from = expanded + i * Block.SIZE;
+            blocks.get(i).expand(expander, from, Math.min(end, from + Block.SIZE));
+          }
+        };
+    List<CompletableFuture<Void>> others = new ArrayList<>();
+    for (Expander expander : expanders.subList(1, Math.min(blockCount, expanders.size()))) {
+      others.add(CompletableFuture.runAsync(() -> work.accept(expander), helpers));
+    }
+    try {
+      work.accept(expanders.get(0));
+    } finally {
+      awaitAll(others);
+    }
+  }
+
+  /** Waits for all of them even if one fails, since the store must stand still until then. */
+  private static void awaitAll(List<CompletableFuture<Void>> tasks) {
+    try {
+      CompletableFuture.allOf(tasks.toArray(CompletableFuture<?>[]::new)).join();
+    } catch (CompletionException e) {
+      if (e.getCause() instanceof Error error) {
+        throw error;
+      }
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    }
+  }
+
+  @Override
+  public void close() {
+    helpers.shutdown();
+  }
+}

@@ -1,0 +1,25 @@
+package dev.podrace.explorer;
+
+/** The allowances that one disturbance or fault draws on. */
+final class Cost {
+  private final Allowance[] allowances;
+
+  Cost(Allowance[] allowances) {
+    this.allowances = allowances;
+  }
+
+  boolean isAffordable(int[] vector) {
+    for (Allowance allowance : allowances) {
+      if (vector[allowance.slot] >= allowance.times) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  void charge(int[] vector) {
+    for (Allowance allowance : allowances) {
+      vector[allowance.slot]++;
+    }
+  }
+}

@@ -1,0 +1,128 @@
+package dev.podrace.explorer;
+
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where the model's own code runs. To learn a pass's next call, it runs the stage from the top,
+ * feeds it the replies that it has had, and stops it at the first new call.
+ *
+ * <p>All of the model's code runs under this object's monitor, so none of it need be thread-safe.
+ */
+final class Interpreter {
+  /** One call that a stage has made, and its reply. */
+  record Exchange(Action action, Reply reply) {}
+
+  /** A stage is stopped at an {@code action}, hands on to a {@code nextStage}, or ends the pass. */
+  record Outcome(@Nullable Action action, @Nullable Object nextStage) {}
+
+  /** Unwinds a pass. It is an {@code Error} so that ordinary handlers let it through. */
+  private static final class Suspended extends Error {
+    private static final long serialVersionUID = 1L;
+
+    Suspended() {
+      super(null, null, false, false);
+    }
+  }
+
+  private final Model model;
+  private final Map<Action, Operation> operations = new HashMap<>();
+
+  private @Nullable Iterator<Exchange> past;
+  private @Nullable Action latched;
+  private @Nullable String divergence;
+  private boolean inOperation;
+  private long wokenByOperation;
+
+  Interpreter(Model model) {
+    this.model = model;
+  }
+
+  Outcome run(String actor, Supplier<@Nullable Object> stage, List<Exchange> history) {
+    Iterator<Exchange> remaining = history.iterator();
+    past = remaining;
+    latched = null;
+    divergence = null;
+    Outcome outcome;
+    try {
+      outcome = new Outcome(null, stage.get());
+    } catch (Throwable thrown) {
+      rethrowIfFatal(thrown);
+      Call call = new Call(actor, "throw", List.of(Reply.describe(thrown)));
+      outcome = new Outcome(new Action.Crash(call), null);
+    } finally {
+      past = null;
+    }
+    if (divergence == null && remaining.hasNext()) {
+      divergence = "it stopped where it had gone on to call " + remaining.next().action().call();
+    }
+    if (divergence != null) {
+      throw notDeterministic(actor, divergence);
+    }
+    return latched == null ? outcome : new Outcome(latched, null);
+  }
+
+  /** Gives the pass the reply that it had before, or suspends it at a new call. */
+  Reply perform(Action action) {
+    if (past == null || !Thread.holdsLock(this)) {
+      throw new ModelException(
+          action.call() + " was called outside a pass, or on a thread that the pass started");
+    }
+    // Latched, so that a finally or catch block cannot make another call while unwinding.
+    if (latched == null && divergence == null) {
+      if (!past.hasNext()) {
+        latched = action;
+      } else {
+        Exchange exchange = past.next();
+        if (exchange.action().equals(action)) {
+          return exchange.reply();
+        }
+        Values.requireImmutable(action.call(), () -> "the call " + action.call());
+        divergence = "it called " + action.call() + " in place of " + exchange.action().call();
+      }
+    }
+    throw new Suspended();
+  }
+
+  void wake(Actor actor) {
+    if (inOperation) {
+      wokenByOperation |= actor.bit;
+    } else {
+      perform(new Action.Wake(new Call(actor.name(), "wake", List.of()), actor));
+    }
+  }
+
+  void beginOperation() {
+    inOperation = true;
+    wokenByOperation = 0;
+  }
+
+  /** Returns the actors that the operation woke. */
+  long endOperation() {
+    inOperation = false;
+    return wokenByOperation;
+  }
+
+  Operation operationOf(Action action) {
+    return operations.computeIfAbsent(action, fresh -> new Operation(model, fresh));
+  }
+
+  static ModelException notDeterministic(String actor, String how) {
+    return new ModelException(
+        "actor '" + actor + "' is not deterministic: given the same replies, " + how);
+  }
+
+  /** Lets through what says nothing about the system under test. */
+  static void rethrowIfFatal(Throwable thrown) {
+    if (thrown instanceof ModelException unfit) {
+      throw unfit;
+    }
+    if (thrown instanceof OutOfMemoryError full) {
+      throw full;
+    }
+  }
+}

@@ -1,0 +1,93 @@
+package dev.podrace.explorer;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A pure function of the state, remembered as a decision tree over the variables that it read. It
+ * runs once for each combination of their values, not once for each state.
+ */
+final class Memo {
+  /** Asks for the value in {@code slot}, or with no children is the {@code result}. */
+  private record Branch(int slot, @Nullable IntMap<Branch> children, int result) {}
+
+  private final Model model;
+  private final String owner;
+  private final ToIntFunction<State> function;
+  private volatile @Nullable Branch root;
+
+  Memo(Model model, String owner, ToIntFunction<State> function) {
+    this.model = model;
+    this.owner = owner;
+    this.function = function;
+  }
+
+  int valueIn(int[] vector) {
+    Branch branch = root;
+    while (branch != null) {
+      if (branch.children == null) {
+        return branch.result;
+      }
+      branch = branch.children.get(vector[branch.slot]);
+    }
+    synchronized (model.interpreter) {
+      return learn(vector);
+    }
+  }
+
+  private int learn(int[] vector) {
+    List<Integer> read = new ArrayList<>();
+    int result;
+    try {
+      result = function.applyAsInt(recording(vector, read));
+    } catch (ModelException e) {
+      throw e;
+    } catch (RuntimeException e) {
+      throw new ModelException(owner + " threw " + Reply.describe(e), e);
+    }
+    Branch branch = root;
+    if (branch == null) {
+      branch = branchAt(0, read, result);
+      root = branch;
+    }
+    for (int depth = 0; depth < read.size(); depth++) {
+      if (branch.children == null || branch.slot != read.get(depth)) {
+        throw notDeterministic();
+      }
+      Branch child = branch.children.get(vector[branch.slot]);
+      if (child == null) {
+        child = branchAt(depth + 1, read, result);
+        branch.children.put(vector[branch.slot], child);
+      }
+      branch = child;
+    }
+    if (branch.children != null || branch.result != result) {
+      throw notDeterministic();
+    }
+    return result;
+  }
+
+  private ModelException notDeterministic() {
+    return new ModelException(owner + " is not a pure function of the state");
+  }
+
+  private static Branch branchAt(int depth, List<Integer> read, int result) {
+    return depth < read.size()
+        ? new Branch(read.get(depth), new IntMap<>(), 0)
+        : new Branch(-1, null, result);
+  }
+
+  private static State recording(int[] vector, List<Integer> read) {
+    return new State() {
+      @Override
+      public <S> S get(Variable<S> variable) {
+        if (!read.contains(variable.slot)) {
+          read.add(variable.slot);
+        }
+        return variable.valueOf(vector[variable.slot]);
+      }
+    };
+  }
+}

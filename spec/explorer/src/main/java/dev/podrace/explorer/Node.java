@@ -1,0 +1,92 @@
+package dev.podrace.explorer;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A point in a pass: a stage, the replies since it began, and the call that comes next. */
+final class Node {
+  /**
+   * The call, taken in one state of its object.
+   *
+   * @param event null if the caller must wait
+   * @param next the following node, or 0 at the end of the pass
+   * @param updates the next value of each of the operation's monitors
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Read on every step, and never compared.
+  record Edge(@Nullable Event event, int state, int next, long woken, Memo[] updates) {}
+
+  private static final Fault[] NO_FAULTS = {};
+  private static final Edge BLOCKED = new Edge(null, 0, 0, 0, new Memo[0]);
+
+  final int id;
+  final Object stage;
+  final List<Interpreter.Exchange> history;
+  final Operation operation;
+  final Action action;
+  final Fault[] faults;
+
+  /** The slot of the object that is called, or -1. */
+  final int objectSlot;
+
+  private final Passes owner;
+  private final IntMap<Edge> edges = new IntMap<>();
+  private final Map<Reply, Integer> children = new HashMap<>(2);
+
+  Node(
+      Passes owner, int id, Object stage, List<Interpreter.Exchange> history, Operation operation) {
+    this.owner = owner;
+    this.id = id;
+    this.stage = stage;
+    this.history = history;
+    this.operation = operation;
+    this.action = operation.action;
+    this.faults = owner.suffersFaults ? operation.faults : NO_FAULTS;
+    this.objectSlot = action instanceof Action.Invoke invoke ? invoke.object().slot : -1;
+  }
+
+  /** Returns the edge taken in this state, with a fault that strikes now or has struck for good. */
+  Edge edgeIn(int[] vector, @Nullable Fault striking) {
+    int variant = 0;
+    for (int i = 0; i < faults.length; i++) {
+      Fault fault = faults[i];
+      if (fault == striking) {
+        variant = i + 1;
+        break;
+      }
+      if (fault.struckSlot >= 0 && vector[fault.struckSlot] != 0) {
+        variant = i + 1;
+      }
+    }
+    int state = objectSlot < 0 ? 0 : vector[objectSlot];
+    int key = state * (faults.length + 1) + variant;
+    Edge edge = edges.get(key);
+    return edge != null ? edge : learn(key, state, variant == 0 ? null : faults[variant - 1]);
+  }
+
+  private Edge learn(int key, int state, @Nullable Fault fault) {
+    synchronized (owner.interpreter) {
+      Edge edge = edges.get(key);
+      if (edge == null) {
+        Shared.Effect effect = operation.effectIn(state, fault);
+        edge = effect == null ? BLOCKED : edgeOf(effect);
+        edges.put(key, edge);
+      }
+      return edge;
+    }
+  }
+
+  private Edge edgeOf(Shared.Effect effect) {
+    Reply reply = effect.reply();
+    Event event = new Event(owner.actor, action.call(), reply.value, reply.error);
+    int next =
+        action instanceof Action.Crash
+            ? 0
+            : children.computeIfAbsent(reply, given -> owner.nodeAfter(this, given));
+    Memo[] updates = new Memo[operation.monitors.length];
+    Arrays.setAll(updates, i -> operation.monitors[i].after(event));
+    return new Edge(event, effect.state(), next, effect.woken(), updates);
+  }
+}

@@ -1,0 +1,111 @@
+package dev.podrace.explorer;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Every way through one actor's pass that has been met so far, as a trie for each stage. */
+final class Passes {
+  /** Caps the calls in a stage, and the stages in a row that make no call. */
+  private static final int MAX_STAGE_LENGTH = 1_000;
+
+  final Interpreter interpreter;
+  final String actor;
+  final boolean suffersFaults;
+
+  private final Object firstStage;
+  private final Function<Object, @Nullable Object> stages;
+  private final Map<Object, Integer> stageStarts = new HashMap<>();
+  private volatile Node[] nodes = new Node[16];
+  private volatile int start = -1;
+
+  /** Number 0 stands for "between runs". */
+  private int count = 1;
+
+  @SuppressWarnings("unchecked") // Only values of V are ever handed to the function.
+  <V> Passes(
+      Model model, String actor, boolean suffersFaults, V first, Function<V, @Nullable V> stages) {
+    this.interpreter = model.interpreter;
+    this.actor = actor;
+    this.suffersFaults = suffersFaults;
+    this.firstStage = first;
+    this.stages = stage -> stages.apply((V) stage);
+  }
+
+  Node node(int id) {
+    return nodes[id];
+  }
+
+  /** Returns the node at which a run starts, or 0 if the pass makes no call. */
+  int start() {
+    if (start < 0) {
+      synchronized (interpreter) {
+        start = startOf(firstStage);
+      }
+    }
+    return start;
+  }
+
+  /** Needs the interpreter's lock. */
+  int nodeAfter(Node node, Reply reply) {
+    if (node.history.size() == MAX_STAGE_LENGTH) {
+      throw endless("makes over " + MAX_STAGE_LENGTH + " calls in one stage");
+    }
+    List<Interpreter.Exchange> history = new ArrayList<>(node.history);
+    history.add(new Interpreter.Exchange(node.action, reply));
+    Interpreter.Outcome outcome = run(node.stage, history);
+    return outcome.action() == null
+        ? startOf(outcome.nextStage())
+        : add(node.stage, history, outcome.action());
+  }
+
+  private int startOf(@Nullable Object first) {
+    Object stage = first;
+    for (int silent = 0; stage != null; silent++) {
+      Integer known = stageStarts.get(stage);
+      if (known != null) {
+        return known;
+      }
+      if (silent == MAX_STAGE_LENGTH) {
+        throw endless("goes through over " + MAX_STAGE_LENGTH + " stages without a call");
+      }
+      Interpreter.Outcome outcome = run(stage, List.of());
+      if (outcome.action() != null) {
+        int id = add(stage, List.of(), outcome.action());
+        stageStarts.put(stage, id);
+        return id;
+      }
+      stage = outcome.nextStage();
+    }
+    return 0;
+  }
+
+  /** Runs it twice, since a difference in the last call would otherwise go unseen. */
+  private Interpreter.Outcome run(Object stage, List<Interpreter.Exchange> history) {
+    Interpreter.Outcome outcome = interpreter.run(actor, () -> stages.apply(stage), history);
+    Values.requireImmutable(outcome.nextStage(), () -> "a stage of actor '" + actor + "'");
+    Action action = outcome.action();
+    if (action != null) {
+      Values.requireImmutable(action.call(), () -> "a call by actor '" + actor + "'");
+    }
+    if (!outcome.equals(interpreter.run(actor, () -> stages.apply(stage), history))) {
+      throw Interpreter.notDeterministic(actor, "it went on in two different ways");
+    }
+    return outcome;
+  }
+
+  private int add(Object stage, List<Interpreter.Exchange> history, Action action) {
+    Node[] table = count < nodes.length ? nodes : Arrays.copyOf(nodes, count * 2);
+    table[count] = new Node(this, count, stage, history, interpreter.operationOf(action));
+    nodes = table;
+    return count++;
+  }
+
+  private ModelException endless(String how) {
+    return new ModelException("actor '" + actor + "' " + how + "; it may never end");
+  }
+}

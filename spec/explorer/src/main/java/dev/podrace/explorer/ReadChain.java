@@ -1,0 +1,131 @@
+package dev.podrace.explorer;
+
+import java.util.Arrays;
+
+/**
+ * The steps that one actor can take from a state without changing anything but its own position.
+ * Under lazy reads a stored state stands for all states in which actors are further along theirs.
+ * docs/explorer.md has the argument that this keeps safety and liveness.
+ */
+final class ReadChain {
+  /** The value of {@link #end} when the actor can go on reading for ever. */
+  static final int LOOPS = 0;
+
+  final Actor actor;
+
+  /** {@code positions[i]} is where the actor is after {@code i} reads, up to {@link #length}. */
+  int[] positions = new int[16];
+
+  int length;
+
+  /** What stops the chain: {@link #LOOPS}, or a negative answer of {@link Stepper#peek}. */
+  int end;
+
+  /** After {@link #split}: each number of reads that may have come before the write. */
+  int[] branches = new int[16];
+
+  int branchCount;
+
+  private final Stepper stepper;
+  private long read;
+  private int[] walked = new int[16];
+
+  ReadChain(Actor actor, Stepper stepper) {
+    this.actor = actor;
+    this.stepper = stepper;
+  }
+
+  void follow(int[] vector) {
+    stepper.read = 0;
+    length = 0;
+    positions[0] = vector[actor.slot];
+    while ((end = stepper.peek(actor, positions[length], vector)) >= 0) {
+      positions = withRoomFor(positions, ++length);
+      positions[length] = end;
+      if (indexOf(end, positions, length) >= 0) {
+        end = LOOPS;
+        break;
+      }
+    }
+    read = stepper.read;
+  }
+
+  /** The chain of no reads, for a search without the reduction. */
+  void stay(int[] vector) {
+    length = 0;
+    positions[0] = vector[actor.slot];
+    end = Math.min(stepper.peek(actor, positions[0], vector), Stepper.WRITES);
+  }
+
+  /** Says whether the actor can be treated fairly without ever changing this state. */
+  boolean isAtRest() {
+    return end != Stepper.WRITES;
+  }
+
+  /**
+   * Finds the positions needed to stand for this whole chain once another actor has written: its
+   * start, and the place after each read that would now go differently.
+   *
+   * @param changed the slots that the write changed, modulo 64
+   * @param wakeUp {@link Position#WOKEN} if the write woke this actor, else 0
+   * @return whether the start alone will not do
+   */
+  boolean split(int[] after, long changed, int wakeUp) {
+    if (length == 0 || (wakeUp == 0 && (read & changed) == 0)) {
+      return false;
+    }
+    branchCount = 1;
+    branches[0] = 0;
+    for (int i = 0; i < length; i++) {
+      if (stepper.peek(actor, positions[i] | wakeUp, after) != (positions[i + 1] | wakeUp)) {
+        branches = withRoomFor(branches, branchCount);
+        branches[branchCount++] = i + 1;
+      }
+    }
+    for (int i = 0; i < branchCount && branchCount > 1; i++) {
+      i = dropCoveredBy(i, after, wakeUp);
+    }
+    return branchCount > 1 || branches[0] != 0;
+  }
+
+  /** Drops the branches that lie on this branch's new chain, and returns its new index. */
+  private int dropCoveredBy(int branch, int[] after, int wakeUp) {
+    int reads = branches[branch];
+    int count = 0;
+    int position = positions[reads] | wakeUp;
+    while (position >= 0 && indexOf(position, walked, count) < 0) {
+      walked = withRoomFor(walked, count);
+      walked[count++] = position;
+      position = stepper.peek(actor, position, after);
+    }
+    int kept = 0;
+    int index = 0;
+    for (int i = 0; i < branchCount; i++) {
+      int distance = indexOf(positions[branches[i]] | wakeUp, walked, count);
+      // Standing still must not hide progress: fairness would take the actor for a starved one.
+      boolean covered = distance >= 0 && (reads > 0 || isAtRest() || distance >= branches[i]);
+      if (i == branch) {
+        index = kept;
+      }
+      if (i == branch || !covered) {
+        branches[kept++] = branches[i];
+      }
+    }
+    branchCount = kept;
+    return index;
+  }
+
+  private int[] withRoomFor(int[] array, int index) {
+    Stepper.requireEnding(actor, index);
+    return index < array.length ? array : Arrays.copyOf(array, index * 2);
+  }
+
+  private static int indexOf(int position, int[] among, int count) {
+    for (int i = 0; i < count; i++) {
+      if (among[i] == position) {
+        return i;
+      }
+    }
+    return -1;
+  }
+}

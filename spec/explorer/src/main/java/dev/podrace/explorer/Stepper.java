@@ -1,0 +1,158 @@
+package dev.podrace.explorer;
+
+import org.jspecify.annotations.Nullable;
+
+/** The meaning of one step, for the search and the replay alike. Each thread has its own. */
+final class Stepper {
+  /** Answers of {@link #peek}, where a position would be 0 or more. */
+  static final int WRITES = -1;
+
+  static final int IDLE = -2;
+  static final int BLOCKED = -3;
+
+  private static final int MAX_ATOMIC_CALLS = 10_000;
+
+  /** The slots that {@link #peek} has looked at, modulo 64. The caller clears it. */
+  long read;
+
+  /** The fair actors that {@link #take} has woken. The caller clears it. */
+  long woken;
+
+  /** The fair actors that {@link #take} has restarted. The caller clears it. */
+  long restarted;
+
+  private final Model model;
+  private final Actor[] fairActors;
+  private final int[] monitorValues;
+
+  Stepper(Model model) {
+    this.model = model;
+    this.fairActors = model.fairActors.toArray(Actor[]::new);
+    this.monitorValues = new int[model.monitors.size()];
+  }
+
+  /** Returns the node whose call is next, or null if the actor is idle or must start a run. */
+  static @Nullable Node nextNode(Actor actor, int position) {
+    int node = Position.node(position);
+    if (node == 0 && actor.periodic) {
+      node = actor.passes.start();
+    }
+    return node == 0 ? null : actor.passes.node(node);
+  }
+
+  /**
+   * If the actor's next step changes nothing but its own position, returns the position after it.
+   * The step of an atomic actor is its whole run.
+   */
+  int peek(Actor actor, int position, int[] vector) {
+    int next = peekCall(actor, position, vector);
+    for (int calls = 0; actor.atomic && next >= 0 && !Position.isBetweenRuns(next); calls++) {
+      requireEnding(actor, calls);
+      next = peekCall(actor, next, vector);
+    }
+    return next;
+  }
+
+  /** Like {@link #peek}, for one call even of an atomic actor. */
+  int peekCall(Actor actor, int position, int[] vector) {
+    Node node = nextNode(actor, position);
+    if (node == null) {
+      return position == Position.WOKEN ? started(actor) : IDLE;
+    }
+    Node.Edge edge = node.edgeIn(vector, null);
+    int from = position;
+    if (node.objectSlot >= 0) {
+      read |= 1L << node.objectSlot;
+      for (Fault fault : node.faults) {
+        read |= fault.struckSlot < 0 ? 0 : 1L << fault.struckSlot;
+      }
+      if (edge.event() == null) {
+        return BLOCKED;
+      }
+      if (edge.state() != vector[node.objectSlot] || edge.woken() != 0) {
+        return WRITES;
+      }
+    } else if (node.action instanceof Action.Wake wake && wake.actor() == actor) {
+      from |= Position.WOKEN;
+    } else {
+      return WRITES;
+    }
+    for (int i = 0; i < edge.updates().length; i++) {
+      read = -1; // A monitor may look at anything.
+      if (edge.updates()[i].valueIn(vector) != vector[node.operation.monitors[i].slot]) {
+        return WRITES;
+      }
+    }
+    return Position.moveTo(from, edge.next());
+  }
+
+  /**
+   * Starts the actor's run or makes its next call, in place. Returns false, having changed nothing,
+   * if it is idle or must wait.
+   */
+  boolean take(Actor actor, int[] vector, @Nullable Fault striking) {
+    int position = vector[actor.slot];
+    Node node = nextNode(actor, position);
+    if (node == null) {
+      vector[actor.slot] = position == Position.WOKEN ? started(actor) : position;
+      return position == Position.WOKEN;
+    }
+    Node.Edge edge = node.edgeIn(vector, striking);
+    if (edge.event() == null) {
+      return false;
+    }
+    updateMonitors(node, edge, vector);
+    vector[actor.slot] = Position.moveTo(position, edge.next());
+    if (striking != null) {
+      striking.cost.charge(vector);
+      if (striking.struckSlot >= 0) {
+        vector[striking.struckSlot] = 1;
+      }
+    }
+    if (node.objectSlot >= 0) {
+      vector[node.objectSlot] = edge.state();
+      wake(edge.woken(), vector);
+    } else if (node.action instanceof Action.Wake wake) {
+      wake(wake.actor().bit, vector);
+    } else if (node.action instanceof Action.Restart restart) {
+      restarted |= restart.group().reset(vector);
+    } else {
+      vector[model.crashedSlot] = 1;
+    }
+    return true;
+  }
+
+  static boolean canStrike(Fault fault, int[] vector) {
+    return fault.cost.isAffordable(vector)
+        && (fault.struckSlot < 0 || vector[fault.struckSlot] == 0);
+  }
+
+  static void requireEnding(Actor actor, int calls) {
+    if (calls > MAX_ATOMIC_CALLS) {
+      throw new ModelException(
+          "actor '" + actor + "' makes over " + MAX_ATOMIC_CALLS + " calls with no other step");
+    }
+  }
+
+  private static int started(Actor actor) {
+    return Position.moveTo(Position.IDLE, actor.passes.start());
+  }
+
+  /** All monitors see the state before the call, so none is written until all are computed. */
+  private void updateMonitors(Node node, Node.Edge edge, int[] vector) {
+    Memo[] updates = edge.updates();
+    for (int i = 0; i < updates.length; i++) {
+      monitorValues[i] = updates[i].valueIn(vector);
+    }
+    for (int i = 0; i < updates.length; i++) {
+      vector[node.operation.monitors[i].slot] = monitorValues[i];
+    }
+  }
+
+  private void wake(long actors, int[] vector) {
+    woken |= actors;
+    for (long rest = actors; rest != 0; rest &= rest - 1) {
+      vector[fairActors[Long.numberOfTrailingZeros(rest)].slot] |= Position.WOKEN;
+    }
+  }
+}

@@ -1,0 +1,142 @@
+package dev.podrace.explorer;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** Turns a path of stored states into a run of single calls. */
+final class Tracer {
+  private final Model model;
+  private final StateGraph graph;
+  private final Expander expander;
+  private final Stepper stepper;
+
+  Tracer(Model model, StateGraph graph, boolean lazyReads) {
+    this.model = model;
+    this.graph = graph;
+    this.expander = new Expander(model, lazyReads);
+    this.stepper = new Stepper(model);
+  }
+
+  Counterexample toState(String rule, int state) {
+    boolean deadlock = rule.equals(Model.NO_DEADLOCK);
+    Run run = play(withoutIdleReads(movesTo(state), !deadlock));
+    if (deadlock) {
+      model.fairActors.forEach(actor -> runToRest(actor, run));
+    }
+    return new Counterexample(rule, run.steps(), OptionalInt.empty());
+  }
+
+  Counterexample toLoop(Liveness.Violation violation) {
+    Run run = play(withoutIdleReads(movesTo(violation.state()), false));
+    FairTour tour = new FairTour(model, graph, expander, violation);
+    long moving = tour.legs.stream().mapToLong(FairTour.Leg::moved).reduce(0, (a, b) -> a | b);
+    // Actors that only read may need a round to reach the place that they then keep returning to.
+    Map<List<Integer>, Integer> roundStarts = new HashMap<>();
+    while (true) {
+      List<Integer> state = Arrays.stream(run.vector).boxed().toList();
+      Integer loopStart = roundStarts.putIfAbsent(state, run.steps().size());
+      if (loopStart != null) {
+        String rule = violation.property().rule();
+        return new Counterexample(rule, run.steps(), OptionalInt.of(loopStart));
+      }
+      long served = serve(tour.atRestIn(violation.state()), moving, run);
+      for (FairTour.Leg leg : tour.legs) {
+        leg.moves().forEach(run::take);
+        served = serve(tour.atRestIn(leg.to()), served, run);
+      }
+    }
+  }
+
+  private long serve(long atRest, long served, Run run) {
+    for (Actor actor : model.fairActors) {
+      if ((atRest & ~served & actor.bit) != 0) {
+        runToRest(actor, run);
+      }
+    }
+    return served | atRest;
+  }
+
+  private void runToRest(Actor actor, Run run) {
+    ReadChain chain = new ReadChain(actor, stepper);
+    chain.follow(run.vector);
+    for (int i = 0; i < chain.length; i++) {
+      do {
+        run.take(new Move(actor, null));
+      } while (actor.atomic && !Position.isBetweenRuns(run.vector[actor.slot]));
+    }
+  }
+
+  private Run play(List<Move> moves) {
+    Run run = new Run(model);
+    moves.forEach(run::take);
+    return run;
+  }
+
+  private List<Move> movesTo(int state) {
+    List<Move> moves = new ArrayList<>();
+    List<Integer> path = graph.pathTo(state);
+    for (int i = 1; i < path.size(); i++) {
+      int[] target = graph.store.vectorOf(path.get(i));
+      List<List<Move>> ways = new ArrayList<>();
+      expander.expand(
+          graph.store.vectorOf(path.get(i - 1)),
+          (successor, moved, disturbed) -> {
+            if (Arrays.equals(successor, target)) {
+              ways.add(expander.currentMove());
+            }
+          });
+      moves.addAll(Collections.min(ways, Comparator.comparingInt(List::size)));
+    }
+    return moves;
+  }
+
+  /**
+   * Drops whole runs of periodic actors that only read and, if the positions at the end do not
+   * matter, whatever an actor read after its last write.
+   */
+  private List<Move> withoutIdleReads(List<Move> moves, boolean dropTrailing) {
+    Run run = new Run(model);
+    Map<Actor, BitSet> sinceWrite = new HashMap<>();
+    Map<Actor, BitSet> currentRun = new HashMap<>();
+    Set<Actor> writing = new HashSet<>();
+    BitSet dropped = new BitSet();
+    for (int i = 0; i < moves.size(); i++) {
+      Actor actor = moves.get(i).actor();
+      BitSet reads = sinceWrite.computeIfAbsent(actor, unused -> new BitSet());
+      BitSet steps = currentRun.computeIfAbsent(actor, unused -> new BitSet());
+      if (Position.isBetweenRuns(run.vector[actor.slot])) {
+        steps.clear();
+        writing.remove(actor);
+      }
+      steps.set(i);
+      if (run.take(moves.get(i)).writes()) {
+        writing.add(actor);
+        reads.clear();
+      } else if (!actor.atomic || !writing.contains(actor)) {
+        reads.set(i);
+      }
+      if (actor.periodic
+          && !writing.contains(actor)
+          && Position.isBetweenRuns(run.vector[actor.slot])) {
+        dropped.or(steps);
+      }
+    }
+    if (dropTrailing) {
+      sinceWrite.values().forEach(dropped::or);
+    }
+    return IntStream.range(0, moves.size())
+        .filter(i -> !dropped.get(i))
+        .mapToObj(moves::get)
+        .toList();
+  }
+}
