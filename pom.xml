@@ -20,6 +20,7 @@
   <modules>
     <module>model/core</module>
     <module>spec/explorer</module>
+    <module>spec/lifecycle</module>
   </modules>
 
   <properties>

@@ -1,0 +1,111 @@
+package dev.podrace.model.cell;
+
+import dev.podrace.model.component.Concurrency;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A map with a cell for each key, so that updates of different keys do not contend. Only adding and
+ * removing a key go through the directory that all keys share. Any thread may call any method, and
+ * all are linearizable. Values must be immutable.
+ */
+public abstract sealed class Cells<K extends Comparable<K>, V> permits LockingCells, LockFreeCells {
+  /** One stored value. Each write makes a new one, so identity shows that nothing was written. */
+  static final class Version<V> {
+    /** Null in the last version of a removed cell. */
+    final @Nullable V value;
+
+    Version(@Nullable V value) {
+      this.value = value;
+    }
+  }
+
+  Cells() {}
+
+  /** Creates cells that hold {@code initial}. */
+  public static <K extends Comparable<K>, V> Cells<K, V> of(
+      Concurrency concurrency, Map<K, V> initial) {
+    return switch (concurrency) {
+      case LOCKING -> new LockingCells<>(initial);
+      case LOCK_FREE -> new LockFreeCells<>(initial);
+    };
+  }
+
+  /** Returns the key's value, or null. */
+  public abstract @Nullable V get(K key);
+
+  /**
+   * Replaces the key's value, where null stands for none. The decision must be pure: it may run
+   * more than once.
+   */
+  public abstract Change<V> compute(K key, Function<@Nullable V, @Nullable V> decision);
+
+  /** Returns the keys, in order. */
+  public abstract List<K> keys();
+
+  /**
+   * Returns all values as of one instant. It retries while others write, so keep it off hot paths.
+   */
+  public abstract Map<K, V> snapshot();
+
+  /** Returns the key's value, or {@code blank}. */
+  public final V getOr(K key, V blank) {
+    V value = get(key);
+    return value == null ? blank : value;
+  }
+
+  /** Says whether the key has a value of which {@code test} is true. */
+  public final boolean has(K key, Predicate<V> test) {
+    V value = get(key);
+    return value != null && test.test(value);
+  }
+
+  /** Like {@link #compute}, but leaves an absent key absent. */
+  public final Change<V> computeIfPresent(K key, Function<V, @Nullable V> decision) {
+    return compute(key, value -> value == null ? null : decision.apply(value));
+  }
+
+  /** Like {@link #compute}, where an absent key stands for {@code blank}, which takes no room. */
+  public final Change<V> modify(K key, V blank, UnaryOperator<V> decision) {
+    return compute(
+        key,
+        value -> {
+          V next = decision.apply(value == null ? blank : value);
+          return next.equals(blank) ? null : next;
+        });
+  }
+
+  /** Removes the key. */
+  public final Change<V> remove(K key) {
+    return compute(key, value -> null);
+  }
+
+  /**
+   * Reads every cell twice, and the directory in between. If nothing differs, all the values were
+   * current at that read of the directory. Returns null if another thread got in the way.
+   */
+  static <K extends Comparable<K>, V, C> @Nullable Map<K, V> collectTwice(
+      Supplier<PersistentMap<K, C>> directory, Function<C, Version<V>> read) {
+    PersistentMap<K, C> cells = directory.get();
+    List<Version<V>> versions = cells.values().stream().map(read).toList();
+    if (!cells.isSameVersion(directory.get())) {
+      return null;
+    }
+    PersistentMap<K, V> values = PersistentMap.empty();
+    Iterator<Version<V>> first = versions.iterator();
+    for (Map.Entry<K, C> cell : cells.entrySet()) {
+      Version<V> version = first.next();
+      if (version.value == null || version != read.apply(cell.getValue())) {
+        return null;
+      }
+      values = values.with(cell.getKey(), version.value);
+    }
+    return values;
+  }
+}

@@ -1,0 +1,42 @@
+package dev.podrace.model.pod;
+
+import java.util.Optional;
+
+/** Something that the kubelet tells a pod's owner, about the pod or one of its containers. */
+public record PodEvent(
+    PodUid pod, PodName podName, Optional<String> container, Reason reason, String message) {
+  /** Why an event was recorded. */
+  public enum Reason {
+    CREATED("Created", false),
+    STARTED("Started", false),
+    KILLING("Killing", false),
+    SANDBOX_CHANGED("SandboxChanged", false),
+    FAILED("Failed", true),
+    BACK_OFF("BackOff", true),
+    UNHEALTHY("Unhealthy", true),
+    FAILED_CREATE_POD_SANDBOX("FailedCreatePodSandBox", true),
+    FAILED_MOUNT("FailedMount", true),
+    FAILED_SYNC("FailedSync", true),
+    FAILED_KILL_POD("FailedKillPod", true),
+    OUT_OF_CPU("OutOfcpu", true),
+    OUT_OF_MEMORY("OutOfmemory", true);
+
+    private final String apiName;
+    private final boolean warning;
+
+    Reason(String apiName, boolean warning) {
+      this.apiName = apiName;
+      this.warning = warning;
+    }
+
+    /** Returns the reason as the API spells it. */
+    public String apiName() {
+      return apiName;
+    }
+
+    /** Says whether the event's type is Warning, and not Normal. */
+    public boolean isWarning() {
+      return warning;
+    }
+  }
+}

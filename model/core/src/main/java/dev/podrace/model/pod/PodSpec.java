@@ -1,0 +1,114 @@
+package dev.podrace.model.pod;
+
+import dev.podrace.model.cell.Lists;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * What a pod is to run.
+ *
+ * @param volumes the names of the volumes that must be mounted before anything starts
+ */
+public record PodSpec(
+    List<Container> initContainers,
+    List<Container> containers,
+    RestartPolicy restartPolicy,
+    Duration terminationGracePeriod,
+    boolean hostNetwork,
+    List<String> volumes) {
+  /** Refuses a spec that the API server refuses. */
+  public PodSpec {
+    initContainers = List.copyOf(initContainers);
+    containers = List.copyOf(containers);
+    volumes = List.copyOf(volumes);
+    if (containers.isEmpty()) {
+      throw new IllegalArgumentException("a pod needs at least one container");
+    }
+    if (terminationGracePeriod.isNegative()) {
+      throw new IllegalArgumentException("a grace period cannot be negative");
+    }
+    Set<String> names = new HashSet<>();
+    for (Container container : Lists.<Container>concat(initContainers, containers)) {
+      if (!names.add(container.name())) {
+        throw new IllegalArgumentException("two containers are named " + container.name());
+      }
+    }
+    if (containers.stream().anyMatch(Container::sidecar)) {
+      throw new IllegalArgumentException("a sidecar belongs among the init containers");
+    }
+    if (initContainers.stream().anyMatch(init -> !init.sidecar() && !init.probes().isEmpty())) {
+      throw new IllegalArgumentException("of init containers, only sidecars may have probes");
+    }
+  }
+
+  /** Returns a spec with the API's defaults: restart policy Always and 30 s of grace. */
+  public static PodSpec of(Container... containers) {
+    return new PodSpec(
+        List.of(),
+        List.of(containers),
+        RestartPolicy.ALWAYS,
+        Duration.ofSeconds(30),
+        false,
+        List.of());
+  }
+
+  /** Returns a copy with these init containers and sidecars, in starting order. */
+  public PodSpec withInitContainers(Container... inits) {
+    return new PodSpec(
+        List.of(inits), containers, restartPolicy, terminationGracePeriod, hostNetwork, volumes);
+  }
+
+  /** Returns a copy with this restart policy. */
+  public PodSpec withRestartPolicy(RestartPolicy policy) {
+    return new PodSpec(
+        initContainers, containers, policy, terminationGracePeriod, hostNetwork, volumes);
+  }
+
+  /** Returns a copy with this grace period. */
+  public PodSpec withTerminationGracePeriod(Duration grace) {
+    return new PodSpec(initContainers, containers, restartPolicy, grace, hostNetwork, volumes);
+  }
+
+  /** Returns a copy that shares the node's network. */
+  public PodSpec onHostNetwork() {
+    return new PodSpec(
+        initContainers, containers, restartPolicy, terminationGracePeriod, true, volumes);
+  }
+
+  /** Returns a copy with these volumes. */
+  public PodSpec withVolumes(String... names) {
+    return new PodSpec(
+        initContainers,
+        containers,
+        restartPolicy,
+        terminationGracePeriod,
+        hostNetwork,
+        List.of(names));
+  }
+
+  /** Returns the init containers, then the app containers. */
+  public List<Container> allContainers() {
+    return Lists.concat(initContainers, containers);
+  }
+
+  /** Finds an init or app container. */
+  public Optional<Container> container(String name) {
+    return allContainers().stream().filter(each -> each.name().equals(name)).findFirst();
+  }
+
+  /** Says whether this is an init container that must run to completion: not a sidecar. */
+  public boolean isOrdinaryInit(Container container) {
+    return !container.sidecar() && initContainers.contains(container);
+  }
+
+  /**
+   * Says whether the container is restarted, in the same sandbox, after it exits with this code.
+   */
+  public boolean restarts(Container container, int exitCode) {
+    return container.sidecar()
+        || (restartPolicy.restartsAfter(exitCode) && (exitCode != 0 || !isOrdinaryInit(container)));
+  }
+}

@@ -1,0 +1,40 @@
+package dev.podrace.model.port;
+
+import dev.podrace.model.pod.Pod;
+import dev.podrace.model.pod.PodManifest;
+import dev.podrace.model.pod.PodName;
+import dev.podrace.model.pod.PodStatus;
+import dev.podrace.model.pod.PodUid;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** The API server, as far as it holds the pods that are bound to this node. */
+public interface ApiServer {
+  /** Returns the pods, mirror pods included, oldest first. */
+  List<Pod> listPods();
+
+  /** Finds a pod by its name. */
+  Optional<Pod> getPod(PodName name);
+
+  /** Creates a pod with a new UID. Fails with {@code CONFLICT} if the name is taken. */
+  Pod createPod(PodManifest manifest);
+
+  /** Creates a static pod's mirror pod. Fails with {@code CONFLICT} if the name is taken. */
+  Pod createMirrorPod(Pod staticPod);
+
+  /**
+   * Replaces a pod's status. Fails with {@code CONFLICT} if the pod of that name has another UID.
+   */
+  Pod patchStatus(PodName name, PodUid uid, PodStatus status);
+
+  /**
+   * Asks for a pod's deletion. With no grace, or in a terminal phase, the object goes at once. A
+   * second request can only shorten the period. Fails with {@code CONFLICT} if the pod of that name
+   * has another UID.
+   */
+  void deletePod(PodName name, PodUid uid, Duration gracePeriod);
+
+  /** Sets what to call when a pod is added, removed or changed in more than its status. */
+  void onPodsChanged(Runnable listener);
+}

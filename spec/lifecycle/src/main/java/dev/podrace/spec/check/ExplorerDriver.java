@@ -1,0 +1,100 @@
+package dev.podrace.spec.check;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.podrace.explorer.Actor;
+import dev.podrace.explorer.Model;
+import dev.podrace.explorer.Timers;
+import dev.podrace.model.driver.Stage;
+import dev.podrace.model.driver.Wakeups;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs the model's passes as the explorer's actors. Like the threaded driver, it decides nothing.
+ */
+public final class ExplorerDriver<P> implements Wakeups<P> {
+  private final Model model;
+  private final String name;
+  private final Map<Stage<P>, Actor> actors = new HashMap<>();
+  private final Set<Stage<P>> leftOut = new HashSet<>();
+  private final Timers timers;
+  private @Nullable P parts;
+
+  /** Creates a driver with no passes. The name is that of its timers in the model. */
+  public ExplorerDriver(Model model, String name) {
+    this.model = model;
+    this.name = name;
+    this.timers = model.timers(name + " timers");
+  }
+
+  /** Sets what the passes are handed: proxies, and this driver as their wake-ups. */
+  public void hand(P proxies) {
+    parts = proxies;
+  }
+
+  /** Adds a pass that runs when it is woken. */
+  public Actor add(String actorName, Stage<P> pass) {
+    Actor actor = model.<Stage<P>>actor(actorName, pass, this::runStage);
+    actors.put(pass, actor);
+    return actor;
+  }
+
+  /** Adds a pass that a timer may wake too. */
+  public Actor addWithTimer(String actorName, Stage<P> pass) {
+    Actor actor = add(actorName, pass);
+    timers.declare(actorName, actor);
+    return actor;
+  }
+
+  /**
+   * Makes wake-ups and timers of a pass do nothing. That is a bound, which the scenario must list.
+   */
+  public void leaveOut(Stage<P> pass) {
+    leftOut.add(pass);
+  }
+
+  /** Returns the timers, for a restart group. */
+  public Timers timers() {
+    return timers;
+  }
+
+  @Override
+  public void wake(Stage<P> pass) {
+    actorOf(pass).ifPresent(Actor::wake);
+  }
+
+  /** A woken actor may be held up for any time, so a delay adds nothing to what is explored. */
+  @Override
+  public void wakeWithin(Duration delay, Stage<P> pass) {
+    wake(pass);
+  }
+
+  @Override
+  public void armTimer(Duration duration, Stage<P> pass) {
+    actorOf(pass).ifPresent(actor -> timers.arm(actor.name(), duration));
+  }
+
+  @Override
+  public void cancelTimer(Stage<P> pass) {
+    actorOf(pass).ifPresent(actor -> timers.cancel(actor.name()));
+  }
+
+  private Optional<Actor> actorOf(Stage<P> pass) {
+    Actor actor = actors.get(pass);
+    if (actor == null && !leftOut.contains(pass)) {
+      throw new IllegalStateException(pass + " is not in the cast of the " + name);
+    }
+    return Optional.ofNullable(actor);
+  }
+
+  private @Nullable Stage<P> runStage(Stage<P> stage) {
+    Stage<P> next = stage.run(requireNonNull(parts, "hand the driver its parts first"));
+    return next instanceof Stage.Done ? null : next;
+  }
+}

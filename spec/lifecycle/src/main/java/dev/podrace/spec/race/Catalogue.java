@@ -1,0 +1,26 @@
+package dev.podrace.spec.race;
+
+import dev.podrace.spec.check.Race;
+import dev.podrace.spec.check.Rule;
+import dev.podrace.spec.check.Survey;
+import java.util.List;
+
+/** Everything that {@code podrace check} runs, and every rule. */
+public final class Catalogue {
+  private Catalogue() {}
+
+  /** Returns the races. */
+  public static List<Race> races() {
+    return List.of();
+  }
+
+  /** Returns the scenarios that have no bug to put back. */
+  public static List<Survey> surveys() {
+    return List.of();
+  }
+
+  /** Returns every rule. */
+  public static List<Rule> rules() {
+    return List.of(Rule.NO_CRASH, Rule.NO_DEADLOCK);
+  }
+}
