@@ -189,9 +189,13 @@ final class Expander {
       for (int slot = 0; slot < after.length; slot++) {
         changed |= after[slot] == from[slot] ? 0 : 1L << slot;
       }
-      long exempt = actor.bit | stepper.restarted;
       for (ReadChain chain : chains) {
-        if ((chain.actor.bit & exempt) == 0 && chain.split(after, changed, wakeUpOf(chain))) {
+        if (chain.actor == actor) {
+          continue;
+        }
+        if (isRestarted(chain)
+            ? !isDisturbed(after) && chain.cutOff()
+            : chain.split(after, changed, wakeUpOf(chain))) {
           splitChains[splitCount++] = chain;
         }
       }
@@ -201,16 +205,26 @@ final class Expander {
 
   private void emit(int[] after, int split, long moved) {
     if (split == splitCount) {
-      sink.accept(after, moved, after[budget.slot] != from[budget.slot]);
+      sink.accept(after, moved, isDisturbed(after));
       return;
     }
     ReadChain chain = splitChains[split];
     for (int i = 0; i < chain.branchCount; i++) {
       int reads = chain.branches[i];
       readsFirst[split] = reads;
-      after[chain.actor.slot] = chain.positions[reads] | wakeUpOf(chain);
+      if (!isRestarted(chain)) {
+        after[chain.actor.slot] = chain.positions[reads] | wakeUpOf(chain);
+      }
       emit(after, split + 1, reads == 0 ? moved : moved | chain.actor.bit);
     }
+  }
+
+  private boolean isDisturbed(int[] after) {
+    return after[budget.slot] != from[budget.slot];
+  }
+
+  private boolean isRestarted(ReadChain chain) {
+    return (stepper.restarted & chain.actor.bit) != 0;
   }
 
   private int wakeUpOf(ReadChain chain) {

@@ -88,6 +88,18 @@ final class ReadChain {
     return branchCount > 1 || branches[0] != 0;
   }
 
+  /**
+   * Takes the place of {@link #split} when the write restarts this actor. Every position then leads
+   * to the same state, but fairness must see that the actor could have taken a step first.
+   *
+   * @return whether there is such a step to show
+   */
+  boolean cutOff() {
+    branchCount = 1;
+    branches[0] = 1;
+    return length > 0 && !isAtRest();
+  }
+
   /** Drops the branches that lie on this branch's new chain, and returns its new index. */
   private int dropCoveredBy(int branch, int[] after, int wakeUp) {
     int reads = branches[branch];
