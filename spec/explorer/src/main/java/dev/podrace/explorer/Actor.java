@@ -46,7 +46,10 @@ public final class Actor {
     return this;
   }
 
-  /** Makes each run one step. That hides interleavings, so it is a bound on the search. */
+  /**
+   * Makes each run one step. That hides interleavings, so it is a bound on the search. The run may
+   * wait only before it has changed anything.
+   */
   public Actor atomic() {
     model.requireOpen();
     atomic = true;

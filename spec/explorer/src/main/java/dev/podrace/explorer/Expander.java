@@ -150,6 +150,10 @@ final class Expander {
         }
       }
       if (!stepper.take(actor, vector, null)) {
+        // A disturbance or a fault need not happen, but a fair actor was counted on to write.
+        if (wanted && depth == 0 && actor.bit != 0) {
+          throw Stepper.waitsAfterWriting(actor);
+        }
         return;
       }
       calls.add(null);

@@ -134,6 +134,11 @@ final class Stepper {
     }
   }
 
+  static ModelException waitsAfterWriting(Actor actor) {
+    return new ModelException(
+        "actor '" + actor + "' is atomic, so it cannot wait once its run has changed something");
+  }
+
   private static int started(Actor actor) {
     return Position.moveTo(Position.IDLE, actor.passes.start());
   }
