@@ -62,6 +62,10 @@ final class ReadChain {
     return end != Stepper.WRITES;
   }
 
+  boolean reaches(int position) {
+    return indexOf(position, positions, length + 1) >= 0;
+  }
+
   /**
    * Finds the positions needed to stand for this whole chain once another actor has written: its
    * start, and the place after each read that would now go differently.

@@ -4,32 +4,47 @@ package dev.podrace.explorer;
 final class Settling {
   private static final int MAX_STEPS = 100_000;
 
-  private Settling() {}
+  private final int[] vector;
+  private final Stepper stepper;
+  private int steps;
+
+  private Settling(Model model, int[] vector) {
+    this.vector = vector;
+    this.stepper = new Stepper(model);
+  }
 
   static void run(Model model, int[] vector) {
-    Stepper stepper = new Stepper(model);
-    int steps = 0;
-    for (boolean moved = true; moved; ) {
-      moved = false;
-      for (Actor actor : model.fairActors) {
-        ReadChain chain = new ReadChain(actor, stepper);
-        chain.follow(vector);
-        if (chain.end == Stepper.IDLE) {
+    Settling settling = new Settling(model, vector);
+    int before;
+    do {
+      before = settling.steps;
+      model.fairActors.forEach(settling::takeTurn);
+    } while (settling.steps > before);
+  }
+
+  /** Ends with the run, or earlier if the actor is left to wait or poll for another. */
+  private void takeTurn(Actor actor) {
+    ReadChain chain = new ReadChain(actor, stepper);
+    do {
+      chain.follow(vector);
+      if (chain.isAtRest()) {
+        if (chain.reaches(Position.IDLE)) {
           vector[actor.slot] = Position.IDLE;
         }
-        if (chain.isAtRest()) {
-          continue;
-        }
-        moved = true;
-        while (stepper.take(actor, vector, null)) {
-          if (++steps > MAX_STEPS) {
-            throw new ModelException("the model never settles: '" + actor + "' keeps working");
-          }
-          if (Position.isBetweenRuns(vector[actor.slot])) {
-            break;
-          }
-        }
+        return;
       }
-    }
+      step(actor);
+    } while (!Position.isBetweenRuns(vector[actor.slot]));
+  }
+
+  private void step(Actor actor) {
+    do {
+      if (!stepper.take(actor, vector, null)) {
+        throw Stepper.waitsAfterWriting(actor);
+      }
+      if (++steps > MAX_STEPS) {
+        throw new ModelException("the model never settles: '" + actor + "' keeps working");
+      }
+    } while (actor.atomic && !Position.isBetweenRuns(vector[actor.slot]));
   }
 }
