@@ -31,7 +31,7 @@ final class Block implements Expander.Sink {
   private final boolean[] allAtRest = new boolean[SIZE];
   private long[] packed = {};
   private long[] successor = {};
-  private long[] output = new long[SIZE * 16];
+  private long[] output = new long[SIZE];
   private int length;
   private int first;
   private int count;
@@ -77,7 +77,7 @@ final class Block implements Expander.Sink {
     System.arraycopy(packed, 0, successor, 0, packed.length);
     store.layout.repack(vector, next, successor);
     if (length + successor.length >= output.length) {
-      output = Arrays.copyOf(output, output.length * 2);
+      output = Arrays.copyOf(output, 2 * (length + successor.length));
     }
     int hash = StateStore.hash(successor);
     int known = store.find(successor, 0, hash);

@@ -4,7 +4,7 @@ import java.util.Arrays;
 
 /** A list of ints that grows in chunks, so that it never needs twice its size in memory. */
 final class IntList {
-  private static final int CHUNK_BITS = 16;
+  private static final int CHUNK_BITS = 12;
   private static final int CHUNK_MASK = (1 << CHUNK_BITS) - 1;
 
   private int[][] chunks = new int[4][];

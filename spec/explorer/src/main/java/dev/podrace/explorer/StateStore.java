@@ -7,7 +7,7 @@ import java.util.Arrays;
  * while none adds.
  */
 final class StateStore {
-  private static final int CHUNK_BITS = 14;
+  private static final int CHUNK_BITS = 11;
   private static final int CHUNK_MASK = (1 << CHUNK_BITS) - 1;
   private static final int MAX_TABLE = 1 << 30;
 
