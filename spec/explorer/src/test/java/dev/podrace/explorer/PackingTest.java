@@ -1,0 +1,88 @@
+package dev.podrace.explorer;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class PackingTest {
+  @Test
+  void statesKeepTheirNumbersAsTheStoreWidens() {
+    int slots = 20;
+    List<int[]> vectors = new ArrayList<>(List.of(new int[slots]));
+    StateStore store = new StateStore(vectors.get(0));
+    for (int i = 1; i < 20_000; i++) {
+      int[] vector = new int[slots];
+      vector[0] = i;
+      vector[1 + i / 1_100] = (i * 0x61C88647) >>> 1;
+      vectors.add(vector);
+      assertThat(add(store, vector)).isEqualTo(i);
+    }
+
+    assertThat(store.words()).isGreaterThan(5);
+    for (int i = 0; i < vectors.size(); i++) {
+      assertThat(store.vectorOf(i)).isEqualTo(vectors.get(i));
+      assertThat(add(store, vectors.get(i))).isEqualTo(i);
+    }
+  }
+
+  @Test
+  void firstStateMayNeedSeveralWords() {
+    int[] wide = new int[10];
+    Arrays.fill(wide, Integer.MAX_VALUE);
+
+    assertThat(new StateStore(wide).vectorOf(0)).isEqualTo(wide);
+  }
+
+  /** Also has more slots than the 64 bits of a mask of slots, and every one of the fair actors. */
+  @ParameterizedTest(name = "{0} threads")
+  @ValueSource(ints = {1, 3})
+  void searchLosesNoStateWhenItWidens(int threads) {
+    Model model = new Model(0);
+    for (int i = 0; i < 9; i++) {
+      Register<Boolean> flag = model.register("flag " + i, false).proxy();
+      model.actor("flipper " + i, () -> flag.set(!flag.get())).periodic().atomic();
+    }
+    Shared<Register<Boolean>, Boolean> baton = model.register("baton", true);
+    for (int i = 0; i < 55; i++) {
+      Register<Boolean> from = baton.proxy();
+      baton = model.register("baton " + i, false);
+      Register<Boolean> to = baton.proxy();
+      Register<Boolean> trace = model.register("trace " + i, false).proxy();
+      model
+          .actor(
+              "runner " + i,
+              () -> {
+                if (from.get()) {
+                  to.set(true);
+                  trace.set(true);
+                }
+              })
+          .periodic()
+          .atomic();
+    }
+    Variable<Boolean> last = baton;
+    model.eventuallyAlways("arrives", state -> state.get(last));
+
+    Result result = new Search(model).threads(threads).run();
+
+    assertThat(result.verdict()).isEqualTo(Verdict.HOLDS);
+    assertThat(result.size().states()).isEqualTo(56 << 9);
+  }
+
+  private static int add(StateStore store, int[] vector) {
+    while (true) {
+      try {
+        long[] packed = new long[store.words()];
+        store.layout.repack(new int[vector.length], vector, packed);
+        return store.add(packed, 0, StateStore.hash(packed));
+      } catch (BitLayout.Overflow e) {
+        store.widen();
+      }
+    }
+  }
+}

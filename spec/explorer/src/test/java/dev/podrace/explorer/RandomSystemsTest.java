@@ -1,0 +1,148 @@
+package dev.podrace.explorer;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.podrace.explorer.Semantics.Transition;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.function.LongPredicate;
+import java.util.function.Predicate;
+import org.junit.jupiter.api.Test;
+
+/**
+ * The lazy search, the plain search and {@link Reference} agree on systems with every feature.
+ *
+ * <p>For more: {@code mvn test -pl spec/explorer -Dtest=RandomSystemsTest -Dpodrace.seeds=100000}.
+ */
+class RandomSystemsTest {
+  private static final List<Boolean> PLAIN_AND_LAZY = List.of(false, true);
+
+  /** Fewer states than this seldom fill a level with the two blocks that two threads need. */
+  private static final int WORTH_THREADS = 8 * Block.SIZE;
+
+  private final Sample sample = new Sample("podrace.seeds", 2_000);
+
+  @Test
+  void searchesAgreeWithTheReference() {
+    for (long seed = sample.first(); seed < sample.end(); seed++) {
+      sample.check(seed, each -> check(RandomBlueprints.full(each)));
+    }
+    for (Property.Kind kind : Property.Kind.values()) {
+      sample.assertBothVerdicts(kind, 0.2);
+    }
+    sample.assertBothVerdicts(Model.NO_DEADLOCK, 0.03);
+    sample.assertBothVerdicts(Model.NO_CRASH, 0.003);
+  }
+
+  private void check(Blueprint blueprint) {
+    Reference reference = new Reference(blueprint);
+    boolean crashes = reference.reaches(Semantics::hasCrashed);
+    boolean deadlocks = reference.reaches(reference::isDeadlocked);
+    sample.count(Model.NO_CRASH, crashes);
+    sample.count(Model.NO_DEADLOCK, deadlocks);
+    if (crashes || deadlocks) {
+      Map<String, LongPredicate> broken = new HashMap<>();
+      broken.put(Model.NO_CRASH, Semantics::hasCrashed);
+      broken.put(Model.NO_DEADLOCK, reference::isDeadlocked);
+      for (boolean lazy : PLAIN_AND_LAZY) {
+        Result result =
+            new Search(new BlueprintModel(blueprint, List.of()).model).lazyReads(lazy).run();
+        assertThat(result.counterexample()).as("lazy reads %s", lazy).isPresent();
+        Counterexample run = result.counterexample().orElseThrow();
+        Counterexamples.assertReplays(run, new BlueprintModel(blueprint, List.of()).model);
+        assertShortest(run, lazy, broken.get(run.rule()), reference);
+      }
+    }
+    if (!crashes) {
+      Blueprint live = deadlocks ? blueprint.withHeartbeat() : blueprint;
+      checkRules(live, deadlocks ? new Reference(live) : reference);
+    }
+  }
+
+  private void checkRules(Blueprint blueprint, Reference reference) {
+    List<Claim> claims = new ArrayList<>(Claim.ON_CELLS);
+    if (blueprint.watched() != null) {
+      claims.add(Claim.ON_MONITOR);
+    }
+    if (!blueprint.timerTargets().isEmpty()) {
+      claims.add(Claim.ON_TIMER);
+    }
+    Model searched = new BlueprintModel(blueprint, claims).model;
+    for (Claim claim : claims) {
+      boolean safety = claim.kind() == Property.Kind.ALWAYS;
+      LongPredicate bad = state -> !claim.holds().test(Semantics.view(state));
+      boolean broken = safety ? reference.reaches(bad) : reference.breaksForEver(claim);
+      sample.count(claim.kind(), broken);
+      for (boolean lazy : PLAIN_AND_LAZY) {
+        Search search = new Search(searched).only(claim.name()).lazyReads(lazy);
+        Result result = search.run();
+        assertThat(result.verdict())
+            .as(() -> claim.name() + ", lazy reads " + lazy + ": " + result)
+            .isEqualTo(broken ? Verdict.VIOLATED : Verdict.HOLDS);
+        if (broken) {
+          Counterexample run = result.counterexample().orElseThrow();
+          assertThat(run.rule()).isEqualTo(claim.name());
+          Counterexamples.assertReplays(run, new BlueprintModel(blueprint, List.of(claim)).model);
+          if (safety) {
+            assertShortest(run, lazy, bad, reference);
+          } else {
+            reference.follow(run.steps());
+          }
+        }
+        if (result.size().states() >= WORTH_THREADS) {
+          assertSameWithThreads(result, blueprint, claim, lazy);
+        }
+      }
+    }
+    assertThat(explore(blueprint, true, reference)).isEqualTo(explore(blueprint, false, reference));
+  }
+
+  private static void assertShortest(
+      Counterexample run, boolean lazy, LongPredicate bad, Reference reference) {
+    // A deadlock's run ends with the reads that bring each actor to rest.
+    boolean onlyWrites = lazy || run.rule().equals(Model.NO_DEADLOCK);
+    Predicate<Transition> counted = transition -> !onlyWrites || transition.writes();
+    int length = (int) reference.follow(run.steps()).stream().filter(counted).count();
+    OptionalInt shortest = reference.distance(bad, counted);
+    assertThat(shortest).as(run::toString).isPresent();
+    if (lazy || !onlyWrites) {
+      assertThat(length).as(run::toString).isEqualTo(shortest.getAsInt());
+    }
+  }
+
+  private static void assertSameWithThreads(
+      Result alone, Blueprint blueprint, Claim claim, boolean lazy) {
+    Model fresh = new BlueprintModel(blueprint, List.of(claim)).model;
+    Result together = new Search(fresh).lazyReads(lazy).threads(3).run();
+    assertThat(together.toString()).isEqualTo(alone.toString());
+    assertThat(together.size().transitions()).isEqualTo(alone.size().transitions());
+  }
+
+  /** Checks the shared states that goals are shown, and returns the calls that they are shown. */
+  private static Set<List<Object>> explore(Blueprint blueprint, boolean lazy, Reference reference) {
+    BlueprintModel system = new BlueprintModel(blueprint, List.of());
+    Set<View> views = new HashSet<>();
+    Set<List<Object>> sightings = new HashSet<>();
+    system.model.mustReach(
+        "nothing",
+        state -> {
+          views.add(system.view(state));
+          return false;
+        });
+    system.model.mustSee(
+        "nothing either",
+        system.cells.get(1).calls(),
+        (event, before) -> {
+          sightings.add(List.of(event, system.view(before)));
+          return false;
+        });
+    assertThat(new Search(system.model).lazyReads(lazy).run().rule()).contains("nothing");
+    assertThat(views).as("shared states, lazy reads %s", lazy).isEqualTo(reference.views());
+    return sightings;
+  }
+}

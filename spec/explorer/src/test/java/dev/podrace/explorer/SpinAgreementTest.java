@@ -1,0 +1,65 @@
+package dev.podrace.explorer;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Verdicts on random systems are SPIN's, with and without lazy reads.
+ *
+ * <p>For more: {@code mvn test -pl spec/explorer -Dtest=SpinAgreementTest
+ * -Dpodrace.spinSeeds=2000}.
+ */
+class SpinAgreementTest {
+  /** A verifier may have 255 process types, and a system has up to 5. */
+  private static final int SYSTEMS_PER_VERIFIER = 40;
+
+  private final Sample sample = new Sample("podrace.spinSeeds", 120);
+
+  @Test
+  void verdictsAgree(@TempDir Path directory) throws IOException {
+    Spin.assumeInstalled();
+    for (long first = sample.first(); first < sample.end(); first += SYSTEMS_PER_VERIFIER) {
+      List<Blueprint> systems =
+          LongStream.range(first, Math.min(sample.end(), first + SYSTEMS_PER_VERIFIER))
+              .mapToObj(SpinAgreementTest::withoutDeadlock)
+              .toList();
+      Spin spin = new Spin(directory, Promela.of(systems, Claim.ON_CELLS));
+      for (int i = 0; i < systems.size(); i++) {
+        int system = i;
+        sample.check(first + i, seed -> compare(systems.get(system), spin, system));
+      }
+    }
+    for (Property.Kind kind : Property.Kind.values()) {
+      sample.assertBothVerdicts(kind, 0.2);
+    }
+  }
+
+  private void compare(Blueprint blueprint, Spin spin, int system) {
+    for (int i = 0; i < Claim.ON_CELLS.size(); i++) {
+      Claim claim = Claim.ON_CELLS.get(i);
+      boolean broken = spin.breaks(system, i);
+      sample.count(claim.kind(), broken);
+      for (boolean lazy : List.of(false, true)) {
+        Model model = new BlueprintModel(blueprint, List.of(claim)).model;
+        Result result = new Search(model).lazyReads(lazy).run();
+        assertThat(result.verdict())
+            .as("%s, lazy reads %s: %s", claim.name(), lazy, result)
+            .isEqualTo(broken ? Verdict.VIOLATED : Verdict.HOLDS);
+        assertThat(result.rule().orElse(claim.name())).isEqualTo(claim.name());
+      }
+    }
+  }
+
+  /** A deadlock would end the explorer's search before it had judged the claim. */
+  private static Blueprint withoutDeadlock(long seed) {
+    Blueprint blueprint = RandomBlueprints.basic(seed);
+    Reference reference = new Reference(blueprint);
+    return reference.reaches(reference::isDeadlocked) ? blueprint.withHeartbeat() : blueprint;
+  }
+}
