@@ -8,6 +8,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the state graph level by level, and checks safety on the way. */
@@ -24,6 +25,7 @@ final class BreadthFirst implements AutoCloseable {
   private final boolean keepEdges;
   private final List<Expander> expanders = new ArrayList<>();
   private final List<Block> blocks = new ArrayList<>();
+  private final Supplier<Block> newBlock;
   private final ExecutorService helpers = Executors.newCachedThreadPool();
   private int expanded;
   private int levelEnd = 1;
@@ -36,9 +38,7 @@ final class BreadthFirst implements AutoCloseable {
     for (int i = 0; i < threads; i++) {
       expanders.add(new Expander(model, lazyReads));
     }
-    for (int i = 0; i < threads * BLOCKS_PER_THREAD; i++) {
-      blocks.add(new Block(model, graph, invariants));
-    }
+    this.newBlock = () -> new Block(model, graph, invariants);
   }
 
   boolean isFinished() {
@@ -51,8 +51,11 @@ final class BreadthFirst implements AutoCloseable {
       depth++;
       levelEnd = graph.store.size();
     }
-    int end = Math.min(levelEnd, expanded + blocks.size() * Block.SIZE);
+    int end = Math.min(levelEnd, expanded + expanders.size() * BLOCKS_PER_THREAD * Block.SIZE);
     int blockCount = (end - expanded + Block.SIZE - 1) / Block.SIZE;
+    while (blocks.size() < blockCount) {
+      blocks.add(newBlock.get());
+    }
     try {
       expandInParallel(blockCount, end);
     } catch (BitLayout.Overflow e) {
