@@ -30,9 +30,9 @@ public final class Lists {
     return list.stream().map(each -> which.test(each) ? how.apply(each) : each).toList();
   }
 
-  /** Returns all but the first element. */
+  /** Returns all but the first element, as a view. */
   public static <T> List<T> rest(List<T> list) {
-    return List.copyOf(list.subList(1, list.size()));
+    return list.subList(1, list.size());
   }
 
   /** Returns the last element that matches. */

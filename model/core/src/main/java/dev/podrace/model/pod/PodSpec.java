@@ -94,6 +94,11 @@ public record PodSpec(
     return Lists.concat(initContainers, containers);
   }
 
+  /** Says whether any init container is a sidecar. */
+  public boolean hasSidecars() {
+    return initContainers.stream().anyMatch(Container::sidecar);
+  }
+
   /** Finds an init or app container. */
   public Optional<Container> container(String name) {
     return allContainers().stream().filter(each -> each.name().equals(name)).findFirst();

@@ -1,9 +1,11 @@
 package dev.podrace.spec.race;
 
+import java.util.List;
+import dev.podrace.model.cell.Lists;
+import dev.podrace.spec.node.NodeRules;
 import dev.podrace.spec.check.Race;
 import dev.podrace.spec.check.Rule;
 import dev.podrace.spec.check.Survey;
-import java.util.List;
 
 /** Everything that {@code podrace check} runs, and every rule. */
 public final class Catalogue {
@@ -11,16 +13,24 @@ public final class Catalogue {
 
   /** Returns the races. */
   public static List<Race> races() {
-    return List.of();
+    return List.of(
+        KubeletRaces.sandboxErrorAfterDelete(),
+        KubeletRaces.mirrorGoneBeforeGrace(),
+        KubeletRaces.probeEventsLostOnRestart(),
+        NetworkRaces.relistDuringNetworkSetup(),
+        NetworkRaces.emptyNetnsWithoutError(),
+        NetworkRaces.teardownWithoutNetns(),
+        NetworkRaces.ipErrorBlocksStatus(),
+        KubeletRaces.healthzFailsOnRuntimeError());
   }
 
   /** Returns the scenarios that have no bug to put back. */
   public static List<Survey> surveys() {
-    return List.of();
+    return List.of(Surveys.allFour());
   }
 
   /** Returns every rule. */
   public static List<Rule> rules() {
-    return List.of(Rule.NO_CRASH, Rule.NO_DEADLOCK);
+    return Lists.concat(List.of(Rule.NO_CRASH, Rule.NO_DEADLOCK), NodeRules.all());
   }
 }

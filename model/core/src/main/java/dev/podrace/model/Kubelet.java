@@ -1,0 +1,266 @@
+package dev.podrace.model;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.podrace.model.component.Concurrency;
+import dev.podrace.model.control.ManifestDirectory;
+import dev.podrace.model.control.Workloads;
+import dev.podrace.model.driver.Stage;
+import dev.podrace.model.driver.ThreadedDriver;
+import dev.podrace.model.driver.Wakeups;
+import dev.podrace.model.health.Health;
+import dev.podrace.model.loop.KubeletParts;
+import dev.podrace.model.loop.Wiring;
+import dev.podrace.model.memory.EngineState;
+import dev.podrace.model.memory.HostParts;
+import dev.podrace.model.memory.InMemoryApiServer;
+import dev.podrace.model.memory.InMemoryEngine;
+import dev.podrace.model.memory.InMemoryManifests;
+import dev.podrace.model.memory.InMemoryVolumes;
+import dev.podrace.model.memory.PoolNetworkPlugin;
+import dev.podrace.model.network.AddressPool;
+import dev.podrace.model.network.NetworkReadiness;
+import dev.podrace.model.pod.Resources;
+import dev.podrace.model.port.ApiServer;
+import dev.podrace.model.port.ContainerRuntime;
+import dev.podrace.model.port.EventRecorder;
+import dev.podrace.model.port.ManifestSource;
+import dev.podrace.model.port.NetworkPlugin;
+import dev.podrace.model.port.ProbeRunner;
+import dev.podrace.model.port.Volumes;
+import dev.podrace.model.shim.ShimRuntime;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One node's pod lifecycle, running on real threads. Every port that is not given is in memory.
+ *
+ * <pre>{@code
+ * try (Kubelet kubelet = Kubelet.builder().concurrency(Concurrency.LOCK_FREE).start()) {
+ *   kubelet.api().createPod(PodManifest.of("web", PodSpec.of(Container.of("app", "nginx"))));
+ * }
+ * }</pre>
+ */
+public final class Kubelet implements AutoCloseable {
+  private final Builder settings;
+  private final ThreadedDriver<HostParts> host;
+  private final InMemoryEngine engine;
+  private final ManifestSource manifests;
+  private final ApiServer api;
+  private final Volumes volumes;
+  private final NetworkPlugin plugin;
+
+  /** Written under this object's monitor; null once closed. */
+  private volatile @Nullable Incarnation process;
+
+  /** What a restart replaces. */
+  private record Incarnation(ThreadedDriver<KubeletParts> driver, KubeletParts parts) {}
+
+  private Kubelet(Builder settings) {
+    this.settings = settings;
+    this.host = new ThreadedDriver<>("host", settings.speedUp, Map.of());
+    this.engine = new InMemoryEngine(EngineState.EMPTY, host.wakeups());
+    InMemoryVolumes ownVolumes = new InMemoryVolumes(Map.of(), host.wakeups());
+    this.volumes = Objects.requireNonNullElse(settings.volumes, ownVolumes);
+    this.manifests =
+        Objects.requireNonNullElse(settings.manifests, new InMemoryManifests(Map.of()));
+    this.api =
+        Objects.requireNonNullElse(
+            settings.api, new InMemoryApiServer(InMemoryApiServer.Contents.EMPTY));
+    this.plugin =
+        Objects.requireNonNullElse(
+            settings.plugin,
+            new PoolNetworkPlugin(
+                AddressPool.create(settings.concurrency, PoolNetworkPlugin.ALL_FREE)));
+    host.start(new HostParts(engine, ownVolumes, host.wakeups()));
+    this.process = launch();
+  }
+
+  /** Returns a builder in which everything has a default. */
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /** Returns the API server, on which to create, read and delete pods. */
+  public ApiServer api() {
+    return api;
+  }
+
+  /**
+   * Returns the in-memory directory of static pod manifests.
+   *
+   * @throws IllegalStateException if the builder was given another source
+   */
+  public ManifestDirectory manifests() {
+    if (manifests instanceof InMemoryManifests directory) {
+      return directory;
+    }
+    throw new IllegalStateException("this kubelet reads the manifest source that it was given");
+  }
+
+  /**
+   * Returns the in-memory runtime's processes.
+   *
+   * @throws IllegalStateException if the builder was given another runtime
+   */
+  public Workloads workloads() {
+    if (settings.runtime != null) {
+      throw new IllegalStateException("this kubelet uses the runtime that it was given");
+    }
+    return engine;
+  }
+
+  /** Says whether the sync loop turns, and whether the runtime answers. */
+  public Health health() {
+    return running().parts().health().snapshot();
+  }
+
+  /** Restarts the kubelet. It forgets all that it knew, and adopts the pods that still run. */
+  public synchronized void restart() {
+    running().driver().close();
+    process = launch();
+  }
+
+  /** Stops the kubelet's threads and waits for them. It stops no container. */
+  @Override
+  public synchronized void close() {
+    Incarnation last = process;
+    process = null;
+    if (last != null) {
+      last.driver().close();
+      host.close();
+    }
+  }
+
+  KubeletParts parts() {
+    return running().parts();
+  }
+
+  private Incarnation running() {
+    Incarnation current = process;
+    if (current == null) {
+      throw new IllegalStateException("this kubelet is closed");
+    }
+    return current;
+  }
+
+  private Incarnation launch() {
+    Map<Stage<KubeletParts>, Duration> periodic = new HashMap<>();
+    Wiring.periodicPasses().forEach(each -> periodic.put(each.pass(), each.period()));
+    ThreadedDriver<KubeletParts> driver =
+        new ThreadedDriver<>("kubelet", settings.speedUp, periodic);
+    Wakeups<KubeletParts> wakeups = driver.wakeups();
+    ContainerRuntime runtime =
+        Objects.requireNonNullElse(
+            settings.runtime,
+            new ShimRuntime(
+                engine, plugin, NetworkReadiness.create(settings.concurrency, Map.of())));
+    ProbeRunner prober = Objects.requireNonNullElse(settings.prober, engine);
+    KubeletParts.Ports ports =
+        new KubeletParts.Ports(api, manifests, runtime, volumes, prober, settings.recorder);
+    KubeletParts parts = KubeletParts.starting(settings.concurrency, ports, settings.node, wakeups);
+    api.onPodsChanged(Wiring.onPodsChanged(wakeups));
+    manifests.onPodsChanged(Wiring.onPodsChanged(wakeups));
+    runtime.onContainerStopped(Wiring.onContainerStopped(wakeups));
+    volumes.onSettled(Wiring.onVolumesSettled(wakeups));
+    driver.start(parts);
+    return new Incarnation(driver, parts);
+  }
+
+  /** Chooses the components' implementation and the ports. It is not thread-safe. */
+  public static final class Builder {
+    private Concurrency concurrency = Concurrency.LOCK_FREE;
+    private KubeletParts.NodeInfo node = KubeletParts.NodeInfo.DEFAULT;
+    private EventRecorder recorder = event -> {};
+    private int speedUp = 1;
+    private @Nullable ApiServer api;
+    private @Nullable ManifestSource manifests;
+    private @Nullable ContainerRuntime runtime;
+    private @Nullable ProbeRunner prober;
+    private @Nullable NetworkPlugin plugin;
+    private @Nullable Volumes volumes;
+
+    private Builder() {}
+
+    /** Chooses the implementation of every component. The default is lock-free. */
+    public Builder concurrency(Concurrency implementation) {
+      concurrency = requireNonNull(implementation, "concurrency");
+      return this;
+    }
+
+    /** Sets what pods may request in all. The default is no limit. */
+    public Builder capacity(Resources capacity) {
+      node = new KubeletParts.NodeInfo(node.ip(), requireNonNull(capacity, "capacity"));
+      return this;
+    }
+
+    /** Makes every period, delay and back-off this many times shorter, for tests. */
+    public Builder speedUp(int factor) {
+      if (factor < 1) {
+        throw new IllegalArgumentException("the speed-up must be at least 1, not " + factor);
+      }
+      speedUp = factor;
+      return this;
+    }
+
+    /** Replaces the in-memory API server. */
+    public Builder apiServer(ApiServer port) {
+      api = PortGuard.around(ApiServer.class, port);
+      return this;
+    }
+
+    /** Replaces the in-memory directory of static pod manifests. */
+    public Builder manifestSource(ManifestSource port) {
+      manifests = PortGuard.around(ManifestSource.class, port);
+      return this;
+    }
+
+    /** Replaces the in-memory runtime, and with it the means to probe its containers. */
+    public Builder runtime(ContainerRuntime port, ProbeRunner probes) {
+      runtime = PortGuard.around(ContainerRuntime.class, port);
+      prober = PortGuard.around(ProbeRunner.class, probes);
+      return this;
+    }
+
+    /** Replaces the in-memory runtime's network plug-in. */
+    public Builder networkPlugin(NetworkPlugin port) {
+      plugin = PortGuard.around(NetworkPlugin.class, port);
+      return this;
+    }
+
+    /** Replaces the in-memory volumes. */
+    public Builder volumes(Volumes port) {
+      volumes = PortGuard.around(Volumes.class, port);
+      return this;
+    }
+
+    /** Sets who gets the events. By default they are dropped. */
+    public Builder eventRecorder(EventRecorder port) {
+      recorder = PortGuard.around(port);
+      return this;
+    }
+
+    /** Starts a kubelet. Later changes to this builder do not affect it. */
+    public Kubelet start() {
+      if (runtime != null && plugin != null) {
+        throw new IllegalStateException(
+            "only the in-memory runtime calls the network plug-in: give one or the other");
+      }
+      Builder copy = new Builder();
+      copy.concurrency = concurrency;
+      copy.node = node;
+      copy.recorder = recorder;
+      copy.speedUp = speedUp;
+      copy.api = api;
+      copy.manifests = manifests;
+      copy.runtime = runtime;
+      copy.prober = prober;
+      copy.plugin = plugin;
+      copy.volumes = volumes;
+      return new Kubelet(copy);
+    }
+  }
+}

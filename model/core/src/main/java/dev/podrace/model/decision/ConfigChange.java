@@ -1,0 +1,23 @@
+package dev.podrace.model.decision;
+
+import dev.podrace.model.pod.Pod;
+import dev.podrace.model.pod.PodUid;
+import dev.podrace.model.port.SandboxInfo;
+
+/** One thing that the sync loop does to bring the workers in line with a config source. */
+public sealed interface ConfigChange {
+  /** The pod has left its source. */
+  record Remove(PodUid uid) implements ConfigChange {}
+
+  /** The pod's worker has nothing left to do. */
+  record Forget(PodUid uid) implements ConfigChange {}
+
+  /** The runtime has a pod that its source does not want and no worker knows. */
+  record KillOrphan(SandboxInfo sandbox) implements ConfigChange {}
+
+  /** The pod needs a worker. It carries the status that the source has. */
+  record Add(Pod pod) implements ConfigChange {}
+
+  /** The pod has changed. */
+  record Update(Pod pod) implements ConfigChange {}
+}

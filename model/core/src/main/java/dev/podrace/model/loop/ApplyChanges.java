@@ -1,0 +1,119 @@
+package dev.podrace.model.loop;
+
+import dev.podrace.model.cell.Lists;
+import dev.podrace.model.decision.Admission;
+import dev.podrace.model.decision.ConfigChange;
+import dev.podrace.model.decision.ConfigDiff;
+import dev.podrace.model.driver.Stage;
+import dev.podrace.model.pleg.CachedStatus;
+import dev.podrace.model.pod.Pod;
+import dev.podrace.model.pod.PodEvent;
+import dev.podrace.model.pod.PodPhase;
+import dev.podrace.model.pod.PodSpec;
+import dev.podrace.model.pod.PodStatus;
+import dev.podrace.model.pod.Resources;
+import dev.podrace.model.port.PortException;
+import dev.podrace.model.worker.PodWorker;
+import java.util.List;
+import java.util.Optional;
+
+/** Hands a source's changes to the workers, one a stage. */
+record ApplyChanges(List<ConfigChange> changes, Stage<KubeletParts> next)
+    implements Stage<KubeletParts> {
+  static Stage<KubeletParts> then(List<ConfigChange> changes, Stage<KubeletParts> next) {
+    return changes.isEmpty() ? next : new ApplyChanges(changes, next);
+  }
+
+  @Override
+  public Stage<KubeletParts> run(KubeletParts kubelet) {
+    ConfigChange change = changes.get(0);
+    Stage<KubeletParts> rest = then(Lists.rest(changes), next);
+    if (change instanceof ConfigChange.Add add) {
+      return add(kubelet, add.pod(), rest);
+    } else if (change instanceof ConfigChange.KillOrphan orphan) {
+      return new StartWorker(PodWorker.orphan(orphan.sandbox()), rest);
+    } else if (change instanceof ConfigChange.Update update) {
+      kubelet.workers().updatePod(update.pod());
+      return new WakeWorker(update.pod().uid(), rest);
+    } else if (change instanceof ConfigChange.Remove remove) {
+      kubelet.workers().removePod(remove.uid());
+      return new WakeWorker(remove.uid(), rest);
+    }
+    kubelet.workers().forget(((ConfigChange.Forget) change).uid());
+    return rest;
+  }
+
+  private static Stage<KubeletParts> add(
+      KubeletParts kubelet, Pod listed, Stage<KubeletParts> rest) {
+    Pod pod = listed.isStatic() ? withMirrorStatus(kubelet, listed) : listed;
+    Optional<PodEvent.Reason> refusal = refusal(kubelet, pod);
+    if (refusal.isPresent()) {
+      PodEvent.Reason reason = refusal.get();
+      kubelet.event(pod, reason, "The node does not have enough left for the pod");
+      PodStatus failed = PodStatus.UNREPORTED.withPhase(PodPhase.FAILED, reason.apiName());
+      kubelet.statuses().addPod(pod.withStatus(failed));
+      return new StartWorker(PodWorker.rejected(ConfigDiff.forWorker(pod)), rest);
+    }
+    kubelet.statuses().addPod(pod);
+    Wiring.probesOf(pod.uid(), pod.spec()).forEach(kubelet.wakeups()::wake);
+    kubelet.wakeups().wakeWithin(Periods.RESYNC, new Timeouts.Resync(pod.uid()));
+    return new StartWorker(PodWorker.admitted(ConfigDiff.forWorker(pod)), rest);
+  }
+
+  /**
+   * After a restart, the mirror pod is the only memory of a running static pod's probe verdicts.
+   */
+  private static Pod withMirrorStatus(KubeletParts kubelet, Pod pod) {
+    try {
+      return isInRuntime(kubelet, pod)
+          ? kubelet
+              .ports()
+              .api()
+              .getPod(pod.name())
+              .filter(mirror -> mirror.mirrorOf().equals(Optional.of(pod.uid())))
+              .map(mirror -> pod.withStatus(mirror.status()))
+              .orElse(pod)
+          : pod;
+    } catch (PortException e) {
+      return pod;
+    }
+  }
+
+  /**
+   * Counts what the workers hold, not config: a force-deleted pod holds on until it has stopped.
+   */
+  private static Optional<PodEvent.Reason> refusal(KubeletParts kubelet, Pod pod) {
+    Resources capacity = kubelet.node().capacity();
+    if (capacity.equals(Resources.UNLIMITED)
+        || pod.isDeleting()
+        || pod.status().phase().isTerminal()
+        || !pod.status().containerStatuses().isEmpty() // An earlier kubelet admitted it.
+        || isInRuntime(kubelet, pod)) {
+      return Optional.empty();
+    }
+    List<PodSpec> others =
+        kubelet.workers().uids().stream()
+            .filter(kubelet.workers()::couldHaveRunningContainers)
+            .flatMap(uid -> kubelet.workers().configOf(uid).stream())
+            .map(worker -> worker.pod().spec())
+            .toList();
+    return Admission.refusal(pod.spec(), others, capacity);
+  }
+
+  private static boolean isInRuntime(KubeletParts kubelet, Pod pod) {
+    return !kubelet.cache().get(pod.uid()).equals(CachedStatus.EMPTY);
+  }
+
+  private record StartWorker(PodWorker worker, Stage<KubeletParts> next)
+      implements Stage<KubeletParts> {
+    @Override
+    public Stage<KubeletParts> run(KubeletParts kubelet) {
+      Pod pod = worker.pod();
+      if (pod.isStatic()) {
+        kubelet.slots().enqueue(pod.name(), pod.uid());
+      }
+      kubelet.workers().add(worker);
+      return new WakeWorker(pod.uid(), next);
+    }
+  }
+}

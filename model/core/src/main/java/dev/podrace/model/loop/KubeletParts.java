@@ -1,0 +1,90 @@
+package dev.podrace.model.loop;
+
+import dev.podrace.model.component.Concurrency;
+import dev.podrace.model.driver.Wakeups;
+import dev.podrace.model.health.Health;
+import dev.podrace.model.health.HealthTracker;
+import dev.podrace.model.mirror.StaticPodSlots;
+import dev.podrace.model.pleg.PodCache;
+import dev.podrace.model.pod.Pod;
+import dev.podrace.model.pod.PodEvent;
+import dev.podrace.model.pod.PodUid;
+import dev.podrace.model.pod.Resources;
+import dev.podrace.model.port.ApiServer;
+import dev.podrace.model.port.ContainerRuntime;
+import dev.podrace.model.port.EventRecorder;
+import dev.podrace.model.port.ManifestSource;
+import dev.podrace.model.port.ProbeRunner;
+import dev.podrace.model.port.Volumes;
+import dev.podrace.model.prober.ProbeResults;
+import dev.podrace.model.status.StatusStore;
+import dev.podrace.model.worker.BackOffs;
+import dev.podrace.model.worker.PodWorkers;
+import java.util.Map;
+import java.util.Optional;
+
+/** What the kubelet's passes are handed: the real objects on threads, proxies in the explorer. */
+public record KubeletParts(
+    PodWorkers workers,
+    BackOffs backOffs,
+    PodCache cache,
+    StatusStore statuses,
+    ProbeResults probeResults,
+    StaticPodSlots slots,
+    HealthTracker health,
+    Ports ports,
+    NodeInfo node,
+    Wakeups<KubeletParts> wakeups) {
+
+  /** What lies outside the kubelet. */
+  public record Ports(
+      ApiServer api,
+      ManifestSource manifests,
+      ContainerRuntime runtime,
+      Volumes volumes,
+      ProbeRunner prober,
+      EventRecorder recorder) {}
+
+  /** What does not change about the node. */
+  public record NodeInfo(String ip, Resources capacity) {
+    public static final NodeInfo DEFAULT = new NodeInfo("127.0.0.1", Resources.UNLIMITED);
+  }
+
+  /** Returns the parts of a kubelet that has just started, and so remembers nothing. */
+  public static KubeletParts starting(
+      Concurrency concurrency, Ports ports, NodeInfo node, Wakeups<KubeletParts> wakeups) {
+    return new KubeletParts(
+        PodWorkers.create(concurrency, Map.of()),
+        BackOffs.create(concurrency, Map.of()),
+        PodCache.create(concurrency, Map.of()),
+        StatusStore.create(concurrency, Map.of()),
+        ProbeResults.create(concurrency, Map.of()),
+        StaticPodSlots.create(concurrency, Map.of()),
+        HealthTracker.create(concurrency, Health.STARTING),
+        ports,
+        node,
+        wakeups);
+  }
+
+  ContainerRuntime runtime() {
+    return ports.runtime();
+  }
+
+  void wakeWorker(PodUid uid) {
+    wakeups.wake(new WorkerStep(uid));
+  }
+
+  void wakeStatusWriter(PodUid uid) {
+    wakeups.wake(new StatusWrite(uid));
+  }
+
+  void event(Pod pod, PodEvent.Reason reason, String message) {
+    ports.recorder().record(new PodEvent(pod.uid(), pod.name(), Optional.empty(), reason, message));
+  }
+
+  void event(Pod pod, String container, PodEvent.Reason reason, String message) {
+    ports
+        .recorder()
+        .record(new PodEvent(pod.uid(), pod.name(), Optional.of(container), reason, message));
+  }
+}

@@ -1,0 +1,81 @@
+package dev.podrace.model.loop;
+
+import dev.podrace.model.driver.Stage;
+import dev.podrace.model.pod.PodUid;
+
+/** The short passes that run when a wait is over. */
+public final class Timeouts {
+  private Timeouts() {}
+
+  /** Syncs the pod and checks its status in the API, for whatever no event has told of. */
+  public record Resync(PodUid uid) implements Stage<KubeletParts> {
+    @Override
+    public Stage<KubeletParts> run(KubeletParts kubelet) {
+      if (kubelet.workers().configOf(uid).isPresent()) {
+        kubelet.wakeWorker(uid);
+        kubelet.wakeStatusWriter(uid);
+        kubelet.wakeups().wakeWithin(Periods.RESYNC, this);
+      }
+      return Stage.done();
+    }
+  }
+
+  /** Allows another sandbox after one could not be created. */
+  public record SandboxRetry(PodUid uid) implements Stage<KubeletParts> {
+    @Override
+    public Stage<KubeletParts> run(KubeletParts kubelet) {
+      return wakeWorkerIf(kubelet.backOffs().setSandboxWaiting(uid, false), kubelet, uid);
+    }
+  }
+
+  /** Allows the restart of a container that was backing off. */
+  public record BackOffEnd(PodUid uid, String container) implements Stage<KubeletParts> {
+    @Override
+    public Stage<KubeletParts> run(KubeletParts kubelet) {
+      return wakeWorkerIf(kubelet.backOffs().endWait(uid, container), kubelet, uid);
+    }
+  }
+
+  /** Forgives the crashes of a container that has run for long since its restart. */
+  public record BackOffReset(PodUid uid, String container) implements Stage<KubeletParts> {
+    @Override
+    public Stage<KubeletParts> run(KubeletParts kubelet) {
+      kubelet.backOffs().reset(uid, container);
+      return Stage.done();
+    }
+  }
+
+  /** Stops sidecars from waiting for their turn any longer. */
+  public record GracePeriodEnd(PodUid uid) implements Stage<KubeletParts> {
+    @Override
+    public Stage<KubeletParts> run(KubeletParts kubelet) {
+      return wakeWorkerIf(kubelet.workers().expireGracePeriod(uid), kubelet, uid);
+    }
+  }
+
+  /** Finds out whether the sync loop is stuck. */
+  public record SyncLoopWatchdog() implements Stage<KubeletParts> {
+    @Override
+    public Stage<KubeletParts> run(KubeletParts kubelet) {
+      kubelet.health().checkSyncLoop();
+      return Stage.done();
+    }
+  }
+
+  /** Finds out whether the runtime has stopped answering. */
+  public record RelistWatchdog() implements Stage<KubeletParts> {
+    @Override
+    public Stage<KubeletParts> run(KubeletParts kubelet) {
+      kubelet.health().checkRelist();
+      return Stage.done();
+    }
+  }
+
+  private static Stage<KubeletParts> wakeWorkerIf(
+      boolean changed, KubeletParts kubelet, PodUid uid) {
+    if (changed) {
+      kubelet.wakeWorker(uid);
+    }
+    return Stage.done();
+  }
+}

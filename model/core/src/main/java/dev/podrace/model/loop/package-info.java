@@ -1,0 +1,10 @@
+/**
+ * The kubelet's passes, and the {@link dev.podrace.model.loop.Wiring} that both drivers run.
+ *
+ * <p>A stage ends wherever a pass can forget what it has read, and each pass leaves the write that
+ * sets others going until last. Both keep the explorer's states few.
+ */
+@NullMarked
+package dev.podrace.model.loop;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,116 @@
+package dev.podrace.model.memory;
+
+import dev.podrace.model.cell.Lists;
+import dev.podrace.model.cell.PersistentMap;
+import dev.podrace.model.pod.ContainerId;
+import dev.podrace.model.pod.PodUid;
+import dev.podrace.model.pod.ProbeType;
+import dev.podrace.model.pod.SandboxId;
+import dev.podrace.model.port.ContainerInfo;
+import dev.podrace.model.port.ContainerRecord;
+import dev.podrace.model.port.SandboxInfo;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/**
+ * All that the in-memory engine holds.
+ *
+ * @param serialFloor above every serial of a pod that is gone, so that no id is ever used twice
+ */
+public record EngineState(PersistentMap<PodUid, PodObjects> pods, int serialFloor) {
+  public static final EngineState EMPTY = new EngineState(PersistentMap.empty(), 0);
+
+  /** One pod's sandboxes and containers, oldest first, and the serial of its latest sandbox. */
+  public record PodObjects(List<Sandbox> sandboxes, List<Instance> containers, int serial) {}
+
+  /**
+   * A sandbox.
+   *
+   * @param runToCompletion the names of the pod's ordinary init containers
+   * @param created how many containers of each name it has had
+   */
+  public record Sandbox(
+      SandboxInfo info,
+      boolean hostNetwork,
+      List<String> runToCompletion,
+      PersistentMap<String, Integer> created) {
+    Sandbox running(boolean ready) {
+      SandboxInfo next =
+          new SandboxInfo(info.id(), info.podName(), info.source(), info.attempt(), ready);
+      return new Sandbox(next, hostNetwork, runToCompletion, created);
+    }
+  }
+
+  /** A container. {@code stopping} is the grace period, once it has had its stop signal. */
+  public record Instance(
+      ContainerRecord record,
+      Optional<Duration> stopping,
+      boolean ignoresStop,
+      List<ProbeType> failingProbes) {
+    /** Says whether it runs. */
+    public boolean isRunning() {
+      return record.is(ContainerInfo.State.RUNNING);
+    }
+
+    /** Returns the record's info. */
+    public ContainerInfo info() {
+      return record.info();
+    }
+
+    Instance in(ContainerInfo.State state, int exitCode) {
+      ContainerInfo was = info();
+      return of(
+          new ContainerInfo(was.id(), was.sandbox(), was.name(), was.attempt(), state),
+          record.image(),
+          exitCode);
+    }
+
+    static Instance of(ContainerInfo info, String image, int exitCode) {
+      return new Instance(
+          new ContainerRecord(info, image, exitCode), Optional.empty(), false, List.of());
+    }
+  }
+
+  /** Returns one pod's objects, of which there may be none. */
+  public PodObjects of(PodUid pod) {
+    return pods.getOrDefault(pod, new PodObjects(List.of(), List.of(), serialFloor));
+  }
+
+  /** Returns every pod's sandboxes. */
+  public List<Sandbox> sandboxes() {
+    return pods.values().stream().flatMap(pod -> pod.sandboxes().stream()).toList();
+  }
+
+  /** Returns every pod's containers. */
+  public List<Instance> containers() {
+    return pods.values().stream().flatMap(pod -> pod.containers().stream()).toList();
+  }
+
+  /** Finds a sandbox. */
+  public Optional<Sandbox> sandbox(SandboxId id) {
+    return Lists.last(of(id.pod()).sandboxes(), each -> each.info().id().equals(id));
+  }
+
+  /** Finds a container. */
+  public Optional<Instance> container(ContainerId id) {
+    return Lists.last(of(id.pod()).containers(), each -> each.info().id().equals(id));
+  }
+
+  EngineState with(PodUid pod, PodObjects objects) {
+    return objects.sandboxes().isEmpty()
+        ? new EngineState(pods.without(pod), Math.max(serialFloor, objects.serial()))
+        : new EngineState(pods.with(pod, objects), serialFloor);
+  }
+
+  EngineState withSandboxes(PodUid pod, UnaryOperator<List<Sandbox>> change) {
+    PodObjects now = of(pod);
+    return with(pod, new PodObjects(change.apply(now.sandboxes()), now.containers(), now.serial()));
+  }
+
+  EngineState withContainers(PodUid pod, UnaryOperator<List<Instance>> change) {
+    PodObjects now = of(pod);
+    return with(pod, new PodObjects(now.sandboxes(), change.apply(now.containers()), now.serial()));
+  }
+}

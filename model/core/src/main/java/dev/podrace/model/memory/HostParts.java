@@ -1,0 +1,37 @@
+package dev.podrace.model.memory;
+
+import dev.podrace.model.driver.Stage;
+import dev.podrace.model.driver.Wakeups;
+import dev.podrace.model.pod.PodUid;
+
+/** What the node's machine does by itself, as passes. They go on while the kubelet restarts. */
+public record HostParts(ProcessHost engine, VolumeHost volumes, Wakeups<HostParts> wakeups) {
+  /** A container's process acts on its start or on its stop signal. */
+  public record ContainerProcess(PodUid pod, String container) implements Stage<HostParts> {
+    @Override
+    public Stage<HostParts> run(HostParts host) {
+      host.engine()
+          .react(pod, container)
+          .ifPresent(grace -> host.wakeups().armTimer(grace, new KillDeadline(pod, container)));
+      return Stage.done();
+    }
+  }
+
+  /** The runtime kills a container that has outlasted its grace period. */
+  public record KillDeadline(PodUid pod, String container) implements Stage<HostParts> {
+    @Override
+    public Stage<HostParts> run(HostParts host) {
+      host.engine().killIfStopping(pod, container);
+      return Stage.done();
+    }
+  }
+
+  /** A mount or unmount ends. */
+  public record VolumeOperation(PodUid pod) implements Stage<HostParts> {
+    @Override
+    public Stage<HostParts> run(HostParts host) {
+      host.volumes().settle(pod);
+      return Stage.done();
+    }
+  }
+}

@@ -1,0 +1,302 @@
+package dev.podrace.model.memory;
+
+import dev.podrace.model.cell.Lists;
+import dev.podrace.model.cell.PersistentMap;
+import dev.podrace.model.driver.Wakeups;
+import dev.podrace.model.memory.EngineState.Instance;
+import dev.podrace.model.memory.EngineState.PodObjects;
+import dev.podrace.model.memory.EngineState.Sandbox;
+import dev.podrace.model.pod.Container;
+import dev.podrace.model.pod.ContainerId;
+import dev.podrace.model.pod.Pod;
+import dev.podrace.model.pod.PodSpec;
+import dev.podrace.model.pod.PodUid;
+import dev.podrace.model.pod.ProbeType;
+import dev.podrace.model.pod.SandboxId;
+import dev.podrace.model.port.ContainerInfo;
+import dev.podrace.model.port.ContainerInfo.State;
+import dev.podrace.model.port.ContainerRecord;
+import dev.podrace.model.port.PortException;
+import dev.podrace.model.port.SandboxInfo;
+import dev.podrace.model.port.SandboxStatus;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** A container engine whose processes are records. */
+public final class InMemoryEngine implements ProcessHost {
+  private static final int KILLED = 137;
+
+  private final Wakeups<HostParts> host;
+  private volatile EngineState state;
+  private volatile Runnable listener = () -> {};
+
+  /** Creates an engine in this state. */
+  public InMemoryEngine(EngineState state, Wakeups<HostParts> host) {
+    this.state = state;
+    this.host = host;
+  }
+
+  /** Returns the state. */
+  public EngineState snapshot() {
+    return state;
+  }
+
+  @Override
+  public synchronized SandboxId createSandbox(Pod pod, int attempt) {
+    PodObjects now = state.of(pod.uid());
+    int serial = now.serial() + 1;
+    SandboxId id = new SandboxId(pod.uid(), pod.uid() + "/sandbox-" + serial);
+    PodSpec spec = pod.spec();
+    Sandbox sandbox =
+        new Sandbox(
+            new SandboxInfo(id, pod.name(), pod.source(), attempt, false),
+            spec.hostNetwork(),
+            spec.initContainers().stream()
+                .filter(spec::isOrdinaryInit)
+                .map(Container::name)
+                .toList(),
+            PersistentMap.empty());
+    state =
+        state.with(
+            pod.uid(),
+            new PodObjects(Lists.plus(now.sandboxes(), sandbox), now.containers(), serial));
+    return id;
+  }
+
+  @Override
+  public synchronized void startSandbox(SandboxId sandbox) {
+    replace(state.sandbox(sandbox).orElseThrow(() -> notFound(sandbox)).running(true));
+  }
+
+  @Override
+  public synchronized void stopSandbox(SandboxId sandbox) {
+    state.sandbox(sandbox).ifPresent(found -> replace(found.running(false)));
+    exit(sandbox.pod(), each -> each.info().sandbox().equals(sandbox), KILLED);
+  }
+
+  @Override
+  public synchronized void removeSandbox(SandboxId sandbox) {
+    state =
+        state
+            .withContainers(
+                sandbox.pod(),
+                all -> Lists.without(all, each -> each.info().sandbox().equals(sandbox)))
+            .withSandboxes(
+                sandbox.pod(), all -> Lists.without(all, each -> each.info().id().equals(sandbox)));
+  }
+
+  @Override
+  public List<SandboxInfo> listSandboxes(Optional<PodUid> pod) {
+    EngineState now = state;
+    return pod.map(uid -> now.of(uid).sandboxes()).orElseGet(now::sandboxes).stream()
+        .map(Sandbox::info)
+        .toList();
+  }
+
+  @Override
+  public Optional<SandboxStatus> inspectSandbox(SandboxId sandbox) {
+    return state
+        .sandbox(sandbox)
+        .map(found -> new SandboxStatus(found.info(), found.hostNetwork(), Optional.empty()));
+  }
+
+  @Override
+  public String networkNamespace(SandboxId sandbox) {
+    return "/run/netns/" + running(sandbox).info().id();
+  }
+
+  @Override
+  public synchronized ContainerId createContainer(
+      SandboxId sandbox, Container container, int attempt) {
+    Sandbox home = running(sandbox);
+    String name = container.name();
+    int serial = home.created().getOrDefault(name, 0) + 1;
+    ContainerId id = new ContainerId(sandbox.pod(), sandbox + "/" + name + "#" + serial);
+    Instance process =
+        Instance.of(
+            new ContainerInfo(id, sandbox, name, attempt, State.CREATED), container.image(), 0);
+    replace(
+        new Sandbox(
+            home.info(),
+            home.hostNetwork(),
+            home.runToCompletion(),
+            home.created().with(name, serial)));
+    state = state.withContainers(sandbox.pod(), all -> Lists.plus(all, process));
+    return id;
+  }
+
+  @Override
+  public synchronized void startContainer(ContainerId container) {
+    Instance process = state.container(container).orElseThrow(() -> notFound(container));
+    if (!process.record().is(State.CREATED)) {
+      throw new PortException(PortException.Kind.CONFLICT, "the container was started before");
+    }
+    running(process.info().sandbox());
+    replace(process.in(State.RUNNING, 0));
+    if (runsToCompletion(process)) {
+      wake(process);
+    }
+  }
+
+  @Override
+  public synchronized boolean beginStopContainer(ContainerId container, Duration gracePeriod) {
+    Instance process = state.container(container).filter(Instance::isRunning).orElse(null);
+    if (process == null
+        || process.stopping().filter(set -> set.compareTo(gracePeriod) <= 0).isPresent()) {
+      return false;
+    }
+    replace(
+        new Instance(
+            process.record(),
+            Optional.of(gracePeriod),
+            process.ignoresStop(),
+            process.failingProbes()));
+    wake(process);
+    return process.stopping().isEmpty();
+  }
+
+  @Override
+  public synchronized void removeContainer(ContainerId container) {
+    state =
+        state.withContainers(
+            container.pod(), all -> Lists.without(all, each -> each.info().id().equals(container)));
+  }
+
+  @Override
+  public List<ContainerInfo> listContainers(Optional<PodUid> pod) {
+    EngineState now = state;
+    return pod.map(uid -> now.of(uid).containers()).orElseGet(now::containers).stream()
+        .map(Instance::info)
+        .toList();
+  }
+
+  @Override
+  public Optional<ContainerRecord> inspectContainer(ContainerId container) {
+    return state.container(container).map(Instance::record);
+  }
+
+  @Override
+  public void onContainerStopped(Runnable listener) {
+    this.listener = listener;
+  }
+
+  @Override
+  public boolean probe(ContainerId container, ProbeType type) {
+    Instance process =
+        state
+            .container(container)
+            .filter(Instance::isRunning)
+            .orElseThrow(() -> new PortException("the container is not running"));
+    return !process.failingProbes().contains(type);
+  }
+
+  @Override
+  public synchronized boolean exit(PodUid pod, String container, int exitCode) {
+    return exit(pod, named(container), exitCode);
+  }
+
+  @Override
+  public synchronized boolean setProbeResult(
+      PodUid pod, String container, ProbeType type, boolean passes) {
+    return change(
+        pod,
+        named(container),
+        each ->
+            new Instance(
+                each.record(),
+                each.stopping(),
+                each.ignoresStop(),
+                Stream.of(ProbeType.values())
+                    .filter(probe -> probe == type ? !passes : each.failingProbes().contains(probe))
+                    .toList()));
+  }
+
+  @Override
+  public synchronized boolean ignoreStopSignal(PodUid pod, String container) {
+    return change(
+        pod,
+        named(container),
+        each -> new Instance(each.record(), each.stopping(), true, each.failingProbes()));
+  }
+
+  @Override
+  public synchronized boolean killSandbox(PodUid pod) {
+    Optional<Sandbox> running = Lists.last(state.of(pod).sandboxes(), each -> each.info().ready());
+    running.ifPresent(sandbox -> replace(sandbox.running(false)));
+    return running.isPresent();
+  }
+
+  @Override
+  public synchronized Optional<Duration> react(PodUid pod, String container) {
+    Predicate<Instance> ends =
+        each -> runsToCompletion(each) || (each.stopping().isPresent() && !each.ignoresStop());
+    exit(pod, named(container).and(ends), 0);
+    return Lists.last(state.of(pod).containers(), named(container)).flatMap(Instance::stopping);
+  }
+
+  @Override
+  public synchronized void killIfStopping(PodUid pod, String container) {
+    exit(pod, named(container).and(each -> each.stopping().isPresent()), KILLED);
+  }
+
+  private boolean exit(PodUid pod, Predicate<Instance> which, int exitCode) {
+    boolean any = change(pod, which, each -> each.in(State.EXITED, exitCode));
+    if (any) {
+      listener.run();
+    }
+    return any;
+  }
+
+  /** Changes the running containers that match, and says whether there were any. */
+  private boolean change(PodUid pod, Predicate<Instance> which, UnaryOperator<Instance> how) {
+    List<Instance> matching =
+        state.of(pod).containers().stream().filter(Instance::isRunning).filter(which).toList();
+    matching.forEach(each -> replace(how.apply(each)));
+    return !matching.isEmpty();
+  }
+
+  private void replace(Sandbox next) {
+    SandboxId id = next.info().id();
+    state =
+        state.withSandboxes(
+            id.pod(), all -> Lists.replace(all, each -> each.info().id().equals(id), old -> next));
+  }
+
+  private void replace(Instance next) {
+    ContainerId id = next.info().id();
+    state =
+        state.withContainers(
+            id.pod(), all -> Lists.replace(all, each -> each.info().id().equals(id), old -> next));
+  }
+
+  private void wake(Instance process) {
+    host.wake(new HostParts.ContainerProcess(process.info().id().pod(), process.info().name()));
+  }
+
+  private boolean runsToCompletion(Instance process) {
+    return state
+        .sandbox(process.info().sandbox())
+        .orElseThrow()
+        .runToCompletion()
+        .contains(process.info().name());
+  }
+
+  private Sandbox running(SandboxId sandbox) {
+    return state
+        .sandbox(sandbox)
+        .filter(found -> found.info().ready())
+        .orElseThrow(() -> new PortException("the sandbox is not running"));
+  }
+
+  private static Predicate<Instance> named(String container) {
+    return each -> each.info().name().equals(container);
+  }
+
+  private static PortException notFound(Object id) {
+    return new PortException(PortException.Kind.NOT_FOUND, id + " does not exist");
+  }
+}

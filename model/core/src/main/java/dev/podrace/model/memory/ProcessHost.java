@@ -1,0 +1,20 @@
+package dev.podrace.model.memory;
+
+import dev.podrace.model.control.Workloads;
+import dev.podrace.model.pod.PodUid;
+import dev.podrace.model.port.ProbeRunner;
+import dev.podrace.model.shim.SandboxEngine;
+import java.time.Duration;
+import java.util.Optional;
+
+/** The in-memory engine from every side: the shim's, the prober's, a test's and the machine's. */
+public interface ProcessHost extends SandboxEngine, ProbeRunner, Workloads {
+  /**
+   * Lets the container exit if it has finished or heeds a stop signal. Returns the grace period if
+   * it ignores one.
+   */
+  Optional<Duration> react(PodUid pod, String container);
+
+  /** Kills the container if it has been told to stop. */
+  void killIfStopping(PodUid pod, String container);
+}

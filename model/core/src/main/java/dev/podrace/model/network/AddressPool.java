@@ -1,0 +1,24 @@
+package dev.podrace.model.network;
+
+import dev.podrace.model.cell.Cell;
+import dev.podrace.model.component.Component;
+import dev.podrace.model.component.Concurrency;
+import dev.podrace.model.pod.SandboxId;
+import java.util.Optional;
+
+/** Hands out addresses, as numbers. All pods compete for them, so the whole pool is one cell. */
+public interface AddressPool extends Component<Leases> {
+  /** Creates a pool with these leases. */
+  static AddressPool create(Concurrency concurrency, Leases leases) {
+    return new CellAddressPool(new Cell<>(concurrency, leases));
+  }
+
+  /** Returns the sandbox's number, giving it one if need be; nothing if none is left. */
+  Optional<Integer> allocate(SandboxId sandbox);
+
+  /** Returns the sandbox's number, if it has one. */
+  Optional<Integer> lookUp(SandboxId sandbox);
+
+  /** Frees the sandbox's number, if it has one. */
+  void release(SandboxId sandbox);
+}

@@ -1,0 +1,34 @@
+package dev.podrace.model.network;
+
+import dev.podrace.model.cell.Cell;
+import dev.podrace.model.pod.SandboxId;
+import java.util.Optional;
+
+final class CellAddressPool implements AddressPool {
+  private final Cell<Leases> leases;
+
+  CellAddressPool(Cell<Leases> leases) {
+    this.leases = leases;
+  }
+
+  @Override
+  public Optional<Integer> allocate(SandboxId sandbox) {
+    return Optional.ofNullable(leases.update(all -> all.grantedTo(sandbox)).after())
+        .map(all -> all.held().get(sandbox));
+  }
+
+  @Override
+  public Optional<Integer> lookUp(SandboxId sandbox) {
+    return Optional.ofNullable(leases.get().held().get(sandbox));
+  }
+
+  @Override
+  public void release(SandboxId sandbox) {
+    leases.update(all -> all.releasedBy(sandbox));
+  }
+
+  @Override
+  public Leases snapshot() {
+    return leases.get();
+  }
+}

@@ -1,0 +1,68 @@
+package dev.podrace.model.network;
+
+import dev.podrace.model.cell.PersistentMap;
+import dev.podrace.model.pod.SandboxId;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Who holds which of the numbers from 0 up to {@code size}. The lowest free one is given out. */
+public final class Leases {
+  private final int size;
+  private final PersistentMap<SandboxId, Integer> held;
+
+  /** The free numbers below the highest that is held. It follows from {@link #held}. */
+  private final PersistentMap<Integer, Boolean> gaps;
+
+  private Leases(
+      int size, PersistentMap<SandboxId, Integer> held, PersistentMap<Integer, Boolean> gaps) {
+    this.size = size;
+    this.held = held;
+    this.gaps = gaps;
+  }
+
+  /** Returns a range of which nothing is held. */
+  public static Leases ofSize(int size) {
+    return new Leases(size, PersistentMap.empty(), PersistentMap.empty());
+  }
+
+  /** Returns the number that each sandbox holds. */
+  public Map<SandboxId, Integer> held() {
+    return held;
+  }
+
+  Leases grantedTo(SandboxId sandbox) {
+    if (held.containsKey(sandbox) || held.size() == size) {
+      return this;
+    }
+    int lowest = Objects.requireNonNullElse(gaps.firstKey(), held.size());
+    return new Leases(size, held.with(sandbox, lowest), gaps.without(lowest));
+  }
+
+  Leases releasedBy(SandboxId sandbox) {
+    Integer number = held.get(sandbox);
+    if (number == null) {
+      return this;
+    }
+    PersistentMap<Integer, Boolean> free = gaps.with(number, true);
+    for (int top = held.size() + gaps.size() - 1; free.containsKey(top); top--) {
+      free = free.without(top);
+    }
+    return new Leases(size, held.without(sandbox), free);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Leases that && size == that.size && held.equals(that.held);
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * size + held.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return held.toString();
+  }
+}

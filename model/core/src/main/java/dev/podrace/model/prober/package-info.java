@@ -1,0 +1,5 @@
+/** Counts probe results towards their thresholds. */
+@NullMarked
+package dev.podrace.model.prober;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,75 @@
+package dev.podrace.model.status;
+
+import dev.podrace.model.cell.Lists;
+import dev.podrace.model.pod.Container;
+import dev.podrace.model.pod.ContainerStatus;
+import dev.podrace.model.pod.PodCondition;
+import dev.podrace.model.pod.PodPhase;
+import dev.podrace.model.pod.PodSpec;
+import dev.podrace.model.pod.PodStatus;
+import java.util.List;
+
+/** Decides the conditions that the kubelet owns. */
+final class Conditions {
+  private static final List<String> READINESS =
+      List.of(PodCondition.READY, PodCondition.CONTAINERS_READY);
+
+  private Conditions() {}
+
+  static PodStatus generated(PodSpec spec, PodStatus status, boolean sandboxUsable) {
+    boolean allReady =
+        spec.allContainers().stream()
+            .filter(each -> !spec.isOrdinaryInit(each))
+            .allMatch(
+                each -> status.container(each.name()).filter(ContainerStatus::ready).isPresent());
+    return status.withConditions(
+        List.of(
+            new PodCondition(PodCondition.READY_TO_START_CONTAINERS, sandboxUsable, ""),
+            initialized(spec, status),
+            readiness(PodCondition.READY, status.phase(), allReady),
+            readiness(PodCondition.CONTAINERS_READY, status.phase(), allReady),
+            new PodCondition(PodCondition.SCHEDULED, true, "")));
+  }
+
+  /** Keeps other writers' conditions. The last word before a write: terminal is never ready. */
+  static PodStatus merged(PodStatus local, PodStatus inApi) {
+    List<String> own = local.conditions().stream().map(PodCondition::type).toList();
+    List<PodCondition> all =
+        Lists.concat(
+            local.conditions(),
+            Lists.without(inApi.conditions(), each -> own.contains(each.type())));
+    return local.withConditions(
+        Lists.replace(
+            all,
+            each -> local.phase().isTerminal() && READINESS.contains(each.type()),
+            each -> readiness(each.type(), local.phase(), false)));
+  }
+
+  private static PodCondition readiness(String type, PodPhase phase, boolean allReady) {
+    return switch (phase) {
+      case SUCCEEDED -> new PodCondition(type, false, "PodCompleted");
+      case FAILED -> new PodCondition(type, false, "PodFailed");
+      case PENDING, RUNNING ->
+          new PodCondition(type, allReady, allReady ? "" : "ContainersNotReady");
+    };
+  }
+
+  private static PodCondition initialized(PodSpec spec, PodStatus status) {
+    if (status.phase() == PodPhase.SUCCEEDED) {
+      return new PodCondition(PodCondition.INITIALIZED, true, "PodCompleted");
+    }
+    boolean done =
+        spec.initContainers().stream().allMatch(each -> isDone(each, status))
+            || status.containerStatuses().stream()
+                .anyMatch(
+                    app -> app.isRunning() || app.isTerminated() || app.lastState().isPresent());
+    return new PodCondition(PodCondition.INITIALIZED, done, done ? "" : "ContainersNotInitialized");
+  }
+
+  private static boolean isDone(Container init, PodStatus status) {
+    return status
+        .container(init.name())
+        .filter(each -> init.sidecar() ? each.started() : each.hasSucceeded())
+        .isPresent();
+  }
+}

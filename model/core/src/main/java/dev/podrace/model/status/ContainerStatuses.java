@@ -1,0 +1,125 @@
+package dev.podrace.model.status;
+
+import dev.podrace.model.cell.Lists;
+import dev.podrace.model.pod.Container;
+import dev.podrace.model.pod.ContainerState;
+import dev.podrace.model.pod.ContainerState.Running;
+import dev.podrace.model.pod.ContainerState.Terminated;
+import dev.podrace.model.pod.ContainerState.Waiting;
+import dev.podrace.model.pod.ContainerStatus;
+import dev.podrace.model.pod.Pod;
+import dev.podrace.model.pod.PodSpec;
+import dev.podrace.model.pod.ProbeType;
+import dev.podrace.model.port.ContainerInfo;
+import dev.podrace.model.port.ContainerRecord;
+import java.util.List;
+import java.util.Optional;
+
+/** Decides what the API shows of one container. */
+final class ContainerStatuses {
+  private static final Terminated UNKNOWN = new Terminated(137, "ContainerStatusUnknown");
+  private static final Waiting CREATING = new Waiting("ContainerCreating");
+
+  private ContainerStatuses() {}
+
+  static ContainerStatus of(Pod pod, Container container, Observation seen) {
+    List<ContainerRecord> instances = seen.runtime().instancesOf(container.name());
+    Optional<ContainerStatus> previous = pod.status().container(container.name());
+    if (instances.isEmpty()) {
+      return withoutInstance(pod.spec(), container, previous, seen);
+    }
+    ContainerRecord newest = instances.get(instances.size() - 1);
+    Optional<ContainerStatus> same =
+        previous.filter(old -> old.id().equals(Optional.of(newest.id())));
+    ContainerState state = stateOf(newest, same);
+    Optional<Terminated> last =
+        Lists.last(instances, each -> !each.equals(newest) && each.is(ContainerInfo.State.EXITED))
+            .map(ContainerStatuses::exitOf);
+    if (state instanceof Terminated exit && seen.backingOff().contains(container.name())) {
+      last = Optional.of(exit);
+      state = new Waiting("CrashLoopBackOff");
+    }
+    ContainerStatus status =
+        new ContainerStatus(
+            container.name(),
+            Optional.of(newest.id()),
+            state,
+            last,
+            false,
+            false,
+            newest.info().attempt());
+    return withProbeVerdicts(pod.spec(), container, status, same);
+  }
+
+  static ContainerStatus lost(ContainerStatus status) {
+    return new ContainerStatus(
+        status.name(),
+        status.id(),
+        UNKNOWN,
+        status.lastState(),
+        false,
+        false,
+        status.restartCount());
+  }
+
+  /** The spec says whether there is a probe; a verdict carries over only within one instance. */
+  private static ContainerStatus withProbeVerdicts(
+      PodSpec spec, Container container, ContainerStatus status, Optional<ContainerStatus> same) {
+    if (spec.isOrdinaryInit(container)) {
+      return status.withProbeVerdicts(status.isRunning(), status.hasSucceeded());
+    }
+    boolean started =
+        status.isRunning()
+            && (!container.has(ProbeType.STARTUP)
+                || same.filter(ContainerStatus::started).isPresent());
+    boolean ready =
+        started
+            && (!container.has(ProbeType.READINESS)
+                || same.filter(ContainerStatus::ready).isPresent());
+    return status.withProbeVerdicts(started, ready);
+  }
+
+  private static ContainerState stateOf(ContainerRecord instance, Optional<ContainerStatus> same) {
+    return switch (instance.info().state()) {
+      case RUNNING -> new Running();
+      case EXITED -> exitOf(instance);
+      case CREATED -> CREATING;
+      case UNKNOWN ->
+          same.filter(old -> old.isRunning() || old.isTerminated()).isPresent()
+              ? UNKNOWN
+              : CREATING;
+    };
+  }
+
+  private static Terminated exitOf(ContainerRecord instance) {
+    return new Terminated(instance.exitCode(), instance.exitCode() == 0 ? "Completed" : "Error");
+  }
+
+  private static ContainerStatus withoutInstance(
+      PodSpec spec, Container container, Optional<ContainerStatus> previous, Observation seen) {
+    if (previous.filter(ContainerStatus::isTerminated).isPresent()) {
+      return previous.orElseThrow();
+    }
+    boolean appExists =
+        spec.containers().stream()
+            .anyMatch(app -> !seen.runtime().instancesOf(app.name()).isEmpty());
+    if (spec.isOrdinaryInit(container) && appExists) {
+      int restarts = previous.map(ContainerStatus::restartCount).orElse(0);
+      Terminated completed = new Terminated(0, "Completed");
+      return new ContainerStatus(
+          container.name(), Optional.empty(), completed, Optional.empty(), false, true, restarts);
+    }
+    Waiting waiting = spec.initContainers().isEmpty() ? CREATING : new Waiting("PodInitializing");
+    boolean vanished = previous.filter(ContainerStatus::isRunning).isPresent();
+    Optional<Terminated> last = previous.flatMap(ContainerStatus::lastState);
+    return new ContainerStatus(
+        container.name(),
+        Optional.empty(),
+        waiting,
+        vanished && last.isEmpty() ? Optional.of(UNKNOWN) : last,
+        false,
+        false,
+        previous.map(ContainerStatus::restartCount).orElse(0)
+            + (vanished && !seen.deleting() ? 1 : 0));
+  }
+}

@@ -1,0 +1,93 @@
+package dev.podrace.model.status;
+
+import dev.podrace.model.pod.ContainerId;
+import dev.podrace.model.pod.ContainerStatus;
+import dev.podrace.model.pod.Pod;
+import dev.podrace.model.pod.PodCondition;
+import dev.podrace.model.pod.PodPhase;
+import dev.podrace.model.pod.PodSpec;
+import dev.podrace.model.pod.PodStatus;
+import dev.podrace.model.pod.ProbeType;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/** Decides a pod's next status. The pod that is handed in carries the previous one. */
+final class PodStatuses {
+  private PodStatuses() {}
+
+  static PodStatus generate(Pod pod, Observation seen) {
+    PodStatus previous = pod.status();
+    if (wasRejected(previous)) {
+      return previous;
+    }
+    PodSpec spec = pod.spec();
+    PodStatus status =
+        new PodStatus(
+            previous.phase(),
+            previous.reason(),
+            List.of(),
+            seen.podIp().or(previous::podIp),
+            spec.initContainers().stream()
+                .map(each -> ContainerStatuses.of(pod, each, seen))
+                .toList(),
+            spec.containers().stream().map(each -> ContainerStatuses.of(pod, each, seen)).toList());
+    if (!previous.phase().isTerminal()) {
+      status = status.withPhase(Phases.of(spec, status, seen), "");
+    }
+    return Conditions.generated(spec, status, seen.runtime().hasUsableSandbox());
+  }
+
+  static PodStatus started(Pod pod, ContainerId id) {
+    return withVerdict(
+        pod,
+        id,
+        status -> {
+          boolean probed =
+              pod.spec().container(status.name()).orElseThrow().has(ProbeType.READINESS);
+          return status.started() ? status : status.withProbeVerdicts(true, !probed);
+        });
+  }
+
+  static PodStatus ready(Pod pod, ContainerId id, boolean ready) {
+    return withVerdict(
+        pod, id, status -> status.withProbeVerdicts(status.started(), ready && status.started()));
+  }
+
+  /** Reports an outcome that was never seen as a failure, never as a success. */
+  static PodStatus finalised(Pod pod) {
+    PodStatus status = pod.status();
+    if (wasRejected(status)) {
+      return status;
+    }
+    boolean initialized = status.isTrue(PodCondition.INITIALIZED);
+    PodStatus ended =
+        status.mapContainers(
+            each -> {
+              boolean reached = initialized || each.id().isPresent();
+              return reached && !each.isTerminated() ? ContainerStatuses.lost(each) : each;
+            });
+    return refreshed(
+        pod, ended.phase().isTerminal() ? ended : ended.withPhase(PodPhase.FAILED, ""));
+  }
+
+  /** A verdict holds only for the instance that earned it, and only while that runs. */
+  private static PodStatus withVerdict(
+      Pod pod, ContainerId id, UnaryOperator<ContainerStatus> how) {
+    PodStatus next =
+        pod.status()
+            .mapContainers(
+                each ->
+                    each.isRunning() && each.id().equals(Optional.of(id)) ? how.apply(each) : each);
+    return next.equals(pod.status()) ? next : refreshed(pod, next);
+  }
+
+  private static PodStatus refreshed(Pod pod, PodStatus status) {
+    return Conditions.generated(
+        pod.spec(), status, status.isTrue(PodCondition.READY_TO_START_CONTAINERS));
+  }
+
+  private static boolean wasRejected(PodStatus status) {
+    return status.phase().isTerminal() && status.containerStatuses().isEmpty();
+  }
+}

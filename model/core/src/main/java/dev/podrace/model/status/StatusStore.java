@@ -1,0 +1,55 @@
+package dev.podrace.model.status;
+
+import dev.podrace.model.cell.Cells;
+import dev.podrace.model.component.Component;
+import dev.podrace.model.component.Concurrency;
+import dev.podrace.model.pod.ContainerId;
+import dev.podrace.model.pod.Pod;
+import dev.podrace.model.pod.PodUid;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The latest status of each pod. Each change is computed from the stored status in one atomic step,
+ * so a worker and a probe cannot undo each other.
+ *
+ * <p>A method that returns a boolean says whether it changed anything; the caller must then wake
+ * the status writer. All ignore a pod that was not added.
+ */
+public interface StatusStore extends Component<Map<PodUid, StoredStatus>> {
+  /** Creates a store that holds these statuses. */
+  static StatusStore create(Concurrency concurrency, Map<PodUid, StoredStatus> statuses) {
+    return new CellStatusStore(Cells.of(concurrency, statuses));
+  }
+
+  /** Starts from the status that the pod carries, so that probe verdicts survive a restart. */
+  void addPod(Pod pod);
+
+  /** Computes the status from what the worker has seen. A terminal phase stays. */
+  boolean setPodStatus(PodUid uid, Observation seen);
+
+  /** Notes that a running container has passed its startup probe. */
+  boolean setContainerStarted(ContainerId container);
+
+  /** Sets the readiness of a container that runs and has started. */
+  boolean setContainerReadiness(ContainerId container, boolean ready);
+
+  /** Lets a terminal phase be published. */
+  boolean markStopped(PodUid uid);
+
+  /**
+   * Lets the API object be deleted.
+   *
+   * @param forGood whether to give the pod a terminal phase, and its containers a final state
+   */
+  boolean terminatePod(PodUid uid, boolean forGood);
+
+  /** Returns the latest status. */
+  Optional<StoredStatus> get(PodUid uid);
+
+  /** Returns what a probe needs to know, until the pod has stopped. */
+  Optional<ProbeTarget> probeTarget(PodUid uid, String container);
+
+  /** Forgets the pod. */
+  void removePod(PodUid uid);
+}

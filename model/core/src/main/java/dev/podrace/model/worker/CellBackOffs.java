@@ -1,0 +1,67 @@
+package dev.podrace.model.worker;
+
+import dev.podrace.model.cell.Cells;
+import dev.podrace.model.cell.Change;
+import dev.podrace.model.pod.ContainerId;
+import dev.podrace.model.pod.PodUid;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+final class CellBackOffs implements BackOffs {
+  private final Cells<PodUid, PodBackOff> pods;
+
+  CellBackOffs(Cells<PodUid, PodBackOff> pods) {
+    this.pods = pods;
+  }
+
+  @Override
+  public Optional<Duration> countExit(String container, ContainerId exited) {
+    Change<PodBackOff> change = modify(exited.pod(), pod -> pod.afterExit(container, exited));
+    return Optional.ofNullable(change.changed() ? change.after() : null)
+        .map(pod -> pod.containers().get(container))
+        .filter(BackOff::waiting)
+        .map(BackOff::delay);
+  }
+
+  @Override
+  public List<String> waitingContainers(PodUid uid) {
+    return pods.getOr(uid, PodBackOff.NONE).waitingContainers();
+  }
+
+  @Override
+  public boolean endWait(PodUid uid, String container) {
+    return modify(uid, pod -> pod.afterWait(container)).changed();
+  }
+
+  @Override
+  public void reset(PodUid uid, String container) {
+    modify(uid, pod -> pod.afterLongRun(container));
+  }
+
+  @Override
+  public boolean setSandboxWaiting(PodUid uid, boolean waiting) {
+    return modify(uid, pod -> new PodBackOff(waiting, pod.containers())).changed();
+  }
+
+  @Override
+  public boolean isSandboxWaiting(PodUid uid) {
+    return pods.has(uid, PodBackOff::sandboxWaiting);
+  }
+
+  @Override
+  public void removePod(PodUid uid) {
+    pods.remove(uid);
+  }
+
+  @Override
+  public Map<PodUid, PodBackOff> snapshot() {
+    return pods.snapshot();
+  }
+
+  private Change<PodBackOff> modify(PodUid uid, UnaryOperator<PodBackOff> decision) {
+    return pods.modify(uid, PodBackOff.NONE, decision);
+  }
+}

@@ -1,0 +1,127 @@
+package dev.podrace.model.worker;
+
+import dev.podrace.model.pod.Container;
+import dev.podrace.model.pod.Pod;
+import dev.podrace.model.pod.PodManifest;
+import dev.podrace.model.pod.PodSpec;
+import dev.podrace.model.port.SandboxInfo;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * What is known of one pod's worker.
+ *
+ * @param pod the latest update; of its status only a terminal phase is kept
+ * @param gracePeriod present once termination is requested; it never grows, and is zero once over
+ * @param removed whether the pod has left its config source
+ * @param suspended what is left of a step that waits for containers to stop
+ */
+public record PodWorker(
+    Pod pod,
+    State state,
+    Optional<Duration> gracePeriod,
+    boolean removed,
+    Optional<SyncActions> suspended) {
+  private static final Duration SHORTEST_GRACE = Duration.ofSeconds(1);
+
+  /** A worker only goes forward through these. */
+  public enum State {
+    /** Containers may be started. */
+    SYNC,
+    /** No container starts any more; those that run are being stopped. */
+    TERMINATING,
+    /** Nothing runs, and the pod no longer counts for admission. Its volumes may be mounted. */
+    TERMINATED,
+    /** All is released. Dead containers stay for as long as the pod is in config. */
+    FINISHED,
+    /** The pod is out of config and out of the runtime. Housekeeping may forget the worker. */
+    PURGED
+  }
+
+  /** Returns the worker of a pod that has been admitted. */
+  public static PodWorker admitted(Pod pod) {
+    return new PodWorker(pod, State.SYNC, Optional.empty(), false, Optional.empty()).updated(pod);
+  }
+
+  /** Returns the worker of a pod that admission refused, so that nothing of it ever ran. */
+  public static PodWorker rejected(Pod pod) {
+    return admitted(pod).terminating(SHORTEST_GRACE).in(State.TERMINATED);
+  }
+
+  /** Returns the worker of a pod that only the runtime knows. It has no spec worth the name. */
+  public static PodWorker orphan(SandboxInfo sandbox) {
+    PodSpec unknown = PodSpec.of(Container.of("unknown", "unknown"));
+    PodManifest manifest = new PodManifest(sandbox.podName(), Map.of(), unknown);
+    Pod pod = Pod.of(sandbox.id().pod(), manifest, sandbox.source());
+    return admitted(pod).terminating(SHORTEST_GRACE).outOfConfig();
+  }
+
+  /** Says whether a container of the pod runs or can still be started. */
+  public boolean couldHaveRunningContainers() {
+    return state == State.SYNC || state == State.TERMINATING;
+  }
+
+  /** Says whether the pod ends with its worker. A static pod's manifest may be put back. */
+  public boolean endsForGood() {
+    return !(pod.isStatic() && removed);
+  }
+
+  PodWorker updated(Pod latest) {
+    if (removed) {
+      return this;
+    }
+    PodWorker next = new PodWorker(latest, state, gracePeriod, false, suspended);
+    if (latest.isDeleting()) {
+      return next.terminating(latest.deletionGracePeriod().orElseThrow());
+    }
+    return latest.status().phase().isTerminal() ? next.terminatingInOwnTime() : next;
+  }
+
+  /** An API object goes only once its grace period is zero; a manifest goes without notice. */
+  PodWorker outOfConfig() {
+    PodWorker next = pod.isStatic() ? terminatingInOwnTime() : terminating(Duration.ZERO);
+    return new PodWorker(pod, state, next.gracePeriod, true, suspended);
+  }
+
+  PodWorker terminating(Duration asked) {
+    Duration floored = Collections.max(List.of(asked, SHORTEST_GRACE));
+    Duration grace = Collections.min(List.of(floored, gracePeriod.orElse(floored)));
+    return new PodWorker(pod, state, Optional.of(grace), removed, suspended);
+  }
+
+  PodWorker atStartOfWork() {
+    return state == State.SYNC && gracePeriod.isPresent() ? in(State.TERMINATING) : this;
+  }
+
+  PodWorker advancedFrom(State finished) {
+    State next =
+        switch (finished) {
+          case SYNC -> State.TERMINATING;
+          case TERMINATING -> State.TERMINATED;
+          case TERMINATED -> State.FINISHED;
+          case FINISHED, PURGED -> State.PURGED;
+        };
+    return state == finished ? terminatingInOwnTime().in(next) : this;
+  }
+
+  PodWorker withSuspended(Optional<SyncActions> rest) {
+    return new PodWorker(pod, state, gracePeriod, removed, rest);
+  }
+
+  PodWorker outOfGrace() {
+    return state == State.TERMINATING
+        ? new PodWorker(pod, state, Optional.of(Duration.ZERO), removed, suspended)
+        : this;
+  }
+
+  private PodWorker terminatingInOwnTime() {
+    return gracePeriod.isPresent() ? this : terminating(pod.spec().terminationGracePeriod());
+  }
+
+  private PodWorker in(State next) {
+    return new PodWorker(pod, next, gracePeriod, removed, Optional.empty());
+  }
+}

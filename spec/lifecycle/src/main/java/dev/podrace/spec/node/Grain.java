@@ -1,0 +1,16 @@
+package dev.podrace.spec.node;
+
+/** Choices that trade what is explored for states. Each is listed among a result's bounds. */
+public enum Grain {
+  ATOMIC_RELIST("a relist is atomic"),
+  ATOMIC_STATUS_WRITE("a status write is atomic"),
+  ATOMIC_PROBES("a probe is atomic"),
+  NO_RESYNC("no periodic resync, which would hide a lost wake-up"),
+  NO_BACK_OFF_RESET("a back-off is never reset");
+
+  final String bound;
+
+  Grain(String bound) {
+    this.bound = bound;
+  }
+}

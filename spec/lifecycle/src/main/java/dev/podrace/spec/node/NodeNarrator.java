@@ -1,0 +1,78 @@
+package dev.podrace.spec.node;
+
+import java.util.ArrayList;
+import dev.podrace.explorer.Call;
+import dev.podrace.model.memory.EngineState;
+import dev.podrace.explorer.Event;
+import dev.podrace.model.health.Health;
+import java.util.List;
+import dev.podrace.spec.check.Narrator;
+import java.util.Optional;
+import dev.podrace.model.pod.Pod;
+import dev.podrace.model.memory.PoolNetworkPlugin;
+import dev.podrace.explorer.State;
+import dev.podrace.explorer.Step;
+
+/** Tells a run on a node. */
+final class NodeNarrator implements Narrator {
+  private final ExploredNode node;
+
+  NodeNarrator(ExploredNode node) {
+    this.node = node;
+  }
+
+  @Override
+  public Optional<String> tell(Step step) {
+    Event event = step.event();
+    Call call = event.call();
+    String phrase =
+        switch (call.method()) {
+          case "restart" -> "the kubelet restarts and forgets all that it had in memory";
+          case "throw" -> "throws " + call.arguments().get(0);
+          default -> {
+            String onPort = node.phrases.getOrDefault(call.target(), any -> new PortPhrases(node, step).tell()).apply(step);
+            yield onPort.isEmpty() ? new ComponentPhrases(node, step).tell() : onPort;
+          }
+        };
+    if (phrase.isEmpty()) {
+      return Optional.empty();
+    }
+    String error = event.error();
+    return Optional.of(error == null ? phrase : phrase + ": fails (" + error.substring(error.indexOf(':') + 1).strip() + ")");
+  }
+
+  @Override
+  public String laneOf(String actor) {
+    return node.lanes.getOrDefault(actor, actor);
+  }
+
+  @Override
+  public List<String> describe(State state) {
+    EngineState engine = state.get(node.engine);
+    List<String> inRuntime = new ArrayList<>();
+    engine.sandboxes().forEach(sandbox -> inRuntime.add(Words.of(sandbox.info())));
+    engine.containers().forEach(container -> inRuntime.add(Words.of(container.record())));
+    List<String> addresses = new ArrayList<>();
+    state
+        .get(node.network)
+        .held()
+        .forEach((sandbox, number) -> addresses.add(Words.id(sandbox) + " holds " + PoolNetworkPlugin.addressOf(number)));
+    List<String> inApi = state.get(node.api).list().stream().map(NodeNarrator::describe).toList();
+    Health health = state.get(node.health);
+    List<String> lines = new ArrayList<>();
+    lines.add("API server: " + (inApi.isEmpty() ? "no pod" : String.join("; ", inApi)));
+    lines.add("runtime: " + Words.list(inRuntime, "nothing"));
+    lines.add("network: " + Words.list(addresses, "no address is held"));
+    if (!health.isLive()) {
+      lines.add("health check: the kubelet is reported dead");
+    }
+    return lines;
+  }
+
+  private static String describe(Pod pod) {
+    return (pod.mirrorOf().isPresent() ? "mirror pod " : "pod ")
+        + pod.name().name()
+        + (pod.isDeleting() ? " (being deleted): " : ": ")
+        + Words.of(pod.status());
+  }
+}

@@ -1,0 +1,66 @@
+package dev.podrace.spec.node;
+
+import java.util.ArrayList;
+import dev.podrace.model.port.ContainerInfo;
+import dev.podrace.model.port.ContainerRecord;
+import dev.podrace.model.pod.ContainerState;
+import java.util.List;
+import java.util.Locale;
+import dev.podrace.model.pod.PodStatus;
+import dev.podrace.model.pleg.RuntimeStatus;
+import dev.podrace.model.port.SandboxInfo;
+import dev.podrace.model.port.SandboxStatus;
+
+/** Short phrases for the model's values. */
+final class Words {
+  private Words() {}
+
+  static String of(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT).replace('_', ' ');
+  }
+
+  /** Returns the last part of a sandbox's or container's id. */
+  static String id(Object id) {
+    String whole = id.toString();
+    return whole.substring(whole.lastIndexOf('/') + 1);
+  }
+
+  static String of(SandboxInfo sandbox) {
+    return id(sandbox.id()) + (sandbox.ready() ? " running" : " not running");
+  }
+
+  static String of(ContainerInfo container) {
+    return id(container.id()) + " " + of(container.state());
+  }
+
+  static String of(ContainerRecord container) {
+    return of(container.info()) + (container.is(ContainerInfo.State.EXITED) ? " " + container.exitCode() : "");
+  }
+
+  static String of(RuntimeStatus status) {
+    List<String> parts = new ArrayList<>();
+    status.sandboxes().forEach(sandbox -> parts.add(of(sandbox.info())));
+    if (status.newestSandbox().filter(SandboxStatus::lacksAddress).isPresent()) {
+      parts.add("no IP");
+    }
+    status.containers().forEach(container -> parts.add(of(container)));
+    return list(parts, "nothing");
+  }
+
+  static String of(PodStatus status) {
+    List<String> parts = new ArrayList<>(List.of(status.phase().apiName(), status.isReady() ? "Ready" : "not Ready"));
+    status.allContainerStatuses().forEach(container -> parts.add(container.name() + " " + of(container.state())));
+    return String.join(", ", parts);
+  }
+
+  static String of(ContainerState state) {
+    if (state instanceof ContainerState.Terminated exit) {
+      return "exited " + exit.exitCode();
+    }
+    return state instanceof ContainerState.Waiting ? "waiting" : "running";
+  }
+
+  static String list(List<String> items, String none) {
+    return items.isEmpty() ? none : String.join(", ", items);
+  }
+}

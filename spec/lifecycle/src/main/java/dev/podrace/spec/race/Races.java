@@ -1,0 +1,29 @@
+package dev.podrace.spec.race;
+
+import java.util.List;
+import java.util.Map;
+import dev.podrace.spec.node.NodeScenario;
+import dev.podrace.spec.check.Race;
+import dev.podrace.spec.check.Rule;
+import dev.podrace.spec.node.Substitute;
+
+/** Makes a race of a node's scenario and a substitute. */
+final class Races {
+  /** What the catalogue says of a race. Upstream's numbers are in kubernetes/kubernetes. */
+  record Entry(String id, String title, List<Integer> upstream, String story, String repair) {}
+
+  private Races() {}
+
+  static Race onNode(Entry entry, Rule rule, NodeScenario shipped, Substitute bug) {
+    return new Race(
+        entry.id(),
+        entry.title(),
+        entry.upstream().stream().map(number -> "kubernetes/kubernetes#" + number).toList(),
+        entry.story(),
+        entry.repair(),
+        rule,
+        shipped.substitute(bug),
+        shipped,
+        Map.of());
+  }
+}
