@@ -83,7 +83,8 @@ final class ContainerStatuses {
     return switch (instance.info().state()) {
       case RUNNING -> new Running();
       case EXITED -> exitOf(instance);
-      case CREATED -> CREATING;
+      // A pod that has been finalised is looked at again after a restart, and must not be undone.
+      case CREATED -> same.filter(ContainerStatus::isTerminated).isPresent() ? UNKNOWN : CREATING;
       case UNKNOWN ->
           same.filter(old -> old.isRunning() || old.isTerminated()).isPresent()
               ? UNKNOWN

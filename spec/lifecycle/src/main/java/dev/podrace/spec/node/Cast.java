@@ -1,22 +1,22 @@
 package dev.podrace.spec.node;
 
 import dev.podrace.explorer.Actor;
-import dev.podrace.model.pod.Container;
-import dev.podrace.spec.check.ExplorerDriver;
-import dev.podrace.model.memory.HostParts;
+import dev.podrace.model.driver.Stage;
 import dev.podrace.model.loop.KubeletParts;
-import java.util.List;
-import dev.podrace.model.pod.Pod;
-import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.loop.ProbeOnce;
 import dev.podrace.model.loop.Relist;
-import java.util.Set;
-import dev.podrace.model.driver.Stage;
 import dev.podrace.model.loop.StatusWrite;
 import dev.podrace.model.loop.SyncLoop;
 import dev.podrace.model.loop.Timeouts;
 import dev.podrace.model.loop.Wiring;
 import dev.podrace.model.loop.WorkerStep;
+import dev.podrace.model.memory.HostParts;
+import dev.podrace.model.pod.Container;
+import dev.podrace.model.pod.Pod;
+import dev.podrace.model.pod.PodUid;
+import dev.podrace.spec.check.ExplorerDriver;
+import java.util.List;
+import java.util.Set;
 
 /** Makes an actor of each pass in the kubelet's wiring, and of each pass of the machine. */
 final class Cast {
@@ -26,7 +26,8 @@ final class Cast {
   static final String STATUS_WRITER = "status writer";
   static final String PROBER = "prober";
   static final String TIMERS = "kubelet's timers";
-  static final List<String> KUBELET_LANES = List.of(SYNC_LOOP, RELIST, WORKER, STATUS_WRITER, PROBER, TIMERS);
+  static final List<String> KUBELET_LANES =
+      List.of(SYNC_LOOP, RELIST, WORKER, STATUS_WRITER, PROBER, TIMERS);
   static final String MACHINE = "machine";
   static final String USER = "user";
 
@@ -91,8 +92,14 @@ final class Cast {
     ExplorerDriver<HostParts> host = node.hostDriver;
     for (Container container : pod.spec().allContainers()) {
       String name = uid + "/" + container.name();
-      inLane(MACHINE, host.add("process " + name, new HostParts.ContainerProcess(uid, container.name())).atomic());
-      inLane(MACHINE, host.addWithTimer("kill " + name, new HostParts.KillDeadline(uid, container.name())).atomic());
+      inLane(
+          MACHINE,
+          host.add("process " + name, new HostParts.ContainerProcess(uid, container.name()))
+              .atomic());
+      inLane(
+          MACHINE,
+          host.addWithTimer("kill " + name, new HostParts.KillDeadline(uid, container.name()))
+              .atomic());
     }
     if (!pod.spec().volumes().isEmpty()) {
       inLane(MACHINE, host.add("volumes " + uid, new HostParts.VolumeOperation(uid)).atomic());

@@ -1,15 +1,18 @@
 package dev.podrace.spec.node;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.podrace.explorer.Call;
+import dev.podrace.explorer.State;
+import dev.podrace.explorer.Step;
+import dev.podrace.model.pleg.RuntimeStatus;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.worker.PodWorker;
-import dev.podrace.model.pleg.RuntimeStatus;
-import dev.podrace.explorer.State;
-import dev.podrace.explorer.Step;
-import static java.util.Objects.requireNonNull;
 
-/** Words for calls on the kubelet's components. An empty phrase means that there is nothing to tell. */
+/**
+ * Words for calls on the kubelet's components. An empty phrase means that there is nothing to tell.
+ */
 record ComponentPhrases(ExploredNode node, Step step) {
   String tell() {
     Call call = step.event().call();
@@ -22,12 +25,14 @@ record ComponentPhrases(ExploredNode node, Step step) {
     boolean yes = Boolean.TRUE.equals(step.event().reply());
     boolean byWorker = step.event().actor().startsWith("worker");
     return switch (operation) {
-      case "readiness.isKnownNotReady" -> yes ? "sees that the network is not set up, and does not ask for the IP" : "";
+      case "readiness.isKnownNotReady" ->
+          yes ? "sees that the network is not set up, and does not ask for the IP" : "";
       case "workers.isPodTerminationRequested" ->
           byWorker ? "asks whether the pod is to terminate: " + (yes ? "yes" : "no") : "";
       case "workers.shouldPodContainersBeTerminating" ->
           "asks whether it has begun to terminate the pod: " + (yes ? "yes" : "not yet");
-      case "health.isRuntimeUp" -> yes ? "" : "finds the runtime down, and skips its work on purpose";
+      case "health.isRuntimeUp" ->
+          yes ? "" : "finds the runtime down, and skips its work on purpose";
       default -> "";
     };
   }
@@ -40,8 +45,11 @@ record ComponentPhrases(ExploredNode node, Step step) {
               ? "finds a pod that nobody wants, and starts a worker to kill it"
               : "sees the pod, and starts its worker";
       case "workers.updatePod" ->
-          call.argument(0, Pod.class).isDeleting() ? "sees the deletion, and asks the worker to terminate the pod" : "";
-      case "workers.removePod" -> "sees that the pod is gone from its source, and asks the worker to terminate it";
+          call.argument(0, Pod.class).isDeleting()
+              ? "sees the deletion, and asks the worker to terminate the pod"
+              : "";
+      case "workers.removePod" ->
+          "sees that the pod is gone from its source, and asks the worker to terminate it";
       case "workers.startWork" -> "begins to terminate the pod";
       case "workers.advance" -> advance(call.argument(1, PodWorker.State.class));
       case "workers.expireGracePeriod" -> "the grace period is over";
@@ -51,17 +59,22 @@ record ComponentPhrases(ExploredNode node, Step step) {
       case "cache.getNewerThanLastSync" -> "waits for a relist";
       case "statuses.setPodStatus" ->
           "computes the status: "
-              + Words.of(requireNonNull(after.get(node.statuses).get(call.argument(0, PodUid.class))).pod().status());
+              + Words.of(
+                  requireNonNull(after.get(node.statuses).get(call.argument(0, PodUid.class)))
+                      .pod()
+                      .status());
       case "statuses.setContainerStarted" -> "marks the container as started";
       case "statuses.setContainerReadiness" ->
           "marks the container as " + (call.argument(1, Boolean.class) ? "ready" : "not ready");
       case "statuses.terminatePod" -> "marks the pod as finished";
       case "probe results.contradict" -> "counts the result towards the probe's threshold";
       case "readiness.set" ->
-          "notes that the sandbox's network is " + (call.argument(1, Boolean.class) ? "set up" : "not set up");
+          "notes that the sandbox's network is "
+              + (call.argument(1, Boolean.class) ? "set up" : "not set up");
       case "back-offs.countExit" -> "counts the exit towards a back-off";
       case "back-offs.endWait" -> "the back-off ends";
-      case "back-offs.setSandboxWaiting" -> call.argument(1, Boolean.class) ? "" : "the wait for another sandbox ends";
+      case "back-offs.setSandboxWaiting" ->
+          call.argument(1, Boolean.class) ? "" : "the wait for another sandbox ends";
       case "health.checkRelist" ->
           after.get(node.health).isRuntimeUp()
               ? "3 minutes pass"

@@ -1,35 +1,37 @@
 package dev.podrace.spec.node;
 
-import java.util.function.BiPredicate;
+import dev.podrace.explorer.State;
+import dev.podrace.model.memory.EngineState;
+import dev.podrace.model.memory.EngineState.Instance;
+import dev.podrace.model.memory.VolumeHost;
 import dev.podrace.model.pleg.CachedStatus;
-import java.util.stream.Collectors;
 import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.ContainerId;
-import dev.podrace.model.port.ContainerInfo;
-import dev.podrace.model.port.ContainerRecord;
-import dev.podrace.model.memory.EngineState;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.Resources;
 import dev.podrace.model.pod.RestartPolicy;
+import dev.podrace.model.port.ContainerInfo;
+import dev.podrace.model.port.ContainerRecord;
 import dev.podrace.spec.check.Rule;
-import dev.podrace.explorer.State;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiPredicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import dev.podrace.model.memory.VolumeHost;
-
-import dev.podrace.model.memory.EngineState.Instance;
 
 /** Rules about what runs, and in which order it starts and stops. */
 public final class ContainerRules {
   public static final Rule NOTHING_RUNS_TWICE =
-      Rule.safety("nothing-runs-twice", "A pod has at most one running sandbox, and one running instance of each container.");
+      Rule.safety(
+          "nothing-runs-twice",
+          "A pod has at most one running sandbox, and one running instance of each container.");
 
   public static final Rule ONE_STATIC_POD_PER_NAME =
-      Rule.safety("one-static-pod-per-name", "At most one static pod of each name has running containers.");
+      Rule.safety(
+          "one-static-pod-per-name", "At most one static pod of each name has running containers.");
 
   public static final Rule INIT_BEFORE_APP =
       Rule.safety(
@@ -37,7 +39,9 @@ public final class ContainerRules {
           "In each sandbox, a container starts only after the init containers ahead of it have succeeded there, and the sidecars ahead of it have run.");
 
   public static final Rule NEVER_MEANS_ONCE =
-      Rule.safety("never-means-once", "Under the restart policy Never, no container but a sidecar runs a second time.");
+      Rule.safety(
+          "never-means-once",
+          "Under the restart policy Never, no container but a sidecar runs a second time.");
 
   public static final Rule NO_KILL_WITHOUT_CAUSE =
       Rule.safety(
@@ -50,10 +54,13 @@ public final class ContainerRules {
           "While grace remains, a terminating pod's sidecar is told to stop only after all containers behind it have exited.");
 
   public static final Rule VOLUMES_WHILE_RUNNING =
-      Rule.safety("volumes-while-running", "A pod's volumes are mounted whenever one of its containers runs.");
+      Rule.safety(
+          "volumes-while-running",
+          "A pod's volumes are mounted whenever one of its containers runs.");
 
   public static final Rule WITHIN_CAPACITY =
-      Rule.safety("within-capacity", "The running containers never request more than the node has.");
+      Rule.safety(
+          "within-capacity", "The running containers never request more than the node has.");
 
   public static final Rule CACHE_NEWER_THAN_SYNC =
       Rule.safety(
@@ -62,10 +69,15 @@ public final class ContainerRules {
 
   static final List<NodeRule> CHECKS =
       List.of(
-          NodeRule.invariant(NOTHING_RUNS_TWICE, (node, state) -> nothingRunsTwice(state.get(node.engine))),
+          NodeRule.invariant(
+              NOTHING_RUNS_TWICE, (node, state) -> nothingRunsTwice(state.get(node.engine))),
           NodeRule.invariant(ONE_STATIC_POD_PER_NAME, ContainerRules::oneStaticPodPerName),
-          new NodeRule(INIT_BEFORE_APP, (node, id) -> neverStarts(node, id, ContainerRules::isAheadOfItsTurn)),
-          new NodeRule(NEVER_MEANS_ONCE, (node, id) -> neverStarts(node, id, ContainerRules::isForbiddenRerun)),
+          new NodeRule(
+              INIT_BEFORE_APP,
+              (node, id) -> neverStarts(node, id, ContainerRules::isAheadOfItsTurn)),
+          new NodeRule(
+              NEVER_MEANS_ONCE,
+              (node, id) -> neverStarts(node, id, ContainerRules::isForbiddenRerun)),
           new NodeRule(NO_KILL_WITHOUT_CAUSE, Kills::needACause),
           new NodeRule(SIDECARS_STOP_LAST, Kills::keepTheirOrder),
           NodeRule.invariant(VOLUMES_WHILE_RUNNING, ContainerRules::volumesWhileRunning),
@@ -75,7 +87,8 @@ public final class ContainerRules {
   private ContainerRules() {}
 
   /** Judges each attempt to start a container, whether or not it succeeds. */
-  static void neverStarts(ExploredNode node, String id, BiPredicate<Facts, ContainerInfo> forbidden) {
+  static void neverStarts(
+      ExploredNode node, String id, BiPredicate<Facts, ContainerInfo> forbidden) {
     node.model.never(
         id,
         node.engine.calls("startContainer"),
@@ -89,15 +102,22 @@ public final class ContainerRules {
 
   private static boolean nothingRunsTwice(EngineState engine) {
     List<PodUid> sandboxes =
-        engine.sandboxes().stream().filter(each -> each.info().ready()).map(each -> each.info().id().pod()).toList();
-    List<String> containers = running(engine).map(each -> each.id().pod() + "/" + each.name()).toList();
+        engine.sandboxes().stream()
+            .filter(each -> each.info().ready())
+            .map(each -> each.info().id().pod())
+            .toList();
+    List<String> containers =
+        running(engine).map(each -> each.id().pod() + "/" + each.name()).toList();
     return Facts.areDistinct(sandboxes) && Facts.areDistinct(containers);
   }
 
   private static boolean oneStaticPodPerName(ExploredNode node, State state) {
     Facts facts = new Facts(node, state);
     return Facts.areDistinct(
-        node.pods.stream().filter(pod -> pod.isStatic() && facts.runsAnything(pod.uid())).map(Pod::name).toList());
+        node.pods.stream()
+            .filter(pod -> pod.isStatic() && facts.runsAnything(pod.uid()))
+            .map(Pod::name)
+            .toList());
   }
 
   private static boolean isAheadOfItsTurn(Facts facts, ContainerInfo starting) {
@@ -109,7 +129,10 @@ public final class ContainerRules {
       boolean done =
           facts.containersOf(pod).stream()
               .map(Instance::record)
-              .filter(each -> each.info().name().equals(init.name()) && each.info().sandbox().equals(starting.sandbox()))
+              .filter(
+                  each ->
+                      each.info().name().equals(init.name())
+                          && each.info().sandbox().equals(starting.sandbox()))
               .anyMatch(
                   each ->
                       init.sidecar()
@@ -128,7 +151,10 @@ public final class ContainerRules {
         && !spec.container(starting.name()).orElseThrow().sidecar()
         && facts.containersOf(starting.id().pod()).stream()
             .map(Instance::info)
-            .anyMatch(each -> each.name().equals(starting.name()) && each.state() != ContainerInfo.State.CREATED);
+            .anyMatch(
+                each ->
+                    each.name().equals(starting.name())
+                        && each.state() != ContainerInfo.State.CREATED);
   }
 
   private static boolean volumesWhileRunning(ExploredNode node, State state) {
@@ -141,9 +167,12 @@ public final class ContainerRules {
   private static boolean withinCapacity(ExploredNode node, State state) {
     Resources total =
         running(state.get(node.engine))
-            .map(each -> node.specOf(each.id().pod()).container(each.name()).orElseThrow().requests())
+            .map(
+                each ->
+                    node.specOf(each.id().pod()).container(each.name()).orElseThrow().requests())
             .reduce(Resources.NONE, Resources::plus);
-    return total.milliCpu() <= node.capacity.milliCpu() && total.memoryBytes() <= node.capacity.memoryBytes();
+    return total.milliCpu() <= node.capacity.milliCpu()
+        && total.memoryBytes() <= node.capacity.memoryBytes();
   }
 
   private static void cacheNewerThanSync(ExploredNode node, String id) {
@@ -156,15 +185,21 @@ public final class ContainerRules {
               && cached.error().isEmpty())) {
             return false;
           }
-          EngineState.PodObjects real = before.get(node.engine).of(event.call().argument(0, PodUid.class));
-          return !cached.status().sandboxIds().equals(real.sandboxes().stream().map(each -> each.info().id()).toList())
-              || !doings(cached.status().containers().stream()).equals(doings(real.containers().stream().map(Instance::record)));
+          EngineState.PodObjects real =
+              before.get(node.engine).of(event.call().argument(0, PodUid.class));
+          return !cached
+                  .status()
+                  .sandboxIds()
+                  .equals(real.sandboxes().stream().map(each -> each.info().id()).toList())
+              || !doings(cached.status().containers().stream())
+                  .equals(doings(real.containers().stream().map(Instance::record)));
         });
   }
 
   /** What of the containers is the worker's doing: that they exist, and were started. */
   private static Map<ContainerId, Boolean> doings(Stream<ContainerRecord> containers) {
-    return containers.collect(Collectors.toMap(ContainerRecord::id, each -> each.is(ContainerInfo.State.CREATED)));
+    return containers.collect(
+        Collectors.toMap(ContainerRecord::id, each -> each.is(ContainerInfo.State.CREATED)));
   }
 
   private static Stream<ContainerInfo> running(EngineState engine) {

@@ -1,19 +1,21 @@
 package dev.podrace.spec.node;
 
+import dev.podrace.explorer.Call;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.Arrays;
-import dev.podrace.explorer.Call;
 import java.util.HashSet;
-import java.lang.reflect.InvocationTargetException;
 import java.util.List;
-import java.lang.reflect.Method;
-import org.jspecify.annotations.Nullable;
-import java.lang.reflect.Proxy;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Replaces single methods of components and ports. A replacement runs as part of the calling pass. */
+/**
+ * Replaces single methods of components and ports. A replacement runs as part of the calling pass.
+ */
 public final class Decorators {
   /** What runs in place of a method. */
   @FunctionalInterface
@@ -50,7 +52,8 @@ public final class Decorators {
   void requireAllApplied() {
     for (Entry<?> entry : entries) {
       if (!applied.contains(entry.type())) {
-        throw new IllegalArgumentException("the kubelet is handed no " + entry.type().getSimpleName());
+        throw new IllegalArgumentException(
+            "the kubelet is handed no " + entry.type().getSimpleName());
       }
     }
   }
@@ -66,11 +69,14 @@ public final class Decorators {
           }
           List<Object> given = arguments == null ? List.of() : Arrays.asList(arguments);
           Call call = new Call(type.getSimpleName(), method.getName(), given);
-          return entry.replacement().run(type.cast(inner), call, () -> invoke(method, inner, arguments));
+          return entry
+              .replacement()
+              .run(type.cast(inner), call, () -> invoke(method, inner, arguments));
         });
   }
 
-  private static @Nullable Object invoke(Method method, Object target, Object @Nullable [] arguments) {
+  private static @Nullable Object invoke(
+      Method method, Object target, Object @Nullable [] arguments) {
     try {
       return method.invoke(target, arguments);
     } catch (InvocationTargetException e) {

@@ -29,7 +29,8 @@ public enum Disturbance {
 
   void addTo(ExploredNode node, Allowance limit) {
     switch (this) {
-      case KUBELET_RESTART -> node.disturbance(Cast.MACHINE, "the kubelet restarts", node.kubelet::restart, limit);
+      case KUBELET_RESTART ->
+          node.disturbance(Cast.MACHINE, "the kubelet restarts", node.kubelet::restart, limit);
       case RUNTIME_OUTAGE -> RuntimeOutage.addTo(node, limit);
       case SET_UP_FAULT -> Faults.setUp(node, limit);
       case IP_LOOK_UP_OUTAGE -> Faults.lookUpsForEver(node, limit);

@@ -1,67 +1,66 @@
 package dev.podrace.spec.node;
 
-import dev.podrace.explorer.Step;
+import static java.util.Objects.requireNonNull;
 
-import dev.podrace.model.network.AddressPool;
 import dev.podrace.explorer.Allowance;
-import dev.podrace.model.port.ApiServer;
-import dev.podrace.model.worker.BackOffs;
-import dev.podrace.model.pleg.CacheEntry;
+import dev.podrace.explorer.Model;
+import dev.podrace.explorer.RestartGroup;
+import dev.podrace.explorer.Shared;
+import dev.podrace.explorer.Step;
 import dev.podrace.model.component.Component;
 import dev.podrace.model.component.Concurrency;
-import dev.podrace.model.port.ContainerRuntime;
-import dev.podrace.model.memory.EngineState;
-import dev.podrace.model.port.EventRecorder;
-import dev.podrace.spec.check.ExplorerDriver;
-import java.util.function.Function;
-import java.util.HashMap;
+import dev.podrace.model.control.ManifestDirectory;
+import dev.podrace.model.driver.Wakeups;
 import dev.podrace.model.health.Health;
 import dev.podrace.model.health.HealthTracker;
+import dev.podrace.model.loop.KubeletParts;
+import dev.podrace.model.loop.Wiring;
+import dev.podrace.model.memory.EngineState;
 import dev.podrace.model.memory.HostParts;
 import dev.podrace.model.memory.InMemoryApiServer;
+import dev.podrace.model.memory.InMemoryApiServer.Contents;
 import dev.podrace.model.memory.InMemoryEngine;
 import dev.podrace.model.memory.InMemoryManifests;
 import dev.podrace.model.memory.InMemoryVolumes;
-import dev.podrace.model.loop.KubeletParts;
+import dev.podrace.model.memory.PoolNetworkPlugin;
+import dev.podrace.model.memory.ProcessHost;
+import dev.podrace.model.memory.VolumeHost;
+import dev.podrace.model.mirror.StaticPodSlots;
+import dev.podrace.model.network.AddressPool;
 import dev.podrace.model.network.Leases;
-import java.util.List;
-import dev.podrace.model.control.ManifestDirectory;
-import dev.podrace.model.port.ManifestSource;
-import java.util.Map;
-import dev.podrace.explorer.Model;
-import dev.podrace.model.port.NetworkPlugin;
 import dev.podrace.model.network.NetworkReadiness;
-import org.jspecify.annotations.Nullable;
-import dev.podrace.model.pod.Pod;
-import dev.podrace.model.worker.PodBackOff;
+import dev.podrace.model.pleg.CacheEntry;
 import dev.podrace.model.pleg.PodCache;
+import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodName;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodUid;
-import dev.podrace.model.worker.PodWorker;
-import dev.podrace.model.worker.PodWorkers;
-import dev.podrace.model.memory.PoolNetworkPlugin;
+import dev.podrace.model.pod.Resources;
+import dev.podrace.model.pod.SandboxId;
+import dev.podrace.model.port.ApiServer;
+import dev.podrace.model.port.ContainerRuntime;
+import dev.podrace.model.port.EventRecorder;
+import dev.podrace.model.port.ManifestSource;
+import dev.podrace.model.port.NetworkPlugin;
+import dev.podrace.model.port.ProbeRunner;
+import dev.podrace.model.port.Volumes;
 import dev.podrace.model.prober.ProbeKey;
 import dev.podrace.model.prober.ProbeResults;
 import dev.podrace.model.prober.ProbeRun;
-import dev.podrace.model.port.ProbeRunner;
-import dev.podrace.model.memory.ProcessHost;
-import dev.podrace.model.pod.Resources;
-import dev.podrace.explorer.RestartGroup;
 import dev.podrace.model.shim.SandboxEngine;
-import dev.podrace.model.pod.SandboxId;
-import dev.podrace.explorer.Shared;
 import dev.podrace.model.shim.ShimRuntime;
-import dev.podrace.model.mirror.StaticPodSlots;
 import dev.podrace.model.status.StatusStore;
 import dev.podrace.model.status.StoredStatus;
-import dev.podrace.model.memory.VolumeHost;
-import dev.podrace.model.port.Volumes;
-import dev.podrace.model.driver.Wakeups;
-import dev.podrace.model.loop.Wiring;
-import static java.util.Objects.requireNonNull;
-
-import dev.podrace.model.memory.InMemoryApiServer.Contents;
+import dev.podrace.model.worker.BackOffs;
+import dev.podrace.model.worker.PodBackOff;
+import dev.podrace.model.worker.PodWorker;
+import dev.podrace.model.worker.PodWorkers;
+import dev.podrace.spec.check.ExplorerDriver;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A node's components and ports as shared objects: what rules read and disturbances call. */
 public final class ExploredNode {
@@ -124,16 +123,34 @@ public final class ExploredNode {
     backOffs = component("back-offs", BackOffs.class, Map.of(), s -> BackOffs.create(how, s));
     cache = component("cache", PodCache.class, Map.of(), s -> PodCache.create(how, s));
     statuses = component("statuses", StatusStore.class, Map.of(), s -> StatusStore.create(how, s));
-    probeResults = component("probe results", ProbeResults.class, Map.of(), s -> ProbeResults.create(how, s));
+    probeResults =
+        component("probe results", ProbeResults.class, Map.of(), s -> ProbeResults.create(how, s));
     slots = component("slots", StaticPodSlots.class, Map.of(), s -> StaticPodSlots.create(how, s));
-    health = component("health", HealthTracker.class, Health.STARTING, s -> HealthTracker.create(how, s));
-    readiness = component("readiness", NetworkReadiness.class, Map.of(), s -> NetworkReadiness.create(how, s));
+    health =
+        component(
+            "health", HealthTracker.class, Health.STARTING, s -> HealthTracker.create(how, s));
+    readiness =
+        component(
+            "readiness", NetworkReadiness.class, Map.of(), s -> NetworkReadiness.create(how, s));
 
     api = model.share("api", ApiServer.class, inApi, this::restoreApi, InMemoryApiServer::snapshot);
     manifests =
-        model.share("manifests", ManifestDirectory.class, inFiles, this::restoreManifests, InMemoryManifests::snapshot);
-    engine = model.share("engine", ProcessHost.class, EngineState.EMPTY, this::restoreEngine, InMemoryEngine::snapshot);
-    volumes = model.share("volumes", VolumeHost.class, Map.of(), this::restoreVolumes, InMemoryVolumes::snapshot);
+        model.share(
+            "manifests",
+            ManifestDirectory.class,
+            inFiles,
+            this::restoreManifests,
+            InMemoryManifests::snapshot);
+    engine =
+        model.share(
+            "engine",
+            ProcessHost.class,
+            EngineState.EMPTY,
+            this::restoreEngine,
+            InMemoryEngine::snapshot);
+    volumes =
+        model.share(
+            "volumes", VolumeHost.class, Map.of(), this::restoreVolumes, InMemoryVolumes::snapshot);
     network =
         model.share(
             "network",

@@ -1,21 +1,20 @@
 package dev.podrace.spec.node;
 
 import dev.podrace.explorer.Call;
-import dev.podrace.model.pod.Container;
-import dev.podrace.model.port.ContainerInfo;
-import java.util.List;
+import dev.podrace.explorer.State;
 import dev.podrace.model.cell.Lists;
-import java.util.Optional;
+import dev.podrace.model.memory.EngineState.Instance;
+import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodName;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.RestartPolicy;
 import dev.podrace.model.pod.SandboxId;
+import dev.podrace.model.port.ContainerInfo;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import dev.podrace.explorer.State;
-
-import dev.podrace.model.memory.EngineState.Instance;
 
 /** Questions that several rules ask of a state. */
 record Facts(ExploredNode node, State state) {
@@ -39,7 +38,8 @@ record Facts(ExploredNode node, State state) {
   /** Returns the pods that a source holds, whether or not they are being deleted. */
   List<Pod> configured() {
     return Lists.concat(
-        Lists.without(inApi(), pod -> pod.mirrorOf().isPresent()), List.copyOf(state.get(node.manifests).values()));
+        Lists.without(inApi(), pod -> pod.mirrorOf().isPresent()),
+        List.copyOf(state.get(node.manifests).values()));
   }
 
   List<Instance> containersOf(PodUid pod) {
@@ -55,11 +55,16 @@ record Facts(ExploredNode node, State state) {
   }
 
   boolean isRunning(SandboxId sandbox) {
-    return state.get(node.engine).sandbox(sandbox).filter(found -> found.info().ready()).isPresent();
+    return state
+        .get(node.engine)
+        .sandbox(sandbox)
+        .filter(found -> found.info().ready())
+        .isPresent();
   }
 
   boolean holdsAddress(PodUid pod) {
-    return state.get(node.network).held().keySet().stream().anyMatch(sandbox -> sandbox.pod().equals(pod));
+    return state.get(node.network).held().keySet().stream()
+        .anyMatch(sandbox -> sandbox.pod().equals(pod));
   }
 
   /** Says whether the container has exited, and its restart policy leaves it so. */

@@ -17,21 +17,35 @@ final class Faults {
 
   static void lookUpsForEver(ExploredNode node, Allowance limit) {
     PortException error = new PortException("the plug-in cannot read the address");
-    node.model.fault("address look-ups fail from now on", node.network.calls("podIp"), error, limit).permanent();
+    node.model
+        .fault("address look-ups fail from now on", node.network.calls("podIp"), error, limit)
+        .permanent();
   }
 
   static void anyCall(ExploredNode node, Allowance limit) {
     Predicate<Call> writes =
         node.engine
             .calls(
-                "createSandbox", "startSandbox", "stopSandbox", "removeSandbox", "createContainer",
-                "startContainer", "beginStopContainer", "removeContainer")
+                "createSandbox",
+                "startSandbox",
+                "stopSandbox",
+                "removeSandbox",
+                "createContainer",
+                "startContainer",
+                "beginStopContainer",
+                "removeContainer")
             .or(node.network.calls("setUpPod", "tearDownPod"))
             .or(node.api.calls("createMirrorPod", "patchStatus", "deletePod"))
             .or(node.volumes.calls("ensureMounted", "ensureUnmounted"));
     Predicate<Call> reads =
         node.engine
-            .calls("listSandboxes", "inspectSandbox", "networkNamespace", "listContainers", "inspectContainer", "probe")
+            .calls(
+                "listSandboxes",
+                "inspectSandbox",
+                "networkNamespace",
+                "listContainers",
+                "inspectContainer",
+                "probe")
             .or(node.network.calls("podIp"))
             .or(node.api.calls("listPods", "getPod"))
             .or(node.manifests.calls("listPods"))

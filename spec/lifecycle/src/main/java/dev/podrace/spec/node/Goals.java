@@ -1,7 +1,7 @@
 package dev.podrace.spec.node;
 
-import dev.podrace.model.memory.EngineState;
 import dev.podrace.explorer.State;
+import dev.podrace.model.memory.EngineState;
 
 /** States that several scenarios must reach. */
 public final class Goals {
@@ -10,7 +10,8 @@ public final class Goals {
   /** Some pod shows as ready in the API. */
   public static void podBecomesReady(ExploredNode node) {
     node.model.mustReach(
-        "a pod is ready", state -> state.get(node.api).list().stream().anyMatch(pod -> pod.status().isReady()));
+        "a pod is ready",
+        state -> state.get(node.api).list().stream().anyMatch(pod -> pod.status().isReady()));
   }
 
   /** A pod that has had a sandbox is gone from the API, the runtime and the kubelet. */

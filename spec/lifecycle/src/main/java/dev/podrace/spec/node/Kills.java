@@ -1,20 +1,19 @@
 package dev.podrace.spec.node;
 
+import dev.podrace.explorer.Monitor;
+import dev.podrace.model.cell.Lists;
+import dev.podrace.model.memory.EngineState.Instance;
 import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.ContainerId;
-import java.time.Duration;
-import java.util.List;
-import dev.podrace.model.cell.Lists;
-import dev.podrace.explorer.Monitor;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodName;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodUid;
-import dev.podrace.model.worker.PodWorker;
 import dev.podrace.model.pod.ProbeType;
-
-import dev.podrace.model.memory.EngineState.Instance;
+import dev.podrace.model.worker.PodWorker;
+import java.time.Duration;
+import java.util.List;
 
 /** Judges the calls by which the kubelet ends a running container. */
 final class Kills {
@@ -32,7 +31,10 @@ final class Kills {
             node.manifests.calls("write", "remove"),
             (pods, event, before) -> {
               Object named = event.call().arguments().get(0);
-              Pod old = before.get(node.manifests).get(named instanceof PodManifest next ? next.name() : (PodName) named);
+              Pod old =
+                  before
+                      .get(node.manifests)
+                      .get(named instanceof PodManifest next ? next.name() : (PodName) named);
               return old == null || old.manifest().equals(named) || pods.contains(old.uid())
                   ? pods
                   : Lists.plus(pods, old.uid());
@@ -43,7 +45,11 @@ final class Kills {
         (event, before) -> {
           Object target = event.call().arguments().get(0);
           return before.get(node.engine).containers().stream()
-              .filter(each -> each.isRunning() && (each.info().id().equals(target) || each.info().sandbox().equals(target)))
+              .filter(
+                  each ->
+                      each.isRunning()
+                          && (each.info().id().equals(target)
+                              || each.info().sandbox().equals(target)))
               .filter(each -> !before.get(displaced).contains(each.info().id().pod()))
               .anyMatch(each -> !hasCause(new Facts(node, before), each));
         });
@@ -56,11 +62,13 @@ final class Kills {
         (event, before) -> {
           ContainerId stopping = event.call().argument(0, ContainerId.class);
           PodSpec spec = node.specOf(stopping.pod());
-          if (!spec.hasSidecars() || event.call().argument(1, Duration.class).compareTo(LAST_CHANCE) <= 0) {
+          if (!spec.hasSidecars()
+              || event.call().argument(1, Duration.class).compareTo(LAST_CHANCE) <= 0) {
             return false;
           }
           PodWorker worker = before.get(node.workers).get(stopping.pod());
-          Instance target = before.get(node.engine).container(stopping).filter(Instance::isRunning).orElse(null);
+          Instance target =
+              before.get(node.engine).container(stopping).filter(Instance::isRunning).orElse(null);
           if (target == null || worker == null || worker.state() != PodWorker.State.TERMINATING) {
             return false;
           }
@@ -70,7 +78,12 @@ final class Kills {
               && spec.allContainers().stream()
                   .dropWhile(each -> !each.equals(container))
                   .skip(1)
-                  .anyMatch(later -> facts.newest(stopping.pod(), later.name()).filter(Instance::isRunning).isPresent());
+                  .anyMatch(
+                      later ->
+                          facts
+                              .newest(stopping.pod(), later.name())
+                              .filter(Instance::isRunning)
+                              .isPresent());
         });
   }
 

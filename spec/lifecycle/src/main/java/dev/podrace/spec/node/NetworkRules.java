@@ -1,12 +1,12 @@
 package dev.podrace.spec.node;
 
 import dev.podrace.explorer.Call;
-import java.util.List;
-import dev.podrace.model.cell.Lists;
 import dev.podrace.explorer.Monitor;
-import java.util.function.Predicate;
-import dev.podrace.spec.check.Rule;
+import dev.podrace.model.cell.Lists;
 import dev.podrace.model.pod.SandboxId;
+import dev.podrace.spec.check.Rule;
+import java.util.List;
+import java.util.function.Predicate;
 
 /** Rules about sandboxes' networks and addresses. */
 public final class NetworkRules {
@@ -21,7 +21,9 @@ public final class NetworkRules {
           "A network set-up or an IP query is given a usable namespace path, never an empty one.");
 
   public static final Rule ADDRESS_HAS_A_SANDBOX =
-      Rule.safety("address-has-a-sandbox", "Every address that is held belongs to a sandbox that the runtime lists.");
+      Rule.safety(
+          "address-has-a-sandbox",
+          "Every address that is held belongs to a sandbox that the runtime lists.");
 
   public static final Rule NETWORK_BEFORE_CONTAINERS =
       Rule.safety(
@@ -29,7 +31,9 @@ public final class NetworkRules {
           "Off the host network, a container starts only in a sandbox that holds an address.");
 
   public static final Rule DEAD_SANDBOX_FREES_ADDRESS =
-      Rule.liveness("dead-sandbox-frees-address", "The address of a sandbox that no longer runs is released in the end.");
+      Rule.liveness(
+          "dead-sandbox-frees-address",
+          "The address of a sandbox that no longer runs is released in the end.");
 
   static final List<NodeRule> CHECKS =
       List.of(
@@ -38,15 +42,20 @@ public final class NetworkRules {
               NAMESPACE_IS_USABLE,
               (node, id) ->
                   node.model.never(
-                      id, node.network.calls("setUpPod", "podIp"), (event, before) -> event.call().argument(1, String.class).isEmpty())),
+                      id,
+                      node.network.calls("setUpPod", "podIp"),
+                      (event, before) -> event.call().argument(1, String.class).isEmpty())),
           NodeRule.invariant(
               ADDRESS_HAS_A_SANDBOX,
               (node, state) ->
-                  state.get(node.network).held().keySet().stream().allMatch(id -> state.get(node.engine).sandbox(id).isPresent())),
+                  state.get(node.network).held().keySet().stream()
+                      .allMatch(id -> state.get(node.engine).sandbox(id).isPresent())),
           new NodeRule(NETWORK_BEFORE_CONTAINERS, NetworkRules::networkBeforeContainers),
           NodeRule.inTheEnd(
               DEAD_SANDBOX_FREES_ADDRESS,
-              (node, state) -> state.get(node.network).held().keySet().stream().allMatch(new Facts(node, state)::isRunning)));
+              (node, state) ->
+                  state.get(node.network).held().keySet().stream()
+                      .allMatch(new Facts(node, state)::isRunning)));
 
   private NetworkRules() {}
 
@@ -56,7 +65,10 @@ public final class NetworkRules {
         node.model.monitor(
             "sandboxes in set-up",
             List.of(),
-            node.engine.calls("startSandbox", "stopSandbox").or(node.network.calls("setUpPod")).or(restart),
+            node.engine
+                .calls("startSandbox", "stopSandbox")
+                .or(node.network.calls("setUpPod"))
+                .or(restart),
             (sandboxes, event, before) -> {
               if (restart.test(event.call())) {
                 return List.of();

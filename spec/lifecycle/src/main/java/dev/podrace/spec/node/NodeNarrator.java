@@ -1,17 +1,17 @@
 package dev.podrace.spec.node;
 
-import java.util.ArrayList;
 import dev.podrace.explorer.Call;
-import dev.podrace.model.memory.EngineState;
 import dev.podrace.explorer.Event;
-import dev.podrace.model.health.Health;
-import java.util.List;
-import dev.podrace.spec.check.Narrator;
-import java.util.Optional;
-import dev.podrace.model.pod.Pod;
-import dev.podrace.model.memory.PoolNetworkPlugin;
 import dev.podrace.explorer.State;
 import dev.podrace.explorer.Step;
+import dev.podrace.model.health.Health;
+import dev.podrace.model.memory.EngineState;
+import dev.podrace.model.memory.PoolNetworkPlugin;
+import dev.podrace.model.pod.Pod;
+import dev.podrace.spec.check.Narrator;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 
 /** Tells a run on a node. */
 final class NodeNarrator implements Narrator {
@@ -30,7 +30,10 @@ final class NodeNarrator implements Narrator {
           case "restart" -> "the kubelet restarts and forgets all that it had in memory";
           case "throw" -> "throws " + call.arguments().get(0);
           default -> {
-            String onPort = node.phrases.getOrDefault(call.target(), any -> new PortPhrases(node, step).tell()).apply(step);
+            String onPort =
+                node.phrases
+                    .getOrDefault(call.target(), any -> new PortPhrases(node, step).tell())
+                    .apply(step);
             yield onPort.isEmpty() ? new ComponentPhrases(node, step).tell() : onPort;
           }
         };
@@ -38,7 +41,10 @@ final class NodeNarrator implements Narrator {
       return Optional.empty();
     }
     String error = event.error();
-    return Optional.of(error == null ? phrase : phrase + ": fails (" + error.substring(error.indexOf(':') + 1).strip() + ")");
+    return Optional.of(
+        error == null
+            ? phrase
+            : phrase + ": fails (" + error.substring(error.indexOf(':') + 1).strip() + ")");
   }
 
   @Override
@@ -56,7 +62,9 @@ final class NodeNarrator implements Narrator {
     state
         .get(node.network)
         .held()
-        .forEach((sandbox, number) -> addresses.add(Words.id(sandbox) + " holds " + PoolNetworkPlugin.addressOf(number)));
+        .forEach(
+            (sandbox, number) ->
+                addresses.add(Words.id(sandbox) + " holds " + PoolNetworkPlugin.addressOf(number)));
     List<String> inApi = state.get(node.api).list().stream().map(NodeNarrator::describe).toList();
     Health health = state.get(node.health);
     List<String> lines = new ArrayList<>();

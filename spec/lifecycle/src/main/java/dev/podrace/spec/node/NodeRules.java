@@ -1,7 +1,7 @@
 package dev.podrace.spec.node;
 
-import java.util.List;
 import dev.podrace.spec.check.Rule;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** Every rule of a node. They read the ports, and look inside the kubelet only where they must. */
@@ -23,7 +23,11 @@ public final class NodeRules {
 
   private static List<NodeRule> checks() {
     return Stream.of(
-            NetworkRules.CHECKS, ContainerRules.CHECKS, StatusRules.CHECKS, ReportingRules.CHECKS, ProgressRules.CHECKS)
+            NetworkRules.CHECKS,
+            ContainerRules.CHECKS,
+            StatusRules.CHECKS,
+            ReportingRules.CHECKS,
+            ProgressRules.CHECKS)
         .flatMap(List::stream)
         .toList();
   }

@@ -1,27 +1,27 @@
 package dev.podrace.spec.node;
 
 import dev.podrace.explorer.Allowance;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
+import dev.podrace.explorer.Model;
+import dev.podrace.model.cell.Lists;
+import dev.podrace.model.cell.PersistentMap;
 import dev.podrace.model.component.Concurrency;
-import java.util.function.Consumer;
-import dev.podrace.spec.check.Effort;
 import dev.podrace.model.memory.InMemoryApiServer;
 import dev.podrace.model.memory.InMemoryManifests;
-import java.util.List;
-import dev.podrace.model.cell.Lists;
-import java.util.Map;
-import dev.podrace.explorer.Model;
-import dev.podrace.model.cell.PersistentMap;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodName;
 import dev.podrace.model.pod.Resources;
+import dev.podrace.spec.check.Effort;
 import dev.podrace.spec.check.Rule;
 import dev.podrace.spec.check.Scenario;
+import dev.podrace.spec.check.World;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import dev.podrace.spec.check.World;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /**
  * A scenario on one node: the shipped kubelet over in-memory ports, under every rule of {@link
@@ -50,7 +50,10 @@ public final class NodeScenario implements Scenario {
   private Resources capacity = Resources.UNLIMITED;
   private boolean fromRunningPods;
 
-  /** Starts a scenario with no pods, at full grain. {@code setting} is for a counterexample's reader. */
+  /**
+   * Starts a scenario with no pods, at full grain. {@code setting} is for a counterexample's
+   * reader.
+   */
   public NodeScenario(String setting) {
     this.setting = setting;
   }
@@ -75,7 +78,9 @@ public final class NodeScenario implements Scenario {
     return changed(copy -> copy.fromRunningPods = true);
   }
 
-  /** Allows this many disturbances, each of any of these kinds. The budget is the sum of all such. */
+  /**
+   * Allows this many disturbances, each of any of these kinds. The budget is the sum of all such.
+   */
   public NodeScenario allow(int times, Disturbance... kinds) {
     return changed(copy -> copy.allowed = Lists.plus(allowed, new Allowed(times, List.of(kinds))));
   }
@@ -128,7 +133,8 @@ public final class NodeScenario implements Scenario {
     Cast.addTo(node, Set.copyOf(grain));
     List<String> bounds = new ArrayList<>(List.of(podsBound()));
     for (Allowed group : allowed) {
-      int times = Math.min(effort.limitFor(group.times(), usualBudget), effort.budgetFor(usualBudget));
+      int times =
+          Math.min(effort.limitFor(group.times(), usualBudget), effort.budgetFor(usualBudget));
       Allowance limit = model.allowance(times);
       group.kinds().forEach(kind -> kind.addTo(node, limit));
       bounds.add(
@@ -164,12 +170,15 @@ public final class NodeScenario implements Scenario {
       files.putIfAbsent(pod.name(), pod);
       pods.add(pod);
     }
-    return new ExploredNode(model, concurrency, api.snapshot(), PersistentMap.copyOf(files), pods, capacity);
+    return new ExploredNode(
+        model, concurrency, api.snapshot(), PersistentMap.copyOf(files), pods, capacity);
   }
 
   private String podsBound() {
-    long count = Lists.concat(apiPods, staticPods).stream().map(PodManifest::name).distinct().count();
-    return (count == 1 ? "one pod" : count + " pods") + (fromRunningPods ? ", already running" : ", from creation");
+    long count =
+        Lists.concat(apiPods, staticPods).stream().map(PodManifest::name).distinct().count();
+    return (count == 1 ? "one pod" : count + " pods")
+        + (fromRunningPods ? ", already running" : ", from creation");
   }
 
   private NodeScenario changed(Consumer<NodeScenario> change) {

@@ -1,15 +1,15 @@
 package dev.podrace.spec.node;
 
 import dev.podrace.explorer.Allowance;
-import dev.podrace.model.pod.Container;
-import java.time.Duration;
 import dev.podrace.model.control.ManifestDirectory;
-import java.util.Optional;
+import dev.podrace.model.control.Workloads;
+import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodUid;
-import dev.podrace.model.port.PortException;
 import dev.podrace.model.pod.ProbeType;
-import dev.podrace.model.control.Workloads;
+import dev.podrace.model.port.PortException;
+import java.time.Duration;
+import java.util.Optional;
 
 /** Adds the disturbances that concern one pod. */
 record PodDisturbances(ExploredNode node, Pod pod, Allowance limit) {
@@ -22,7 +22,11 @@ record PodDisturbances(ExploredNode node, Pod pod, Allowance limit) {
       byUser("force-delete", () -> delete(pod.uid(), Duration.ZERO));
     }
     if (kind == Disturbance.SANDBOX_LOSS) {
-      node.disturbance(Cast.MACHINE, "kill the sandbox of " + pod.uid(), () -> workloads().killSandbox(pod.uid()), limit);
+      node.disturbance(
+          Cast.MACHINE,
+          "kill the sandbox of " + pod.uid(),
+          () -> workloads().killSandbox(pod.uid()),
+          limit);
     }
     pod.spec().allContainers().forEach(container -> addFor(container, kind));
   }
@@ -63,10 +67,16 @@ record PodDisturbances(ExploredNode node, Pod pod, Allowance limit) {
     } else if (kind == Disturbance.IGNORED_STOP && longRunning) {
       inContainer(name, "ignore the stop signal", () -> workloads().ignoreStopSignal(uid, name));
     } else if (kind == Disturbance.READINESS_RECOVERY && container.has(ProbeType.READINESS)) {
-      inContainer(name, "pass readiness", () -> workloads().setProbeResult(uid, name, ProbeType.READINESS, true));
+      inContainer(
+          name,
+          "pass readiness",
+          () -> workloads().setProbeResult(uid, name, ProbeType.READINESS, true));
     } else if (kind == Disturbance.PROBE_FAILURE) {
       for (ProbeType type : container.probes().keySet()) {
-        inContainer(name, "fail " + Words.of(type), () -> workloads().setProbeResult(uid, name, type, false));
+        inContainer(
+            name,
+            "fail " + Words.of(type),
+            () -> workloads().setProbeResult(uid, name, type, false));
       }
     }
   }

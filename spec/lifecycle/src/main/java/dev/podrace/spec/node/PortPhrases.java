@@ -1,21 +1,21 @@
 package dev.podrace.spec.node;
 
 import dev.podrace.explorer.Call;
+import dev.podrace.explorer.Step;
 import dev.podrace.model.pod.Container;
-import dev.podrace.model.port.ContainerInfo;
-import dev.podrace.model.port.ContainerRecord;
-import java.time.Duration;
-import java.util.function.Function;
-import java.util.List;
-import java.util.Optional;
 import dev.podrace.model.pod.PodEvent;
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodName;
 import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.pod.ProbeType;
+import dev.podrace.model.port.ContainerInfo;
+import dev.podrace.model.port.ContainerRecord;
 import dev.podrace.model.port.SandboxInfo;
 import dev.podrace.model.port.SandboxStatus;
-import dev.podrace.explorer.Step;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 
 /** Words for calls on the node's ports. An empty phrase means that there is nothing to tell. */
 record PortPhrases(ExploredNode node, Step step) {
@@ -35,20 +35,34 @@ record PortPhrases(ExploredNode node, Step step) {
   private String byKubelet() {
     return switch (call().method()) {
       case "createSandbox" -> "creates a sandbox for the pod";
-      case "startSandbox" -> "starts " + id() + ", the process that holds the pod's network namespace";
+      case "startSandbox" ->
+          "starts " + id() + ", the process that holds the pod's network namespace";
       case "stopSandbox" -> "stops " + id();
       case "removeSandbox", "removeContainer" -> "removes " + id();
       case "createContainer" -> "creates container " + call().argument(1, Container.class).name();
       case "startContainer" -> "starts container " + id();
       case "beginStopContainer" ->
-          ifItMatters("tells " + id() + " to stop within " + call().argument(1, Duration.class).toSeconds() + " s");
+          ifItMatters(
+              "tells "
+                  + id()
+                  + " to stop within "
+                  + call().argument(1, Duration.class).toSeconds()
+                  + " s");
       case "listSandboxes" -> listing("sandboxes", each -> Words.of((SandboxInfo) each));
       case "listContainers" -> listing("containers", each -> Words.of((ContainerInfo) each));
-      case "inspectSandbox" -> "inspects " + id() + found(each -> ((SandboxStatus) each).info().ready() ? "running" : "not running");
-      case "inspectContainer" -> "inspects " + id() + found(each -> Words.of(((ContainerRecord) each).info().state()));
-      case "networkNamespace" -> step.event().failed() ? "looks up the network namespace of " + id() : "";
+      case "inspectSandbox" ->
+          "inspects "
+              + id()
+              + found(each -> ((SandboxStatus) each).info().ready() ? "running" : "not running");
+      case "inspectContainer" ->
+          "inspects " + id() + found(each -> Words.of(((ContainerRecord) each).info().state()));
+      case "networkNamespace" ->
+          step.event().failed() ? "looks up the network namespace of " + id() : "";
       case "probe" ->
-          "runs the " + Words.of(call().argument(1, ProbeType.class)) + " probe of " + id()
+          "runs the "
+              + Words.of(call().argument(1, ProbeType.class))
+              + " probe of "
+              + id()
               + answer(passed -> passed.equals(true) ? "it passes" : "it does not pass");
       default -> "";
     };
@@ -61,10 +75,15 @@ record PortPhrases(ExploredNode node, Step step) {
           case "react" -> "container " + argument(1) + " exits with 0";
           case "killIfStopping" -> "container " + argument(1) + " is killed at its deadline";
           case "ignoreStopSignal" -> "container " + argument(1) + " will ignore its stop signal";
-          case "killSandbox" -> "the sandbox's process dies, and its network namespace goes with it";
+          case "killSandbox" ->
+              "the sandbox's process dies, and its network namespace goes with it";
           case "setProbeResult" ->
-              "container " + argument(1) + (argument(3).equals(true) ? " passes" : " starts to fail") + " its "
-                  + Words.of(call().argument(2, ProbeType.class)) + " check";
+              "container "
+                  + argument(1)
+                  + (argument(3).equals(true) ? " passes" : " starts to fail")
+                  + " its "
+                  + Words.of(call().argument(2, ProbeType.class))
+                  + " check";
           default -> "";
         });
   }
@@ -74,14 +93,16 @@ record PortPhrases(ExploredNode node, Step step) {
     return switch (call().method()) {
       case "setUpPod" -> "has the network plug-in set up " + id() + inNothing;
       case "tearDownPod" -> "has the network plug-in tear down " + id();
-      default -> "asks the network plug-in for the IP of " + id() + inNothing + answer(Object::toString);
+      default ->
+          "asks the network plug-in for the IP of " + id() + inNothing + answer(Object::toString);
     };
   }
 
   private String onApi() {
     return switch (call().method()) {
       case "createMirrorPod" -> "creates the mirror pod";
-      case "patchStatus" -> "writes the status to the API: " + Words.of(call().argument(2, PodStatus.class));
+      case "patchStatus" ->
+          "writes the status to the API: " + Words.of(call().argument(2, PodStatus.class));
       case "deletePod" -> deletion();
       case "listPods" -> ifItMatters("lists the API's pods");
       default -> ifItMatters("gets the pod from the API");
@@ -100,8 +121,11 @@ record PortPhrases(ExploredNode node, Step step) {
 
   private String onManifests() {
     return switch (call().method()) {
-      case "write" -> "writes the manifest of static pod " + call().argument(0, PodManifest.class).name().name();
-      case "remove" -> "removes the manifest of static pod " + call().argument(0, PodName.class).name();
+      case "write" ->
+          "writes the manifest of static pod "
+              + call().argument(0, PodManifest.class).name().name();
+      case "remove" ->
+          "removes the manifest of static pod " + call().argument(0, PodName.class).name();
       default -> ifItMatters("reads the manifests");
     };
   }
@@ -130,7 +154,10 @@ record PortPhrases(ExploredNode node, Step step) {
 
   /** A pod's own listing is a detail of its inspection. */
   private String listing(String what, Function<Object, String> words) {
-    String phrase = "lists the " + what + answer(all -> Words.list(((List<?>) all).stream().map(words).toList(), "none"));
+    String phrase =
+        "lists the "
+            + what
+            + answer(all -> Words.list(((List<?>) all).stream().map(words).toList(), "none"));
     return argument(0).equals(Optional.empty()) ? phrase : ifItMatters(phrase);
   }
 

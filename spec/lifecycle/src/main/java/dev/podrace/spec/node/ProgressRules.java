@@ -1,27 +1,26 @@
 package dev.podrace.spec.node;
 
-import java.util.function.BiPredicate;
-import java.util.stream.Collectors;
+import dev.podrace.explorer.State;
+import dev.podrace.model.cell.Lists;
+import dev.podrace.model.memory.EngineState.Instance;
 import dev.podrace.model.pod.Container;
-import dev.podrace.model.port.ContainerInfo;
-import dev.podrace.model.port.ContainerRecord;
 import dev.podrace.model.pod.ContainerState;
 import dev.podrace.model.pod.ContainerStatus;
-import java.util.List;
-import dev.podrace.model.cell.Lists;
-import java.util.Optional;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodPhase;
 import dev.podrace.model.pod.PodUid;
-import java.util.function.Predicate;
 import dev.podrace.model.pod.ProbeType;
-import dev.podrace.spec.check.Rule;
 import dev.podrace.model.pod.SandboxId;
+import dev.podrace.model.port.ContainerInfo;
+import dev.podrace.model.port.ContainerRecord;
+import dev.podrace.spec.check.Rule;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import dev.podrace.explorer.State;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-
-import dev.podrace.model.memory.EngineState.Instance;
 
 /** Rules about where a node comes to rest once the disturbances are over. */
 public final class ProgressRules {
@@ -49,7 +48,9 @@ public final class ProgressRules {
       Rule.liveness("deleted-pod-goes", "A pod that is being deleted leaves the API in the end.");
 
   public static final Rule MIRRORS_MATCH_MANIFESTS =
-      Rule.liveness("mirrors-match-manifests", "In the end each static pod has a mirror pod, and no other mirror pod is left.");
+      Rule.liveness(
+          "mirrors-match-manifests",
+          "In the end each static pod has a mirror pod, and no other mirror pod is left.");
 
   public static final Rule NOTHING_IS_LEFT =
       Rule.liveness(
@@ -63,7 +64,9 @@ public final class ProgressRules {
           eachPod(UNHEALTHY_CONTAINER_GOES, ProgressRules::runsNothingUnhealthy),
           eachPod(WANTED_POD_RUNS, ProgressRules::runsOrIsOver),
           eachPod(DELETED_POD_GOES, (facts, pod) -> !pod.isDeleting()),
-          NodeRule.inTheEnd(MIRRORS_MATCH_MANIFESTS, (node, state) -> mirrorsMatchManifests(new Facts(node, state))),
+          NodeRule.inTheEnd(
+              MIRRORS_MATCH_MANIFESTS,
+              (node, state) -> mirrorsMatchManifests(new Facts(node, state))),
           NodeRule.inTheEnd(NOTHING_IS_LEFT, ProgressRules::nothingIsLeft));
 
   private ProgressRules() {}
@@ -79,7 +82,8 @@ public final class ProgressRules {
 
   private static boolean showsTheRuntime(Facts facts, Pod pod) {
     for (Container container : pod.spec().allContainers()) {
-      ContainerRecord real = facts.newest(Facts.runtimeUid(pod), container.name()).map(Instance::record).orElse(null);
+      ContainerRecord real =
+          facts.newest(Facts.runtimeUid(pod), container.name()).map(Instance::record).orElse(null);
       ContainerStatus shown = pod.status().container(container.name()).orElse(null);
       boolean agrees;
       if (real == null || real.is(ContainerInfo.State.CREATED)) {
@@ -101,13 +105,16 @@ public final class ProgressRules {
 
   private static boolean readinessFollowsProbe(Facts facts, Pod pod) {
     boolean allReady = true;
-    for (Container container : Lists.without(pod.spec().allContainers(), pod.spec()::isOrdinaryInit)) {
+    for (Container container :
+        Lists.without(pod.spec().allContainers(), pod.spec()::isOrdinaryInit)) {
       boolean passes =
           facts
               .newest(Facts.runtimeUid(pod), container.name())
-              .filter(real -> real.isRunning() && !real.failingProbes().contains(ProbeType.READINESS))
+              .filter(
+                  real -> real.isRunning() && !real.failingProbes().contains(ProbeType.READINESS))
               .isPresent();
-      if (passes != pod.status().container(container.name()).filter(ContainerStatus::ready).isPresent()) {
+      if (passes
+          != pod.status().container(container.name()).filter(ContainerStatus::ready).isPresent()) {
         return false;
       }
       allReady &= passes;
@@ -122,17 +129,24 @@ public final class ProgressRules {
             real ->
                 !real.failingProbes().contains(ProbeType.LIVENESS)
                     && (!real.failingProbes().contains(ProbeType.STARTUP)
-                        || pod.status().container(real.info().name()).filter(ContainerStatus::started).isPresent()));
+                        || pod.status()
+                            .container(real.info().name())
+                            .filter(ContainerStatus::started)
+                            .isPresent()));
   }
 
   private static boolean runsOrIsOver(Facts facts, Pod pod) {
     PodUid uid = Facts.runtimeUid(pod);
     if (pod.status().phase().isTerminal()) {
-      return facts.state().get(facts.node().engine).of(uid).sandboxes().stream().noneMatch(each -> each.info().ready());
+      return facts.state().get(facts.node().engine).of(uid).sandboxes().stream()
+          .noneMatch(each -> each.info().ready());
     }
     Predicate<Container> runs =
         container ->
-            facts.newest(uid, container.name()).filter(real -> real.isRunning() && facts.isRunning(real.info().sandbox())).isPresent();
+            facts
+                .newest(uid, container.name())
+                .filter(real -> real.isRunning() && facts.isRunning(real.info().sandbox()))
+                .isPresent();
     return pod.status().phase() == PodPhase.RUNNING
         && !facts.hasRunItsCourse(uid)
         && pod.spec().initContainers().stream().filter(Container::sidecar).allMatch(runs)
@@ -140,8 +154,13 @@ public final class ProgressRules {
   }
 
   private static boolean mirrorsMatchManifests(Facts facts) {
-    Set<PodUid> mirrored = facts.inApi().stream().flatMap(pod -> pod.mirrorOf().stream()).collect(Collectors.toSet());
-    return mirrored.equals(facts.configured().stream().filter(Pod::isStatic).map(Pod::uid).collect(Collectors.toSet()));
+    Set<PodUid> mirrored =
+        facts.inApi().stream().flatMap(pod -> pod.mirrorOf().stream()).collect(Collectors.toSet());
+    return mirrored.equals(
+        facts.configured().stream()
+            .filter(Pod::isStatic)
+            .map(Pod::uid)
+            .collect(Collectors.toSet()));
   }
 
   private static boolean nothingIsLeft(ExploredNode node, State state) {
@@ -158,6 +177,8 @@ public final class ProgressRules {
             .flatMap(Set::stream);
     return keyed.allMatch(configured::contains)
         && state.get(node.slots).values().stream().allMatch(configured::containsAll)
-        && state.get(node.readiness).keySet().stream().map(SandboxId::pod).allMatch(configured::contains);
+        && state.get(node.readiness).keySet().stream()
+            .map(SandboxId::pod)
+            .allMatch(configured::contains);
   }
 }

@@ -1,18 +1,18 @@
 package dev.podrace.spec.node;
 
 import dev.podrace.explorer.Call;
-import dev.podrace.model.health.Health;
-import java.util.List;
-import dev.podrace.model.cell.Lists;
 import dev.podrace.explorer.Monitor;
+import dev.podrace.explorer.State;
+import dev.podrace.model.cell.Lists;
+import dev.podrace.model.health.Health;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodEvent;
 import dev.podrace.model.pod.PodUid;
-import dev.podrace.model.worker.PodWorker;
-import java.util.function.Predicate;
-import dev.podrace.spec.check.Rule;
 import dev.podrace.model.pod.SandboxId;
-import dev.podrace.explorer.State;
+import dev.podrace.model.worker.PodWorker;
+import dev.podrace.spec.check.Rule;
+import java.util.List;
+import java.util.function.Predicate;
 
 /** Rules about events and health: what the kubelet says, and what it must not say. */
 public final class ReportingRules {
@@ -50,9 +50,12 @@ public final class ReportingRules {
     return worker != null && worker.gracePeriod().isPresent();
   }
 
-  /** It goes by the time of the failure: a deletion can always slip in before the warning itself. */
+  /**
+   * It goes by the time of the failure: a deletion can always slip in before the warning itself.
+   */
   private static void noSandboxWarning(ExploredNode node, String id) {
-    Predicate<Call> steps = node.engine.calls("createSandbox", "startSandbox").or(node.network.calls("setUpPod"));
+    Predicate<Call> steps =
+        node.engine.calls("createSandbox", "startSandbox").or(node.network.calls("setUpPod"));
     Predicate<Call> endOfStep = node.cache.calls("invalidate");
     Predicate<Call> restart = node.kubelet.restarts();
     Monitor<List<PodUid>> excused =
@@ -66,12 +69,15 @@ public final class ReportingRules {
               }
               PodUid pod = podOf(event.call().arguments().get(0));
               List<PodUid> others = Lists.without(pods, pod::equals);
-              return event.failed() && isToTerminate(node, before, pod) ? Lists.plus(others, pod) : others;
+              return event.failed() && isToTerminate(node, before, pod)
+                  ? Lists.plus(others, pod)
+                  : others;
             });
     node.model.never(
         id,
         events(node, PodEvent.Reason.FAILED_CREATE_POD_SANDBOX),
-        (event, before) -> before.get(excused).contains(event.call().argument(0, PodEvent.class).pod()));
+        (event, before) ->
+            before.get(excused).contains(event.call().argument(0, PodEvent.class).pod()));
   }
 
   private static void failedProbeIsReported(ExploredNode node, String id) {
@@ -99,7 +105,8 @@ public final class ReportingRules {
   }
 
   private static void liveWhileLoopTurns(ExploredNode node, String id) {
-    // Each iteration looks at the runtime's health, so two looks have the start of one between them.
+    // Each iteration looks at the runtime's health, so two looks have the start of one between
+    // them.
     int wholeIteration = 2;
     Predicate<Call> check = node.health.calls("checkSyncLoop");
     Monitor<Integer> looks =
@@ -107,12 +114,14 @@ public final class ReportingRules {
             "sync loop iterations since the last check",
             wholeIteration,
             node.health.calls("isRuntimeUp").or(check),
-            (count, event, before) -> check.test(event.call()) ? 0 : Math.min(count + 1, wholeIteration));
+            (count, event, before) ->
+                check.test(event.call()) ? 0 : Math.min(count + 1, wholeIteration));
     node.model.never(
         id,
         check,
         (event, before) ->
-            before.get(looks) == wholeIteration && before.get(node.health).syncLoop() != Health.Pulse.BEATING);
+            before.get(looks) == wholeIteration
+                && before.get(node.health).syncLoop() != Health.Pulse.BEATING);
   }
 
   private static PodUid podOf(Object argument) {

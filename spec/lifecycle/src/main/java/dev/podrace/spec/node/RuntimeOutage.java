@@ -2,15 +2,15 @@ package dev.podrace.spec.node;
 
 import dev.podrace.explorer.Actor;
 import dev.podrace.explorer.Allowance;
-import java.util.ArrayList;
+import dev.podrace.explorer.Register;
+import dev.podrace.model.driver.Stage;
 import dev.podrace.model.loop.KubeletParts;
+import dev.podrace.model.loop.Timeouts;
+import dev.podrace.model.port.PortException;
+import dev.podrace.model.shim.SandboxEngine;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import dev.podrace.model.port.PortException;
-import dev.podrace.explorer.Register;
-import dev.podrace.model.shim.SandboxEngine;
-import dev.podrace.model.driver.Stage;
-import dev.podrace.model.loop.Timeouts;
 import java.util.TreeMap;
 
 /** A spell in which the runtime cannot be listed, long enough for the health watchdogs to run. */

@@ -1,23 +1,22 @@
 package dev.podrace.spec.node;
 
-import java.util.function.BiFunction;
-import java.util.function.BiPredicate;
 import dev.podrace.explorer.Call;
-import dev.podrace.model.port.ContainerInfo;
+import dev.podrace.model.memory.EngineState.Instance;
 import dev.podrace.model.pod.ContainerState;
 import dev.podrace.model.pod.ContainerStatus;
-import java.util.List;
-import java.util.Optional;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodCondition;
 import dev.podrace.model.pod.PodPhase;
 import dev.podrace.model.pod.PodStatus;
-import dev.podrace.model.worker.PodWorker;
-import java.util.function.Predicate;
 import dev.podrace.model.pod.RestartPolicy;
+import dev.podrace.model.port.ContainerInfo;
+import dev.podrace.model.worker.PodWorker;
 import dev.podrace.spec.check.Rule;
-
-import dev.podrace.model.memory.EngineState.Instance;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
 
 /** Rules about what the API shows. */
 public final class StatusRules {
@@ -43,7 +42,8 @@ public final class StatusRules {
 
   public static final Rule SUCCESS_IS_OBSERVED =
       Rule.safety(
-          "success-is-observed", "A pod turns Succeeded only if each of its app containers last exited with 0.");
+          "success-is-observed",
+          "A pod turns Succeeded only if each of its app containers last exited with 0.");
 
   public static final Rule ALWAYS_NEVER_ENDS =
       Rule.safety(
@@ -62,10 +62,14 @@ public final class StatusRules {
 
   static final List<NodeRule> CHECKS =
       List.of(
-          eachPod(TERMINAL_IS_NOT_READY, (facts, pod) -> !isTerminal(pod) || !isReadyInAnyWay(pod.status())),
-          eachPod(TERMINAL_MEANS_STOPPED, (facts, pod) -> !isTerminal(pod) || isStopped(facts, pod)),
+          eachPod(
+              TERMINAL_IS_NOT_READY,
+              (facts, pod) -> !isTerminal(pod) || !isReadyInAnyWay(pod.status())),
+          eachPod(
+              TERMINAL_MEANS_STOPPED, (facts, pod) -> !isTerminal(pod) || isStopped(facts, pod)),
           eachPod(READY_MATCHES_CONTAINERS, (facts, pod) -> readyMatchesContainers(pod)),
-          neverPatches(HISTORY_IS_KEPT, (facts, change) -> rewritesHistory(change.pod(), change.next())),
+          neverPatches(
+              HISTORY_IS_KEPT, (facts, change) -> rewritesHistory(change.pod(), change.next())),
           neverPatches(SUCCESS_IS_OBSERVED, StatusRules::claimsUnseenSuccess),
           eachPod(
               ALWAYS_NEVER_ENDS,
@@ -74,10 +78,15 @@ public final class StatusRules {
                       || pod.isDeleting()
                       || pod.spec().restartPolicy() != RestartPolicy.ALWAYS
                       || pod.status().containerStatuses().isEmpty()),
-          neverDeletes(DELETE_AFTER_RELEASE, (facts, pod) -> pod.mirrorOf().isEmpty() && !isReleased(facts, pod)),
+          neverDeletes(
+              DELETE_AFTER_RELEASE,
+              (facts, pod) -> pod.mirrorOf().isEmpty() && !isReleased(facts, pod)),
           neverDeletes(
               MIRROR_OUTLIVES_CONTAINERS,
-              (facts, pod) -> pod.mirrorOf().filter(facts::runsAnything).isPresent() && !pod.isDeleting() && !isTerminal(pod)));
+              (facts, pod) ->
+                  pod.mirrorOf().filter(facts::runsAnything).isPresent()
+                      && !pod.isDeleting()
+                      && !isTerminal(pod)));
 
   private record Patch(Pod pod, PodStatus next) {}
 
@@ -94,14 +103,18 @@ public final class StatusRules {
 
   private static NodeRule neverPatches(Rule rule, BiPredicate<Facts, Patch> forbidden) {
     return neverCalls(
-        rule, "patchStatus", (facts, call) -> pod -> forbidden.test(facts, new Patch(pod, call.argument(2, PodStatus.class))));
+        rule,
+        "patchStatus",
+        (facts, call) ->
+            pod -> forbidden.test(facts, new Patch(pod, call.argument(2, PodStatus.class))));
   }
 
   private static NodeRule neverDeletes(Rule rule, BiPredicate<Facts, Pod> forbidden) {
     return neverCalls(rule, "deletePod", (facts, call) -> pod -> forbidden.test(facts, pod));
   }
 
-  private static NodeRule neverCalls(Rule rule, String method, BiFunction<Facts, Call, Predicate<Pod>> forbidden) {
+  private static NodeRule neverCalls(
+      Rule rule, String method, BiFunction<Facts, Call, Predicate<Pod>> forbidden) {
     return new NodeRule(
         rule,
         (node, id) ->
@@ -110,8 +123,12 @@ public final class StatusRules {
                 node.api.calls(method),
                 (event, before) -> {
                   Facts facts = new Facts(node, before);
-                  return node.isKubelet(event.actor()) && !event.failed()
-                      && facts.targetOf(event.call()).filter(forbidden.apply(facts, event.call())).isPresent();
+                  return node.isKubelet(event.actor())
+                      && !event.failed()
+                      && facts
+                          .targetOf(event.call())
+                          .filter(forbidden.apply(facts, event.call()))
+                          .isPresent();
                 }));
   }
 
@@ -143,9 +160,12 @@ public final class StatusRules {
             .filter(each -> !pod.spec().isOrdinaryInit(each))
             .map(each -> pod.status().container(each.name()))
             .toList();
-    boolean allReady = serving.stream().allMatch(each -> each.filter(ContainerStatus::ready).isPresent());
+    boolean allReady =
+        serving.stream().allMatch(each -> each.filter(ContainerStatus::ready).isPresent());
     return (allReady || !isReadyInAnyWay(pod.status()))
-        && serving.stream().flatMap(Optional::stream).allMatch(each -> !each.ready() || (each.isRunning() && each.started()));
+        && serving.stream()
+            .flatMap(Optional::stream)
+            .allMatch(each -> !each.ready() || (each.isRunning() && each.started()));
   }
 
   private static boolean rewritesHistory(Pod pod, PodStatus next) {
@@ -162,7 +182,9 @@ public final class StatusRules {
           old.containerStatuses().contains(was)
               && was.state() instanceof ContainerState.Terminated exit
               && Facts.isFinal(pod.spec().restartPolicy(), exit.exitCode());
-      if (is == null || is.restartCount() < was.restartCount() || (over && !is.state().equals(was.state()))) {
+      if (is == null
+          || is.restartCount() < was.restartCount()
+          || (over && !is.state().equals(was.state()))) {
         return true;
       }
     }

@@ -1,15 +1,15 @@
 package dev.podrace.spec.node;
 
-import java.util.ArrayList;
+import dev.podrace.model.pleg.RuntimeStatus;
+import dev.podrace.model.pod.ContainerState;
+import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.port.ContainerInfo;
 import dev.podrace.model.port.ContainerRecord;
-import dev.podrace.model.pod.ContainerState;
-import java.util.List;
-import java.util.Locale;
-import dev.podrace.model.pod.PodStatus;
-import dev.podrace.model.pleg.RuntimeStatus;
 import dev.podrace.model.port.SandboxInfo;
 import dev.podrace.model.port.SandboxStatus;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
 
 /** Short phrases for the model's values. */
 final class Words {
@@ -34,7 +34,8 @@ final class Words {
   }
 
   static String of(ContainerRecord container) {
-    return of(container.info()) + (container.is(ContainerInfo.State.EXITED) ? " " + container.exitCode() : "");
+    return of(container.info())
+        + (container.is(ContainerInfo.State.EXITED) ? " " + container.exitCode() : "");
   }
 
   static String of(RuntimeStatus status) {
@@ -48,8 +49,12 @@ final class Words {
   }
 
   static String of(PodStatus status) {
-    List<String> parts = new ArrayList<>(List.of(status.phase().apiName(), status.isReady() ? "Ready" : "not Ready"));
-    status.allContainerStatuses().forEach(container -> parts.add(container.name() + " " + of(container.state())));
+    List<String> parts =
+        new ArrayList<>(
+            List.of(status.phase().apiName(), status.isReady() ? "Ready" : "not Ready"));
+    status
+        .allContainerStatuses()
+        .forEach(container -> parts.add(container.name() + " " + of(container.state())));
     return String.join(", ", parts);
   }
 

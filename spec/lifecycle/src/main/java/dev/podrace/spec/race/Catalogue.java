@@ -1,11 +1,11 @@
 package dev.podrace.spec.race;
 
-import java.util.List;
 import dev.podrace.model.cell.Lists;
-import dev.podrace.spec.node.NodeRules;
 import dev.podrace.spec.check.Race;
 import dev.podrace.spec.check.Rule;
 import dev.podrace.spec.check.Survey;
+import dev.podrace.spec.node.NodeRules;
+import java.util.List;
 
 /** Everything that {@code podrace check} runs, and every rule. */
 public final class Catalogue {

@@ -1,24 +1,24 @@
 package dev.podrace.spec.race;
 
-import dev.podrace.model.port.ContainerRuntime;
-import dev.podrace.spec.node.Disturbance;
-import dev.podrace.model.port.EventRecorder;
-import dev.podrace.spec.node.ExploredNode;
-import dev.podrace.spec.node.Goals;
+import dev.podrace.explorer.Register;
 import dev.podrace.model.health.HealthTracker;
-import java.util.List;
-import dev.podrace.spec.node.NodeScenario;
 import dev.podrace.model.pod.PodEvent;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodUid;
-import dev.podrace.model.worker.PodWorkers;
 import dev.podrace.model.pod.Probe;
 import dev.podrace.model.pod.ProbeType;
+import dev.podrace.model.port.ContainerRuntime;
+import dev.podrace.model.port.EventRecorder;
+import dev.podrace.model.worker.PodWorkers;
 import dev.podrace.spec.check.Race;
-import dev.podrace.explorer.Register;
+import dev.podrace.spec.node.Disturbance;
+import dev.podrace.spec.node.ExploredNode;
+import dev.podrace.spec.node.Goals;
+import dev.podrace.spec.node.NodeScenario;
 import dev.podrace.spec.node.ReportingRules;
 import dev.podrace.spec.node.StatusRules;
 import dev.podrace.spec.node.Substitute;
+import java.util.List;
 
 /** Races of the workers, housekeeping, the prober and the health check. */
 final class KubeletRaces {
@@ -47,8 +47,10 @@ final class KubeletRaces {
             node.decorators.replace(
                 PodWorkers.class,
                 "isPodTerminationRequested",
-                (workers, call, original) -> workers.shouldPodContainersBeTerminating(call.argument(0, PodUid.class)));
-    return Races.onNode(entry, ReportingRules.NO_SANDBOX_WARNING_AFTER_DELETE, shipped, asksWhetherItHasBegun);
+                (workers, call, original) ->
+                    workers.shouldPodContainersBeTerminating(call.argument(0, PodUid.class)));
+    return Races.onNode(
+        entry, ReportingRules.NO_SANDBOX_WARNING_AFTER_DELETE, shipped, asksWhetherItHasBegun);
   }
 
   static Race mirrorGoneBeforeGrace() {
@@ -66,7 +68,8 @@ final class KubeletRaces {
             .staticPod(Pods.web())
             .fromRunningPods()
             .allow(1, Disturbance.MANIFEST_REMOVAL)
-            .allow(1, Disturbance.KUBELET_RESTART, Disturbance.FAILED_CALL, Disturbance.IGNORED_STOP)
+            .allow(
+                1, Disturbance.KUBELET_RESTART, Disturbance.FAILED_CALL, Disturbance.IGNORED_STOP)
             .goals(
                 node ->
                     node.model.mustSee(
@@ -75,7 +78,9 @@ final class KubeletRaces {
                         (event, before) -> Boolean.TRUE.equals(event.reply())))
             .goals(Goals::podIsCleanedUp);
     Substitute goesByConfigAlone =
-        node -> node.decorators.replace(PodWorkers.class, "couldHaveRunningContainers", (workers, call, original) -> false);
+        node ->
+            node.decorators.replace(
+                PodWorkers.class, "couldHaveRunningContainers", (workers, call, original) -> false);
     return Races.onNode(entry, StatusRules.MIRROR_OUTLIVES_CONTAINERS, shipped, goesByConfigAlone);
   }
 
@@ -101,7 +106,8 @@ final class KubeletRaces {
                         "a probe fails on a container that this kubelet did not start",
                         ReportingRules.events(node, PodEvent.Reason.UNHEALTHY),
                         (event, before) -> before.get(node.readiness).isEmpty()));
-    return Races.onNode(entry, ReportingRules.FAILED_PROBE_IS_REPORTED, shipped, KubeletRaces::needsAReference);
+    return Races.onNode(
+        entry, ReportingRules.FAILED_PROBE_IS_REPORTED, shipped, KubeletRaces::needsAReference);
   }
 
   static Race healthzFailsOnRuntimeError() {
@@ -125,7 +131,10 @@ final class KubeletRaces {
     Substitute beatsOnlyWhenWorking =
         node ->
             node.decorators.replace(
-                HealthTracker.class, "syncLoopRan", (health, call, original) -> health.snapshot().isRuntimeUp() ? original.get() : null);
+                HealthTracker.class,
+                "syncLoopRan",
+                (health, call, original) ->
+                    health.snapshot().isRuntimeUp() ? original.get() : null);
     return Races.onNode(entry, ReportingRules.LIVE_WHILE_LOOP_TURNS, shipped, beatsOnlyWhenWorking);
   }
 
@@ -145,11 +154,13 @@ final class KubeletRaces {
     node.model.mustReach(
         "the runtime is down and the kubelet is live",
         state -> !state.get(node.health).isRuntimeUp() && state.get(node.health).isLive());
-    node.model.mustReach("a loop that stands still is reported", state -> !state.get(node.health).isLive());
+    node.model.mustReach(
+        "a loop that stands still is reported", state -> !state.get(node.health).isLive());
   }
 
   private static void needsAReference(ExploredNode node) {
-    Register<Boolean> started = node.kubelet.add(node.model.register("event references", false)).proxy();
+    Register<Boolean> started =
+        node.kubelet.add(node.model.register("event references", false)).proxy();
     node.decorators.replace(
         ContainerRuntime.class,
         "startContainer",
@@ -161,7 +172,9 @@ final class KubeletRaces {
         EventRecorder.class,
         "record",
         (recorder, call, original) ->
-            call.argument(0, PodEvent.class).reason() != PodEvent.Reason.UNHEALTHY || started.get() ? original.get() : null);
+            call.argument(0, PodEvent.class).reason() != PodEvent.Reason.UNHEALTHY || started.get()
+                ? original.get()
+                : null);
     node.narrate(
         "event references",
         step ->

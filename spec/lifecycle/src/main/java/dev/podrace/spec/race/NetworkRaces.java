@@ -1,25 +1,25 @@
 package dev.podrace.spec.race;
 
-import dev.podrace.model.port.ContainerRuntime;
-import dev.podrace.spec.node.Disturbance;
 import dev.podrace.model.memory.EngineState;
+import dev.podrace.model.network.NetworkReadiness;
+import dev.podrace.model.pod.PodSpec;
+import dev.podrace.model.pod.RestartPolicy;
+import dev.podrace.model.pod.SandboxId;
+import dev.podrace.model.port.ContainerRuntime;
+import dev.podrace.model.port.NetworkPlugin;
+import dev.podrace.model.port.PortException;
+import dev.podrace.model.port.SandboxStatus;
+import dev.podrace.model.shim.SandboxEngine;
+import dev.podrace.spec.check.Race;
+import dev.podrace.spec.node.Disturbance;
 import dev.podrace.spec.node.ExploredNode;
 import dev.podrace.spec.node.Goals;
-import java.util.List;
-import dev.podrace.model.port.NetworkPlugin;
-import dev.podrace.model.network.NetworkReadiness;
 import dev.podrace.spec.node.NetworkRules;
 import dev.podrace.spec.node.NodeScenario;
-import java.util.Optional;
-import dev.podrace.model.pod.PodSpec;
-import dev.podrace.model.port.PortException;
 import dev.podrace.spec.node.ProgressRules;
-import dev.podrace.spec.check.Race;
-import dev.podrace.model.pod.RestartPolicy;
-import dev.podrace.model.shim.SandboxEngine;
-import dev.podrace.model.pod.SandboxId;
-import dev.podrace.model.port.SandboxStatus;
 import dev.podrace.spec.node.Substitute;
+import java.util.List;
+import java.util.Optional;
 
 /** Races between the relist, the runtime shim and the network plug-in. */
 final class NetworkRaces {
@@ -43,7 +43,9 @@ final class NetworkRaces {
             .goals(Goals::relistLandsInSetUp)
             .goals(Goals::podBecomesReady);
     Substitute keepsNoFlag =
-        node -> node.decorators.replace(NetworkReadiness.class, "set", (readiness, call, original) -> null);
+        node ->
+            node.decorators.replace(
+                NetworkReadiness.class, "set", (readiness, call, original) -> null);
     return Races.onNode(entry, NetworkRules.NO_IP_QUERY_DURING_SET_UP, shipped, keepsNoFlag);
   }
 
@@ -115,7 +117,8 @@ final class NetworkRaces {
                   }
                   return original.get();
                 });
-    return Races.onNode(entry, NetworkRules.DEAD_SANDBOX_FREES_ADDRESS, shipped, insistsOnANamespace);
+    return Races.onNode(
+        entry, NetworkRules.DEAD_SANDBOX_FREES_ADDRESS, shipped, insistsOnANamespace);
   }
 
   static Race ipErrorBlocksStatus() {
@@ -142,8 +145,10 @@ final class NetworkRaces {
                         node.network.calls("podIp"),
                         (event, before) ->
                             event.failed()
-                                && before.get(node.engine).containers().stream().noneMatch(EngineState.Instance::isRunning)));
-    return Races.onNode(entry, ProgressRules.STATUS_REACHES_API, shipped, NetworkRaces::passesTheErrorUp);
+                                && before.get(node.engine).containers().stream()
+                                    .noneMatch(EngineState.Instance::isRunning)));
+    return Races.onNode(
+        entry, ProgressRules.STATUS_REACHES_API, shipped, NetworkRaces::passesTheErrorUp);
   }
 
   private static void passesTheErrorUp(ExploredNode node) {
@@ -153,7 +158,8 @@ final class NetworkRaces {
         (runtime, call, original) -> {
           SandboxId sandbox = call.argument(0, SandboxId.class);
           Optional<SandboxStatus> status = runtime.podSandboxStatus(sandbox);
-          if (status.filter(SandboxStatus::lacksAddress).isPresent() && !node.readiness.proxy().isKnownNotReady(sandbox)) {
+          if (status.filter(SandboxStatus::lacksAddress).isPresent()
+              && !node.readiness.proxy().isKnownNotReady(sandbox)) {
             throw new PortException("cannot read the sandbox's address");
           }
           return status;

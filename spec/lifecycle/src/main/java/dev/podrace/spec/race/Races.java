@@ -1,11 +1,11 @@
 package dev.podrace.spec.race;
 
-import java.util.List;
-import java.util.Map;
-import dev.podrace.spec.node.NodeScenario;
 import dev.podrace.spec.check.Race;
 import dev.podrace.spec.check.Rule;
+import dev.podrace.spec.node.NodeScenario;
 import dev.podrace.spec.node.Substitute;
+import java.util.List;
+import java.util.Map;
 
 /** Makes a race of a node's scenario and a substitute. */
 final class Races {

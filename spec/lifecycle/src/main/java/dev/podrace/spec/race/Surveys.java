@@ -1,11 +1,11 @@
 package dev.podrace.spec.race;
 
+import dev.podrace.model.pod.Pod;
+import dev.podrace.spec.check.Survey;
 import dev.podrace.spec.node.Disturbance;
 import dev.podrace.spec.node.ExploredNode;
 import dev.podrace.spec.node.Goals;
 import dev.podrace.spec.node.NodeScenario;
-import dev.podrace.model.pod.Pod;
-import dev.podrace.spec.check.Survey;
 
 /** Scenarios in which the shipped code meets every rule, with no bug put back. */
 final class Surveys {
@@ -23,7 +23,10 @@ final class Surveys {
             .goals(Goals::podBecomesReady)
             .goals(Goals::podIsCleanedUp)
             .goals(Surveys::allFourAtOnce);
-    return new Survey("all-four", "Relist, network set-up, deletion and status updates together, at full grain", scenario);
+    return new Survey(
+        "all-four",
+        "Relist, network set-up, deletion and status updates together, at full grain",
+        scenario);
   }
 
   private static void allFourAtOnce(ExploredNode node) {
@@ -33,8 +36,11 @@ final class Surveys {
         (event, before) ->
             Goals.isInSetUp(node, before)
                 && before.get(node.api).list().stream().anyMatch(Pod::isDeleting)
-                && before.get(node.cache).values().stream().anyMatch(entry -> !entry.cached().status().isEmpty()));
+                && before.get(node.cache).values().stream()
+                    .anyMatch(entry -> !entry.cached().status().isEmpty()));
     node.model.mustSee(
-        "the kubelet restarts during network set-up", node.kubelet.restarts(), (event, before) -> Goals.isInSetUp(node, before));
+        "the kubelet restarts during network set-up",
+        node.kubelet.restarts(),
+        (event, before) -> Goals.isInSetUp(node, before));
   }
 }
