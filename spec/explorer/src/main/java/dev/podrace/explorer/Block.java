@@ -27,6 +27,7 @@ final class Block implements Expander.Sink {
   private final Property[] invariants;
   private final long everyActor;
   private final int[] vector;
+  private final int[] previous;
   private final int[] ends = new int[SIZE];
   private final boolean[] allAtRest = new boolean[SIZE];
   private long[] packed = {};
@@ -43,6 +44,7 @@ final class Block implements Expander.Sink {
     this.invariants = invariants.toArray(Property[]::new);
     this.everyActor = model.fairActors.stream().mapToLong(actor -> actor.bit).sum();
     this.vector = new int[store.slots()];
+    this.previous = new int[store.slots()];
   }
 
   void expand(Expander expander, int from, int to) {
@@ -119,8 +121,11 @@ final class Block implements Expander.Sink {
     if (vector[model.crashedSlot] != 0) {
       return Model.NO_CRASH;
     }
+    // The state before this one in the block kept every invariant.
+    long changed = Stepper.difference(previous, vector);
+    System.arraycopy(vector, 0, previous, 0, vector.length);
     for (Property invariant : invariants) {
-      if (!invariant.holdsIn(vector)) {
+      if ((count == 0 || (invariant.test().reads & changed) != 0) && !invariant.holdsIn(vector)) {
         return invariant.rule();
       }
     }

@@ -50,13 +50,16 @@ final class Expander {
 
   /** Hands over every successor, always in the same order. Returns the fair actors at rest. */
   long expand(int[] vector, Sink sink) {
-    this.from = vector;
+    // States that are expanded one after the other are mostly alike, and so are their chains.
+    long changed = from.length == 0 ? -1 : Stepper.difference(from, vector);
+    this.from = from.length == 0 ? new int[vector.length] : from;
+    System.arraycopy(vector, 0, from, 0, vector.length);
     this.sink = sink;
     this.mayDisturb = vector[budget.slot] < budget.times;
     long atRest = 0;
     for (ReadChain chain : chains) {
       if (lazyReads) {
-        chain.follow(vector);
+        chain.follow(vector, changed);
       } else {
         chain.stay(vector);
       }
@@ -189,10 +192,7 @@ final class Expander {
   private void finish(Actor actor, int[] after) {
     splitCount = 0;
     if (lazyReads) {
-      long changed = 0;
-      for (int slot = 0; slot < after.length; slot++) {
-        changed |= after[slot] == from[slot] ? 0 : 1L << slot;
-      }
+      long changed = Stepper.difference(from, after);
       for (ReadChain chain : chains) {
         if (chain.actor == actor) {
           continue;

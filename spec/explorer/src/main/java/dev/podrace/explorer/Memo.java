@@ -13,6 +13,9 @@ final class Memo {
   /** Asks for the value in {@code slot}, or with no children is the {@code result}. */
   private record Branch(int slot, @Nullable IntMap<Branch> children, int result) {}
 
+  /** Every slot that the function has been seen to read, modulo 64. */
+  volatile long reads;
+
   private final Model model;
   private final String owner;
   private final ToIntFunction<State> function;
@@ -47,6 +50,8 @@ final class Memo {
     } catch (RuntimeException e) {
       throw new ModelException(owner + " threw " + Reply.describe(e), e);
     }
+    // Before the result is published, so that whoever finds it also sees what it depends on.
+    reads = read.stream().mapToLong(slot -> 1L << slot).reduce(reads, (a, b) -> a | b);
     Branch branch = root;
     if (branch == null) {
       branch = branchAt(0, read, result);

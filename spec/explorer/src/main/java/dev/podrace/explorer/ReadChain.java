@@ -27,27 +27,48 @@ final class ReadChain {
   int branchCount;
 
   private final Stepper stepper;
+
+  /** The slots that the whole chain depends on, and those that each step does, modulo 64. */
   private long read;
+
+  private long[] readBy = new long[16];
   private int[] walked = new int[16];
 
   ReadChain(Actor actor, Stepper stepper) {
     this.actor = actor;
     this.stepper = stepper;
+    positions[0] = -1; // No actor is there, so the first state is followed in full.
   }
 
   void follow(int[] vector) {
-    stepper.read = 0;
+    read = 0;
     length = 0;
     positions[0] = vector[actor.slot];
-    while ((end = stepper.peek(actor, positions[length], vector)) >= 0) {
+    while (true) {
+      stepper.read = 0;
+      end = stepper.peek(actor, positions[length], vector);
+      read |= stepper.read;
+      if (end < 0) {
+        return;
+      }
+      if (length == readBy.length) {
+        readBy = Arrays.copyOf(readBy, length * 2);
+      }
+      readBy[length] = stepper.read;
       positions = withRoomFor(positions, ++length);
       positions[length] = end;
       if (indexOf(end, positions, length) >= 0) {
         end = LOOPS;
-        break;
+        return;
       }
     }
-    read = stepper.read;
+  }
+
+  /** Like {@link #follow}, given the slots that differ from the state that was followed last. */
+  void follow(int[] vector, long changed) {
+    if (positions[0] != vector[actor.slot] || (read & changed) != 0) {
+      follow(vector);
+    }
   }
 
   /** The chain of no reads, for a search without the reduction. */
@@ -81,7 +102,7 @@ final class ReadChain {
     branchCount = 1;
     branches[0] = 0;
     for (int i = 0; i < length; i++) {
-      if (stepper.peek(actor, positions[i] | wakeUp, after) != (positions[i + 1] | wakeUp)) {
+      if ((wakeUp != 0 || (readBy[i] & changed) != 0) && stepper.peek(actor, positions[i] | wakeUp, after) != (positions[i + 1] | wakeUp)) {
         branches = withRoomFor(branches, branchCount);
         branches[branchCount++] = i + 1;
       }

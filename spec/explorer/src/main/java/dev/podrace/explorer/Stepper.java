@@ -78,8 +78,9 @@ final class Stepper {
       return WRITES;
     }
     for (int i = 0; i < edge.updates().length; i++) {
-      read = -1; // A monitor may look at anything.
-      if (edge.updates()[i].valueIn(vector) != vector[node.operation.monitors[i].slot]) {
+      int value = edge.updates()[i].valueIn(vector);
+      read |= edge.updates()[i].reads;
+      if (value != vector[node.operation.monitors[i].slot]) {
         return WRITES;
       }
     }
@@ -120,6 +121,15 @@ final class Stepper {
       vector[model.crashedSlot] = 1;
     }
     return true;
+  }
+
+  /** Returns the slots in which two states differ, modulo 64. */
+  static long difference(int[] one, int[] other) {
+    long changed = 0;
+    for (int slot = 0; slot < one.length; slot++) {
+      changed |= one[slot] == other[slot] ? 0 : 1L << slot;
+    }
+    return changed;
   }
 
   static boolean canStrike(Fault fault, int[] vector) {

@@ -101,7 +101,7 @@ final class Tracer {
   }
 
   /**
-   * Drops whole runs of periodic actors that only read and, if the positions at the end do not
+   * Drops whole runs that only read and leave their actor due to run again and, if the positions at the end do not
    * matter, whatever an actor read after its last write.
    */
   private List<Move> withoutIdleReads(List<Move> moves, boolean dropTrailing) {
@@ -125,9 +125,8 @@ final class Tracer {
       } else if (!actor.atomic || !writing.contains(actor)) {
         reads.set(i);
       }
-      if (actor.periodic
-          && !writing.contains(actor)
-          && Position.isBetweenRuns(run.vector[actor.slot])) {
+      int again = actor.periodic ? Position.IDLE : Position.WOKEN;
+      if (!writing.contains(actor) && run.vector[actor.slot] == again) {
         dropped.or(steps);
       }
     }

@@ -33,8 +33,7 @@ public record SyncLoop() implements Stage<KubeletParts> {
   }
 
   /** Each source is ready by itself, so static pods do not need the API server. */
-  private record ReadSource(PodSource source, List<PodSource> applied)
-      implements Stage<KubeletParts> {
+  private record ReadSource(PodSource source, List<PodSource> applied) implements Stage<KubeletParts> {
     @Override
     public Stage<KubeletParts> run(KubeletParts kubelet) {
       Set<PodUid> withWorker = new TreeSet<>(kubelet.workers().uids());
@@ -49,33 +48,38 @@ public record SyncLoop() implements Stage<KubeletParts> {
         CachedStatus cached = kubelet.cache().get(uid);
         Optional<SandboxInfo> sandbox = cached.status().newestSandbox().map(SandboxStatus::info);
         sandbox.filter(info -> info.source() == source).ifPresent(strays::add);
-        if (sandbox.isEmpty() && cached.error().isPresent()) {
+        if (source == PodSource.FILE && sandbox.isEmpty() && cached.error().isPresent()) {
           unidentified.add(uid);
         }
       }
+      return new Compare(this, known, List.copyOf(strays), List.copyOf(unidentified));
+    }
+
+    Stage<KubeletParts> next(boolean complete) {
+      List<PodSource> ready = complete ? Lists.plus(applied, source) : applied;
+      return source == PodSource.FILE ? new ReadSource(PodSource.API, ready) : new Housekeeping(ready);
+    }
+  }
+
+  /** A pod that could not be inspected is {@code unidentified}: it may be any static pod's old self. */
+  private record Compare(
+      ReadSource read, List<ConfiguredPod> known, List<SandboxInfo> strays, List<PodUid> unidentified)
+      implements Stage<KubeletParts> {
+    @Override
+    public Stage<KubeletParts> run(KubeletParts kubelet) {
       List<Pod> listed;
       try {
         listed =
-            source == PodSource.FILE
+            read.source() == PodSource.FILE
                 ? kubelet.ports().manifests().listPods()
                 : kubelet.ports().api().listPods();
       } catch (PortException e) {
-        return after(applied);
+        return read.next(false);
       }
       List<ConfigChange> changes = ConfigDiff.between(listed, known, strays);
-      listed.forEach(pod -> unidentified.remove(pod.uid()));
-      if (source == PodSource.FILE && !unidentified.isEmpty()) {
-        // A pod that could not be inspected may be the old version of a static pod.
-        return ApplyChanges.then(
-            Lists.without(changes, ConfigChange.Add.class::isInstance), after(applied));
-      }
-      return ApplyChanges.then(changes, after(Lists.plus(applied, source)));
-    }
-
-    private Stage<KubeletParts> after(List<PodSource> ready) {
-      return source == PodSource.FILE
-          ? new ReadSource(PodSource.API, ready)
-          : new Housekeeping(ready);
+      boolean mayAdd = listed.stream().map(Pod::uid).toList().containsAll(unidentified);
+      return ApplyChanges.then(
+          mayAdd ? changes : Lists.without(changes, ConfigChange.Add.class::isInstance), read.next(mayAdd));
     }
   }
 }

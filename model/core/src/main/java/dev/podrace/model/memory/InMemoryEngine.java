@@ -239,6 +239,11 @@ public final class InMemoryEngine implements ProcessHost {
   }
 
   @Override
+  public boolean isStopping(PodUid pod, String container) {
+    return state.of(pod).containers().stream().filter(named(container)).anyMatch(each -> each.stopping().isPresent());
+  }
+
+  @Override
   public synchronized void killIfStopping(PodUid pod, String container) {
     exit(pod, named(container).and(each -> each.stopping().isPresent()), KILLED);
   }

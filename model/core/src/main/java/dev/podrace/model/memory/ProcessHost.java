@@ -15,6 +15,9 @@ public interface ProcessHost extends SandboxEngine, ProbeRunner, Workloads {
    */
   Optional<Duration> react(PodUid pod, String container);
 
+  /** Says whether the container runs, and has been told to stop. */
+  boolean isStopping(PodUid pod, String container);
+
   /** Kills the container if it has been told to stop. */
   void killIfStopping(PodUid pod, String container);
 }

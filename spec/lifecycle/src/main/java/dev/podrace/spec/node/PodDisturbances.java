@@ -65,7 +65,7 @@ record PodDisturbances(ExploredNode node, Pod pod, Allowance limit) {
     } else if (kind == Disturbance.CLEAN_EXIT && longRunning) {
       inContainer(name, "exit 0", () -> workloads().exit(uid, name, 0));
     } else if (kind == Disturbance.IGNORED_STOP && longRunning) {
-      inContainer(name, "ignore the stop signal", () -> workloads().ignoreStopSignal(uid, name));
+      inContainer(name, "ignore the stop signal", () -> ignoreStopSignal(name));
     } else if (kind == Disturbance.READINESS_RECOVERY && container.has(ProbeType.READINESS)) {
       inContainer(
           name,
@@ -78,6 +78,13 @@ record PodDisturbances(ExploredNode node, Pod pod, Allowance limit) {
             "fail " + Words.of(type),
             () -> workloads().setProbeResult(uid, name, type, false));
       }
+    }
+  }
+
+  /** It shows only once the signal has come, so any earlier moment would add states and no runs. */
+  private void ignoreStopSignal(String container) {
+    if (node.engine.proxy().isStopping(pod.uid(), container)) {
+      workloads().ignoreStopSignal(pod.uid(), container);
     }
   }
 

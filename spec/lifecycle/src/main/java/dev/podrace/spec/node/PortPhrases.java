@@ -74,7 +74,7 @@ record PortPhrases(ExploredNode node, Step step) {
           case "exit" -> "container " + argument(1) + " exits with " + argument(2);
           case "react" -> "container " + argument(1) + " exits with 0";
           case "killIfStopping" -> "container " + argument(1) + " is killed at its deadline";
-          case "ignoreStopSignal" -> "container " + argument(1) + " will ignore its stop signal";
+          case "ignoreStopSignal" -> "container " + argument(1) + " ignores its stop signal";
           case "killSandbox" ->
               "the sandbox's process dies, and its network namespace goes with it";
           case "setProbeResult" ->

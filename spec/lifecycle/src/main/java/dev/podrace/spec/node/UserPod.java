@@ -1,7 +1,15 @@
 package dev.podrace.spec.node;
 
+import dev.podrace.model.pod.Container;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import dev.podrace.model.pod.PodManifest;
+import dev.podrace.model.pod.PodSpec;
+import dev.podrace.model.pod.Probe;
+import dev.podrace.model.pod.ProbeType;
 import dev.podrace.spec.check.Scenario;
+import java.util.function.UnaryOperator;
 
 /** The scenario of {@code podrace check -f}: every rule on one pod, with any two disturbances. */
 public final class UserPod {
@@ -12,9 +20,13 @@ public final class UserPod {
 
   /** Returns the scenario for this pod, at the finest grain that its size allows. */
   public static Scenario scenario(PodManifest manifest) {
+    List<Container> containers = manifest.spec().allContainers();
+    boolean fullGrain = containers.size() == 1 && containers.get(0).probes().isEmpty();
+    int threshold = containers.size() == 1 ? Probe.DEFAULT.failureThreshold() : 1;
+    PodManifest capped = withProbes(manifest, probe -> capped(probe, threshold));
     NodeScenario scenario =
         new NodeScenario("The pod " + manifest.name() + " has just been bound to the node.")
-            .pod(manifest)
+            .pod(withProbes(capped, UserPod::undelayed))
             .allow(
                 2,
                 Disturbance.DELETION,
@@ -27,7 +39,48 @@ public final class UserPod {
                 Disturbance.SANDBOX_LOSS,
                 Disturbance.KUBELET_RESTART,
                 Disturbance.FAILED_CALL)
-            .goals(Goals::podBecomesReady);
-    return scenario.with(Grain.ATOMIC_RELIST, Grain.ATOMIC_STATUS_WRITE, Grain.ATOMIC_PROBES);
+            .bound("the node has room for the pod")
+            .extend(Goals::podBecomesReady);
+    if (!capped.equals(manifest)) {
+      scenario = scenario.bound("probe thresholds above " + threshold + " count as " + threshold);
+    }
+    if (containers.stream().flatMap(each -> each.probes().values().stream()).anyMatch(probe -> !probe.initialDelay().isZero())) {
+      scenario = scenario.bound("a probe may run at any time, even within its initial delay");
+    }
+    return fullGrain
+        ? scenario
+        : scenario.with(Grain.ATOMIC_RELIST, Grain.ATOMIC_STATUS_WRITE, Grain.ATOMIC_PROBES);
+  }
+
+  /** Each result that is counted multiplies the states, and only puts the verdict off. */
+  private static Probe capped(Probe probe, int most) {
+    return new Probe(
+        probe.initialDelay(), probe.period(), Math.min(probe.successThreshold(), most), Math.min(probe.failureThreshold(), most));
+  }
+
+  private static Probe undelayed(Probe probe) {
+    return new Probe(Duration.ZERO, probe.period(), probe.successThreshold(), probe.failureThreshold());
+  }
+
+  private static PodManifest withProbes(PodManifest manifest, UnaryOperator<Probe> change) {
+    UnaryOperator<Container> changeAll =
+        container -> {
+          Container changed = container;
+          for (Map.Entry<ProbeType, Probe> probe : container.probes().entrySet()) {
+            changed = changed.withProbe(probe.getKey(), change.apply(probe.getValue()));
+          }
+          return changed;
+        };
+    PodSpec spec = manifest.spec();
+    return new PodManifest(
+        manifest.name(),
+        manifest.labels(),
+        new PodSpec(
+            spec.initContainers().stream().map(changeAll).toList(),
+            spec.containers().stream().map(changeAll).toList(),
+            spec.restartPolicy(),
+            spec.terminationGracePeriod(),
+            spec.hostNetwork(),
+            spec.volumes()));
   }
 }
