@@ -2,17 +2,13 @@ package dev.podrace.explorer;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the state graph level by level, and checks safety on the way. */
-final class BreadthFirst implements AutoCloseable {
+final class BreadthFirst {
   private static final int BLOCKS_PER_THREAD = 32;
 
   final StateGraph graph;
@@ -26,7 +22,6 @@ final class BreadthFirst implements AutoCloseable {
   private final List<Expander> expanders = new ArrayList<>();
   private final List<Block> blocks = new ArrayList<>();
   private final Supplier<Block> newBlock;
-  private final ExecutorService helpers = Executors.newCachedThreadPool();
   private int expanded;
   private int levelEnd = 1;
 
@@ -83,31 +78,6 @@ final class BreadthFirst implements AutoCloseable {
             blocks.get(i).expand(expander, from, Math.min(end, from + Block.SIZE));
           }
         };
-    List<CompletableFuture<Void>> others = new ArrayList<>();
-    for (Expander expander : expanders.subList(1, Math.min(blockCount, expanders.size()))) {
-      others.add(CompletableFuture.runAsync(() -> work.accept(expander), helpers));
-    }
-    try {
-      work.accept(expanders.get(0));
-    } finally {
-      awaitAll(others);
-    }
-  }
-
-  /** Waits for all of them even if one fails, since the store must stand still until then. */
-  private static void awaitAll(List<CompletableFuture<Void>> tasks) {
-    try {
-      CompletableFuture.allOf(tasks.toArray(CompletableFuture<?>[]::new)).join();
-    } catch (CompletionException e) {
-      if (e.getCause() instanceof Error error) {
-        throw error;
-      }
-      throw e.getCause() instanceof RuntimeException cause ? cause : e;
-    }
-  }
-
-  @Override
-  public void close() {
-    helpers.shutdown();
+    Crew.run(expanders.subList(0, Math.min(blockCount, expanders.size())), work);
   }
 }

@@ -82,20 +82,19 @@ public final class Search {
   }
 
   private Result explore(long start) {
-    try (BreadthFirst search = new BreadthFirst(model, properties, lazyReads, threads)) {
-      StateGraph graph = search.graph;
-      while (!search.isFinished() && graph.store.size() <= maxStates) {
-        search.advance(maxStates);
-        reached = new Progress(graph.store.size(), search.transitions, search.depth, since(start));
-        listener.accept(reached);
-      }
-      model.variables.forEach(Variable::requireUnchanged);
-      if (search.brokenRule != null) {
-        return broken(
-            new Tracer(model, graph, lazyReads).toState(search.brokenRule, search.brokenState));
-      }
-      return search.isFinished() ? judge(graph) : incomplete("over " + maxStates + " states");
+    BreadthFirst search = new BreadthFirst(model, properties, lazyReads, threads);
+    StateGraph graph = search.graph;
+    while (!search.isFinished() && graph.store.size() <= maxStates) {
+      search.advance(maxStates);
+      reached = new Progress(graph.store.size(), search.transitions, search.depth, since(start));
+      listener.accept(reached);
     }
+    model.variables.forEach(Variable::requireUnchanged);
+    if (search.brokenRule != null) {
+      return broken(
+          new Tracer(model, graph, lazyReads).toState(search.brokenRule, search.brokenState));
+    }
+    return search.isFinished() ? judge(graph) : incomplete("over " + maxStates + " states");
   }
 
   /** Checks what only a finished graph can show. */
