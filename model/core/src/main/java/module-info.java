@@ -13,4 +13,16 @@ module dev.podrace.model {
       dev.podrace.spec;
   exports dev.podrace.model.memory to
       dev.podrace.spec;
+
+  // The neighbours, for the checks alone.
+  exports dev.podrace.model.neighbour to
+      dev.podrace.spec;
+  exports dev.podrace.model.neighbour.balancer to
+      dev.podrace.spec;
+  exports dev.podrace.model.neighbour.collector to
+      dev.podrace.spec;
+  exports dev.podrace.model.neighbour.installer to
+      dev.podrace.spec;
+  exports dev.podrace.model.neighbour.scheduler to
+      dev.podrace.spec;
 }
