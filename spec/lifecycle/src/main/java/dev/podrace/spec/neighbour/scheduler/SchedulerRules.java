@@ -1,0 +1,212 @@
+package dev.podrace.spec.neighbour.scheduler;
+
+import dev.podrace.explorer.Call;
+import dev.podrace.explorer.Event;
+import dev.podrace.explorer.Model;
+import dev.podrace.explorer.Monitor;
+import dev.podrace.explorer.RestartGroup;
+import dev.podrace.explorer.Shared;
+import dev.podrace.explorer.State;
+import dev.podrace.model.cell.Lists;
+import dev.podrace.model.cell.PersistentMap;
+import dev.podrace.model.neighbour.Node;
+import dev.podrace.model.neighbour.scheduler.AntiAffinityTerm;
+import dev.podrace.model.neighbour.scheduler.ClusterApi;
+import dev.podrace.model.neighbour.scheduler.InMemoryCluster;
+import dev.podrace.model.neighbour.scheduler.NodeInfo;
+import dev.podrace.model.neighbour.scheduler.PodInfo;
+import dev.podrace.model.neighbour.scheduler.SchedulePods;
+import dev.podrace.model.neighbour.scheduler.SchedulerCache;
+import dev.podrace.model.pod.PodUid;
+import dev.podrace.spec.check.Rule;
+import dev.podrace.spec.neighbour.Rig;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What must hold of the scheduler. */
+public final class SchedulerRules {
+  public static final Rule CACHE_HOLDS_BOUND_PODS =
+      Rule.safety(
+          "cache-holds-bound-pods",
+          "Whatever the order of the node and pod watches, a node's entry in the scheduler's cache"
+              + " holds exactly the pods that are known to be bound to it, besides those assumed.");
+
+  public static final Rule ANTI_AFFINITY_KEPT =
+      Rule.safety(
+          "anti-affinity-kept",
+          "No binding puts two pods that repel each other on one node, nor in one topology domain"
+              + " unless one of their nodes changed too late for the scheduler to see.");
+
+  public static final Rule FITTING_POD_IS_SCHEDULED =
+      Rule.liveness(
+          "fitting-pod-is-scheduled", "A pod that fits an existing node is scheduled in the end.");
+
+  public static final Rule CACHE_CATCHES_UP =
+      Rule.liveness(
+          "cache-catches-up",
+          "In the end the scheduler's cache has the API's nodes and bound pods, and nothing else.");
+
+  public static final List<Rule> ALL =
+      List.of(
+          CACHE_HOLDS_BOUND_PODS, ANTI_AFFINITY_KEPT, FITTING_POD_IS_SCHEDULED, CACHE_CATCHES_UP);
+
+  private final Shared<ClusterApi, InMemoryCluster.Contents> api;
+  private final Shared<SchedulerCache, Map<String, NodeInfo>> cache;
+
+  SchedulerRules(
+      Shared<ClusterApi, InMemoryCluster.Contents> api,
+      Shared<SchedulerCache, Map<String, NodeInfo>> cache) {
+    this.api = api;
+    this.cache = cache;
+  }
+
+  void require(Model model, RestartGroup process) {
+    Monitor<PersistentMap<PodUid, String>> known =
+        model.monitor(
+            "pods known to be bound",
+            PersistentMap.<PodUid, String>empty(),
+            cache.calls("putPod", "removePod").or(process.restarts()),
+            (pods, event, before) -> told(pods, event.call()));
+    model.always(
+        CACHE_HOLDS_BOUND_PODS.id(),
+        state -> confirmed(state.get(cache)).equals(Set.copyOf(state.get(known).entrySet())));
+
+    Monitor<List<String>> unseen =
+        model.monitor(
+            "nodes changed unseen",
+            List.of(),
+            api.calls("putNode", "deleteNode").or(cache.calls("snapshot")),
+            this::unseenAfter);
+    model.never(
+        ANTI_AFFINITY_KEPT.id(),
+        api.calls("bind"),
+        (event, before) -> breaksAntiAffinity(event.call(), before.get(api), before.get(unseen)));
+
+    model.eventuallyAlways(FITTING_POD_IS_SCHEDULED.id(), state -> !leavesRoom(state.get(api)));
+    model.eventuallyAlways(
+        CACHE_CATCHES_UP.id(), state -> state.get(cache).equals(mirror(state.get(api))));
+  }
+
+  private static PersistentMap<PodUid, String> told(PersistentMap<PodUid, String> pods, Call call) {
+    return switch (call.method()) {
+      case "putPod" ->
+          pods.with(call.argument(1, PodInfo.class).uid(), call.argument(0, String.class));
+      case "removePod" -> pods.without(call.argument(1, PodUid.class));
+      default -> PersistentMap.empty();
+    };
+  }
+
+  private static Set<Map.Entry<PodUid, String>> confirmed(Map<String, NodeInfo> entries) {
+    return entries.entrySet().stream()
+        .flatMap(
+            entry ->
+                entry.getValue().pods().values().stream()
+                    .filter(resident -> resident.standing() == NodeInfo.Standing.CONFIRMED)
+                    .map(resident -> Map.entry(resident.pod().uid(), entry.getKey())))
+        .collect(Collectors.toSet());
+  }
+
+  /** A change counts as seen once a choice starts from it, with no earlier choice outstanding. */
+  private List<String> unseenAfter(List<String> nodes, Event event, State before) {
+    if (!event.call().method().equals("snapshot")) {
+      Object subject = event.call().arguments().get(0);
+      String name = subject instanceof Node node ? node.name() : (String) subject;
+      return event.failed() ? nodes : Lists.plus(nodes, name).stream().distinct().sorted().toList();
+    }
+    Map<String, NodeInfo> entries = before.get(cache);
+    boolean outstanding =
+        entries.values().stream()
+            .flatMap(entry -> entry.pods().values().stream())
+            .anyMatch(resident -> resident.standing() == NodeInfo.Standing.ASSUMED);
+    if (outstanding || !event.actor().equals(Rig.actorOf(new SchedulePods()))) {
+      return nodes;
+    }
+    return Lists.without(
+        nodes,
+        name ->
+            entries
+                .getOrDefault(name, NodeInfo.BLANK)
+                .node()
+                .equals(Optional.ofNullable(before.get(api).nodes().objects().get(name))));
+  }
+
+  private static boolean breaksAntiAffinity(
+      Call bind, InMemoryCluster.Contents cluster, List<String> unseen) {
+    PodInfo pod = cluster.pods().objects().get(bind.argument(0, PodUid.class));
+    String node = bind.argument(1, String.class);
+    return pod != null
+        && pod.node().isEmpty()
+        && nodesOfRivals(pod, node, cluster)
+            .anyMatch(
+                other -> other.equals(node) || !(unseen.contains(other) || unseen.contains(node)));
+  }
+
+  private static boolean leavesRoom(InMemoryCluster.Contents cluster) {
+    List<Node> open =
+        Lists.without(
+            List.copyOf(cluster.nodes().objects().values()),
+            node -> !node.ready() || node.unschedulable());
+    return cluster.pods().objects().values().stream()
+        .filter(pod -> pod.node().isEmpty())
+        .anyMatch(
+            pod ->
+                open.stream()
+                    .anyMatch(
+                        node -> nodesOfRivals(pod, node.name(), cluster).findAny().isEmpty()));
+  }
+
+  /** Works from the API's pods and not from entries, and shares no code with the filter. */
+  private static Stream<String> nodesOfRivals(
+      PodInfo pod, String node, InMemoryCluster.Contents cluster) {
+    return cluster.pods().objects().values().stream()
+        .flatMap(
+            other ->
+                other.node().stream()
+                    .filter(
+                        theirs ->
+                            Stream.concat(keysApart(pod, other), keysApart(other, pod))
+                                .anyMatch(key -> sameDomain(key, node, theirs, cluster))));
+  }
+
+  private static Stream<String> keysApart(PodInfo owner, PodInfo other) {
+    String namespace = other.name().namespace();
+    return owner.antiAffinity().stream()
+        .filter(term -> term.selector().matches(other.labels()))
+        .filter(
+            term ->
+                term.namespaces().contains(namespace)
+                    || (term.namespaces().isEmpty() && owner.name().namespace().equals(namespace)))
+        .map(AntiAffinityTerm::topologyKey);
+  }
+
+  private static boolean sameDomain(
+      String key, String one, String other, InMemoryCluster.Contents cluster) {
+    Function<String, Optional<String>> domain =
+        name ->
+            Optional.ofNullable(cluster.nodes().objects().get(name))
+                .map(node -> node.labels().get(key));
+    return domain.apply(one).isPresent() && domain.apply(one).equals(domain.apply(other));
+  }
+
+  private static Map<String, NodeInfo> mirror(InMemoryCluster.Contents cluster) {
+    Map<String, NodeInfo> entries = new LinkedHashMap<>();
+    for (Node node : cluster.nodes().objects().values()) {
+      entries.put(node.name(), new NodeInfo(Optional.of(node), PersistentMap.empty()));
+    }
+    for (PodInfo pod : cluster.pods().objects().values()) {
+      if (pod.node().isPresent()) {
+        NodeInfo entry = entries.getOrDefault(pod.node().get(), NodeInfo.BLANK);
+        NodeInfo.Resident resident = new NodeInfo.Resident(pod, NodeInfo.Standing.CONFIRMED);
+        entries.put(
+            pod.node().get(), new NodeInfo(entry.node(), entry.pods().with(pod.uid(), resident)));
+      }
+    }
+    return entries;
+  }
+}
