@@ -1,0 +1,97 @@
+package dev.podrace.model.neighbour.collector;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.podrace.model.cell.Lists;
+import dev.podrace.model.neighbour.Flaky;
+import dev.podrace.model.neighbour.TurnTaking;
+import java.util.List;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
+import net.jqwik.api.EdgeCasesMode;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class CollectorTest {
+  private final InMemoryObjects api =
+      new InMemoryObjects(
+          List.of(
+              ApiObject.of("deployment"),
+              ApiObject.of("replicaset", "deployment"),
+              ApiObject.of("pod", "replicaset")));
+
+  @Test
+  void deletionCascades() {
+    api.delete("deployment");
+    collect(api);
+
+    assertThat(api.list()).isEmpty();
+  }
+
+  @Test
+  void aDependentWithALivingOwnerLosesOnlyTheDeadReference() {
+    api.create(ApiObject.of("shared", "gone", "pod"));
+    collect(api);
+
+    assertThat(api.list()).contains(ApiObject.of("shared", "pod"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "list, false",
+    "removeOwner, false",
+    "removeOwner, true",
+    "removeOrphanFinalizer, false"
+  })
+  void orphansSurviveAFailedCall(String method, boolean takesEffect) {
+    api.deleteOrphaning("deployment");
+    collect(Flaky.once(ObjectApi.class, api, method, takesEffect));
+
+    assertThat(api.list())
+        .containsExactly(ApiObject.of("pod", "replicaset"), ApiObject.of("replicaset"));
+  }
+
+  @Test
+  void theFinalizerHoldsAnOwnerAgainstASecondDeletion() {
+    api.deleteOrphaning("deployment");
+    api.delete("deployment");
+
+    assertThat(api.list()).contains(new ApiObject("deployment", List.of(), true));
+  }
+
+  @Property(seed = "4", tries = 200, edgeCases = EdgeCasesMode.NONE)
+  void itLeavesNoDeadReferenceAndTouchesNoRoot(@ForAll("graphs") List<ApiObject> objects) {
+    InMemoryObjects server = new InMemoryObjects(objects);
+    collect(server);
+
+    List<String> left = server.list().stream().map(ApiObject::uid).toList();
+    assertThat(server.list())
+        .allMatch(each -> !each.orphaning() && left.containsAll(each.owners()));
+    assertThat(server.list())
+        .containsAll(Lists.without(objects, each -> each.orphaning() || !each.owners().isEmpty()));
+  }
+
+  @Provide
+  Arbitrary<List<ApiObject>> graphs() {
+    Arbitrary<String> uids = Arbitraries.of("a", "b", "c", "d", "e");
+    return Combinators.combine(
+            uids, uids.list().uniqueElements().ofMaxSize(2), Arbitraries.of(false, true))
+        .as(ApiObject::new)
+        .list()
+        .uniqueElements(ApiObject::uid)
+        .ofMaxSize(4);
+  }
+
+  private static void collect(ObjectApi port) {
+    TurnTaking<Collector> driver = new TurnTaking<>(Collector.WIRING);
+    Collector collector = new Collector(port, driver);
+    Collector.listen(port, driver);
+    driver.settle(collector);
+    driver.tick(collector);
+  }
+}

@@ -1,0 +1,79 @@
+package dev.podrace.model.neighbour.scheduler;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.podrace.model.component.Concurrency;
+import dev.podrace.model.neighbour.Flaky;
+import dev.podrace.model.neighbour.Node;
+import dev.podrace.model.neighbour.TurnTaking;
+import dev.podrace.model.pod.PodName;
+import dev.podrace.model.pod.PodUid;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SchedulerTest {
+  private final InMemoryCluster cluster =
+      new InMemoryCluster(
+          InMemoryCluster.Contents.of(List.of(Node.of("n1")), List.of(replica("a"), replica("b"))));
+  private final TurnTaking<Scheduler> driver = new TurnTaking<>(Scheduler.WIRING);
+
+  @Test
+  void anUnschedulablePodGetsTheNextNodeThatArrives() {
+    Scheduler scheduler = start(cluster);
+    assertThat(nodeOf("a")).contains("n1");
+    assertThat(cluster.snapshot().unschedulable())
+        .containsExactly(Map.entry(new PodUid("b"), "0/1 nodes are available"));
+
+    cluster.putNode(Node.of("n2"));
+    driver.settle(scheduler);
+
+    assertThat(nodeOf("b")).contains("n2");
+    assertThat(cluster.snapshot().unschedulable()).isEmpty();
+    assertThat(scheduler.queue().snapshot()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aFailedBindingKeepsItsPlace(boolean takesEffect) {
+    driver.tick(start(Flaky.once(ClusterApi.class, cluster, "bind", takesEffect)));
+
+    assertThat(nodeOf("a")).contains("n1");
+    assertThat(nodeOf("b")).isEmpty();
+  }
+
+  @Test
+  void aPodThatSomeoneElseBoundGivesItsPlaceUp() {
+    Scheduler scheduler = start(Flaky.once(ClusterApi.class, cluster, "bind", false));
+    cluster.bind(new PodUid("a"), "elsewhere");
+    driver.tick(scheduler);
+
+    assertThat(nodeOf("b")).contains("n1");
+    assertThat(scheduler.cache().snapshot().get("n1").pods()).containsOnlyKeys(new PodUid("b"));
+  }
+
+  private Scheduler start(ClusterApi api) {
+    Scheduler scheduler =
+        Scheduler.of(
+            api,
+            SchedulerCache.create(Concurrency.LOCKING, Map.of()),
+            SchedulingQueue.create(Concurrency.LOCKING, Map.of()),
+            driver);
+    Scheduler.listen(api, driver);
+    driver.settle(scheduler);
+    return scheduler;
+  }
+
+  private Optional<String> nodeOf(String pod) {
+    return cluster.getPod(new PodUid(pod)).orElseThrow().node();
+  }
+
+  private static PodInfo replica(String name) {
+    return PodInfo.of(new PodUid(name), PodName.of(name))
+        .withLabel("app", "db")
+        .avoiding(new AntiAffinityTerm(LabelSelector.of("app", "db"), List.of(), Node.HOSTNAME));
+  }
+}
