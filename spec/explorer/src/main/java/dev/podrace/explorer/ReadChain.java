@@ -62,6 +62,10 @@ final class ReadChain {
     return end != Stepper.WRITES;
   }
 
+  boolean reaches(int position) {
+    return indexOf(position, positions, length + 1) >= 0;
+  }
+
   /**
    * Finds the positions needed to stand for this whole chain once another actor has written: its
    * start, and the place after each read that would now go differently.
@@ -86,6 +90,18 @@ final class ReadChain {
       i = dropCoveredBy(i, after, wakeUp);
     }
     return branchCount > 1 || branches[0] != 0;
+  }
+
+  /**
+   * Takes the place of {@link #split} when the write restarts this actor. Every position then leads
+   * to the same state, but fairness must see that the actor could have taken a step first.
+   *
+   * @return whether there is such a step to show
+   */
+  boolean cutOff() {
+    branchCount = 1;
+    branches[0] = 1;
+    return length > 0 && !isAtRest();
   }
 
   /** Drops the branches that lie on this branch's new chain, and returns its new index. */
