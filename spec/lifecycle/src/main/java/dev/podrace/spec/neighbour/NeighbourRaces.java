@@ -24,6 +24,7 @@ public final class NeighbourRaces {
         BalancerRaces.TWO_NODE_PREDICATES,
         SchedulerRaces.DELETED_NODE,
         SchedulerRaces.NODE_BEFORE_POD,
+        InstallerRaces.SUCCEEDED_BUT_READY,
         InstallerRaces.STALE_OWN_WRITE);
   }
 

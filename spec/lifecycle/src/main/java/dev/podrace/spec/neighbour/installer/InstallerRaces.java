@@ -1,13 +1,37 @@
 package dev.podrace.spec.neighbour.installer;
 
+import dev.podrace.model.neighbour.installer.Member;
 import dev.podrace.model.neighbour.installer.OperatorStatus;
 import dev.podrace.model.neighbour.installer.StatusCache;
+import dev.podrace.model.pod.PodPhase;
+import dev.podrace.model.pod.PodStatus;
 import dev.podrace.spec.check.Race;
+import dev.podrace.spec.check.Scenario;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /** The static pod installer's upstream bugs. */
 public final class InstallerRaces {
+  private static final InstallerSetup.Substitutes TRUSTS_READY =
+      InstallerSetup.Substitutes.ofHealth(InstallerRaces::succeededMayBeReady);
+
+  public static final Race SUCCEEDED_BUT_READY =
+      new Race(
+          "succeeded-but-ready-installer",
+          "A member that has exited still shows as Ready, and the installer takes a second one down",
+          List.of("openshift/library-go#1911"),
+          "A static pod exits, and its mirror pod shows Succeeded while Ready is still True. The"
+              + " installer reads that as ready and starts on the next node, so two of three members"
+              + " are down. This is a hypothesis, which upstream closed without merging: it needs a"
+              + " kubelet that writes the phase and the conditions apart, as current ones do not.",
+          "The kubelet writes a terminal phase and Ready=False in one patch, and the installer"
+              + " counts Succeeded as pending. Either is enough.",
+          InstallerRules.ROLLOUT_SPARES_THE_REST,
+          new ExitingMemberScenario(/* tearsStatus= */ true, TRUSTS_READY),
+          new ExitingMemberScenario(/* tearsStatus= */ false, InstallerSetup.Substitutes.NONE),
+          singleRepairs());
+
   public static final Race STALE_OWN_WRITE =
       new Race(
           "installer-stale-own-write",
@@ -26,6 +50,23 @@ public final class InstallerRaces {
           Map.of());
 
   private InstallerRaces() {}
+
+  private static Map<String, Scenario> singleRepairs() {
+    Map<String, Scenario> repairs = new LinkedHashMap<>();
+    repairs.put(
+        "the kubelet's repair alone",
+        new ExitingMemberScenario(/* tearsStatus= */ false, TRUSTS_READY));
+    repairs.put(
+        "the installer's repair alone",
+        new ExitingMemberScenario(/* tearsStatus= */ true, InstallerSetup.Substitutes.NONE));
+    return repairs;
+  }
+
+  private static Member.Health succeededMayBeReady(PodStatus status) {
+    return status.phase() == PodPhase.SUCCEEDED && status.isReady()
+        ? Member.Health.READY
+        : Member.healthOf(status);
+  }
 
   private record ForgetsWrites(StatusCache real) implements StatusCache {
     @Override

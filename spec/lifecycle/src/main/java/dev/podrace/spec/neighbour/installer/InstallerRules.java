@@ -3,11 +3,9 @@ package dev.podrace.spec.neighbour.installer;
 import dev.podrace.explorer.Call;
 import dev.podrace.explorer.Model;
 import dev.podrace.explorer.Monitor;
-import dev.podrace.explorer.Shared;
 import dev.podrace.explorer.State;
 import dev.podrace.explorer.Variable;
 import dev.podrace.model.cell.PersistentMap;
-import dev.podrace.model.memory.InMemoryApiServer;
 import dev.podrace.model.neighbour.installer.Member;
 import dev.podrace.model.neighbour.installer.NodeStatus;
 import dev.podrace.model.neighbour.installer.OperatorStatus;
@@ -16,12 +14,12 @@ import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodName;
 import dev.podrace.model.pod.PodPhase;
-import dev.podrace.model.port.ApiServer;
 import dev.podrace.spec.check.Rule;
 import dev.podrace.spec.neighbour.Rig;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** What must hold of the static pod installer. */
 public final class InstallerRules {
@@ -46,21 +44,18 @@ public final class InstallerRules {
 
   private static final String INSTALLER = Rig.actorOf(new SyncRollout());
 
-  private final Shared<ApiServer, InMemoryApiServer.Contents> api;
+  private final ClusterPods api;
   private final Variable<OperatorStatus> operator;
   private final List<String> nodes;
 
-  InstallerRules(
-      Shared<ApiServer, InMemoryApiServer.Contents> api,
-      Variable<OperatorStatus> operator,
-      List<String> nodes) {
+  InstallerRules(ClusterPods api, Variable<OperatorStatus> operator, List<String> nodes) {
     this.api = api;
     this.operator = operator;
     this.nodes = nodes;
   }
 
   void require(Model model) {
-    model.always(ONE_INSTALLATION_AT_A_TIME.id(), state -> installing(state.get(api)) <= 1);
+    model.always(ONE_INSTALLATION_AT_A_TIME.id(), state -> installing(api.list(state)) <= 1);
 
     // A member may die just after the installer has looked, for which nobody is to blame.
     Monitor<PersistentMap<PodName, Boolean>> seen =
@@ -72,7 +67,7 @@ public final class InstallerRules {
               PodName name = event.call().argument(0, PodName.class);
               return event.failed() || !event.actor().equals(INSTALLER)
                   ? serving
-                  : serving.with(name, serves(before.get(api).get(name)));
+                  : serving.with(name, serves(api.get(before, name)));
             });
     model.never(
         ROLLOUT_SPARES_THE_REST.id(),
@@ -81,7 +76,7 @@ public final class InstallerRules {
           Predicate<String> served =
               node -> {
                 PodName name = ControlPlane.ETCD.mirrorPod(node);
-                return before.get(seen).getOrDefault(name, serves(before.get(api).get(name)));
+                return before.get(seen).getOrDefault(name, serves(api.get(before, name)));
               };
           return ControlPlane.nodeOf(event.call().argument(0, PodManifest.class))
                   .filter(served)
@@ -92,7 +87,7 @@ public final class InstallerRules {
     model.eventuallyAlways(ROLLOUT_FINISHES.id(), this::isOver);
   }
 
-  static boolean serves(Optional<Pod> member) {
+  private static boolean serves(Optional<Pod> member) {
     return member
         .map(Pod::status)
         .filter(status -> status.phase() == PodPhase.RUNNING && status.isReady())
@@ -103,9 +98,8 @@ public final class InstallerRules {
     return nodes.stream().map(ControlPlane.ETCD::mirrorPod).anyMatch(call.arguments()::contains);
   }
 
-  private static long installing(InMemoryApiServer.Contents pods) {
-    return pods.list().stream()
-        .filter(pod -> !pod.status().phase().isTerminal())
+  private static long installing(Stream<Pod> pods) {
+    return pods.filter(pod -> !pod.status().phase().isTerminal())
         .flatMap(pod -> ControlPlane.nodeOf(pod.manifest()).stream())
         .distinct()
         .count();
@@ -115,7 +109,7 @@ public final class InstallerRules {
     OperatorStatus status = state.get(operator);
     List<Pod> updated =
         nodes.stream()
-            .flatMap(node -> state.get(api).get(ControlPlane.ETCD.mirrorPod(node)).stream())
+            .flatMap(node -> api.get(state, ControlPlane.ETCD.mirrorPod(node)).stream())
             .filter(pod -> Member.revisionOf(pod) == status.latestRevision())
             .toList();
     List<NodeStatus> finished =

@@ -3,7 +3,6 @@ package dev.podrace.spec.neighbour.installer;
 import dev.podrace.explorer.Model;
 import dev.podrace.explorer.Shared;
 import dev.podrace.model.component.Concurrency;
-import dev.podrace.model.memory.InMemoryApiServer;
 import dev.podrace.model.neighbour.installer.InMemoryOperator;
 import dev.podrace.model.neighbour.installer.Installer;
 import dev.podrace.model.neighbour.installer.Member;
@@ -12,7 +11,6 @@ import dev.podrace.model.neighbour.installer.OperatorApi;
 import dev.podrace.model.neighbour.installer.OperatorStatus;
 import dev.podrace.model.neighbour.installer.StatusCache;
 import dev.podrace.model.neighbour.installer.WatchStatus;
-import dev.podrace.model.port.ApiServer;
 import dev.podrace.spec.neighbour.Rig;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -53,7 +51,7 @@ final class InstallerSetup {
   InstallerSetup(
       Rig<Installer> rig,
       Concurrency concurrency,
-      Shared<ApiServer, InMemoryApiServer.Contents> api,
+      ClusterPods api,
       OperatorStatus status,
       Substitutes substitutes) {
     Model model = rig.model();
@@ -77,8 +75,7 @@ final class InstallerSetup {
             StatusCache::snapshot);
     rig.process().add(cache);
     Installer parts =
-        Installer.of(
-            ControlPlane.ETCD, api.proxy(), operator.proxy(), cache.proxy(), rig.wakeups());
+        Installer.of(ControlPlane.ETCD, api, operator.proxy(), cache.proxy(), rig.wakeups());
     rig.cast(
         Installer.WIRING,
         substitutes.parts().apply(parts),

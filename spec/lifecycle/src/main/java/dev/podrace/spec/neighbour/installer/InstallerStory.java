@@ -6,7 +6,6 @@ import dev.podrace.explorer.Call;
 import dev.podrace.explorer.Event;
 import dev.podrace.explorer.State;
 import dev.podrace.explorer.Variable;
-import dev.podrace.model.memory.InMemoryApiServer;
 import dev.podrace.model.neighbour.installer.Member;
 import dev.podrace.model.neighbour.installer.NodeStatus;
 import dev.podrace.model.neighbour.installer.OperatorStatus;
@@ -17,18 +16,19 @@ import dev.podrace.model.pod.PodName;
 import dev.podrace.model.pod.PodStatus;
 import dev.podrace.spec.neighbour.Rig;
 import dev.podrace.spec.neighbour.Story;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Tells of members, installer pods and the installer's status. */
 final class InstallerStory extends Story {
-  private final Variable<InMemoryApiServer.Contents> api;
+  private final ClusterPods api;
   private final Variable<OperatorStatus> operator;
   private final Variable<StatusCache.View> cache;
 
   InstallerStory(
       Rig<?> rig,
-      Variable<InMemoryApiServer.Contents> api,
+      ClusterPods api,
       Variable<OperatorStatus> operator,
       Variable<StatusCache.View> cache) {
     super(rig);
@@ -78,8 +78,9 @@ final class InstallerStory extends Story {
   public List<String> describe(State state) {
     return List.of(
         "pods in the API: "
-            + state.get(api).pods().values().stream()
-                .map(stored -> stored.pod().name().name() + " is " + brief(stored.pod().status()))
+            + api.list(state)
+                .sorted(Comparator.comparing(Pod::name))
+                .map(pod -> pod.name().name() + " is " + brief(pod.status()))
                 .collect(joining("; ")),
         "status in the API: " + brief(state.get(operator)),
         "installer's cache: " + brief(state.get(cache)));

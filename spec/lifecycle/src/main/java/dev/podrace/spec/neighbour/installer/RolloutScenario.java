@@ -14,6 +14,7 @@ import dev.podrace.spec.check.Scenario;
 import dev.podrace.spec.check.World;
 import dev.podrace.spec.neighbour.Rig;
 import java.util.List;
+import java.util.Map;
 
 /** A revision is rolled out to members that falter, by an installer whose cache lags. */
 record RolloutScenario(InstallerSetup.Substitutes substitutes) implements Scenario {
@@ -24,18 +25,14 @@ record RolloutScenario(InstallerSetup.Substitutes substitutes) implements Scenar
   public World build(Effort effort) {
     Rig<Installer> rig = new Rig<>("installer", effort, BUDGET);
     Model model = rig.model();
-    InMemoryApiServer start = new InMemoryApiServer(InMemoryApiServer.Contents.EMPTY);
-    NODES.forEach(node -> new ControlPlane(start).mirror(node, 1, ControlPlane.READY));
     Shared<ApiServer, InMemoryApiServer.Contents> api =
-        model.share(
-            "API",
-            ApiServer.class,
-            start.snapshot(),
-            InMemoryApiServer::new,
-            InMemoryApiServer::snapshot);
+        ClusterPods.serverOfStandIns(
+            model, start -> NODES.forEach(node -> start.mirror(node, 1, ControlPlane.READY)));
     OperatorStatus status =
         new OperatorStatus(1, 2, NODES.stream().map(node -> NodeStatus.at(node, 1)).toList());
-    InstallerSetup setup = new InstallerSetup(rig, effort.concurrency(), api, status, substitutes);
+    InstallerSetup setup =
+        new InstallerSetup(
+            rig, effort.concurrency(), new ClusterPods(api, Map.of()), status, substitutes);
 
     ControlPlane plane = new ControlPlane(api.proxy());
     NODES.forEach(node -> rig.bystander(node, () -> plane.advance(node)));
