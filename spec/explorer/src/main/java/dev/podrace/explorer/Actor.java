@@ -5,7 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a pass, one run at a time. Wake-ups that come before a run starts count as one. */
 public final class Actor {
-  final int slot;
+  /** A disturbance gets its slot last, so that the slots that vary keep apart modulo 64. */
+  int slot;
+
   final Passes passes;
 
   /** This actor's bit in a set of fair actors. A disturbance has none. */
@@ -23,7 +25,7 @@ public final class Actor {
     this.model = model;
     this.name = name;
     this.bit = index < 0 ? 0 : 1L << index;
-    this.slot = model.newSlot();
+    this.slot = index < 0 ? -1 : model.newSlot();
     this.passes = new Passes(model, name, index >= 0, first, stages);
   }
 

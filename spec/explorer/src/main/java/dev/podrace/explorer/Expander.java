@@ -35,7 +35,7 @@ final class Expander {
 
   private int[] from = {};
   private Sink sink = (successor, moved, disturbed) -> {};
-  private boolean mayDisturb;
+  private boolean mayStrike;
 
   Expander(Model model, boolean lazyReads) {
     this.lazyReads = lazyReads;
@@ -55,7 +55,6 @@ final class Expander {
     this.from = from.length == 0 ? new int[vector.length] : from;
     System.arraycopy(vector, 0, from, 0, vector.length);
     this.sink = sink;
-    this.mayDisturb = vector[budget.slot] < budget.times;
     long atRest = 0;
     for (ReadChain chain : chains) {
       if (lazyReads) {
@@ -65,15 +64,23 @@ final class Expander {
       }
       atRest |= chain.isAtRest() ? chain.actor.bit : 0;
     }
+    // Failures come after the plain steps, so that a counterexample has none that it can do without.
+    mayStrike = false;
     for (ReadChain chain : chains) {
-      for (int reads = mayDisturb ? 0 : chain.length; reads <= chain.length; reads++) {
-        boolean writes = reads == chain.length && chain.end == Stepper.WRITES;
-        if (writes || (mayDisturb && mayFail(chain.actor, chain.positions[reads]))) {
-          begin(chain.actor, reads, chain.positions[reads], writes);
+      if (chain.end == Stepper.WRITES) {
+        begin(chain.actor, chain.length, chain.positions[chain.length], true);
+      }
+    }
+    mayStrike = vector[budget.slot] < budget.times;
+    for (int i = 0; mayStrike && i < chains.length; i++) {
+      ReadChain chain = chains[i];
+      for (int reads = 0; reads <= chain.length; reads++) {
+        if (mayFail(chain.actor, chain.positions[reads])) {
+          begin(chain.actor, reads, chain.positions[reads], false);
         }
       }
     }
-    for (int i = 0; mayDisturb && i < disturbances.length; i++) {
+    for (int i = 0; mayStrike && i < disturbances.length; i++) {
       Actor disturbance = disturbances[i];
       if (requireNonNull(disturbance.cost).isAffordable(vector)
           && stepper.peek(disturbance, Position.IDLE, vector) == Stepper.WRITES) {
@@ -144,7 +151,7 @@ final class Expander {
   /** Takes the actor's step, or the rest of its atomic run, once for each way that it can fail. */
   private void run(Actor actor, int[] vector, int depth, boolean wanted) {
     do {
-      Node node = mayDisturb ? Stepper.nextNode(actor, vector[actor.slot]) : null;
+      Node node = mayStrike ? Stepper.nextNode(actor, vector[actor.slot]) : null;
       if (node != null) {
         for (Fault fault : node.faults) {
           if (Stepper.canStrike(fault, vector)) {

@@ -7,41 +7,49 @@ import org.jspecify.annotations.Nullable;
  * miss a recent entry, and then asks again under the writers' lock. Entries are published through
  * final fields, so one that is seen is seen whole.
  */
-final class IntMap<V> {
-  private record Entry<V>(int key, V value) {}
+class IntMap<V extends IntMap.Entry> {
+  /** A value carries its own key, which saves a memory access on every step of the search. */
+  abstract static class Entry {
+    final int key;
 
-  private volatile @Nullable Entry<V>[] entries = newTable(4);
+    Entry(int key) {
+      this.key = key;
+    }
+  }
+
+  private volatile @Nullable Entry[] entries = new Entry[4];
   private int size;
 
-  @Nullable V get(int key) {
-    @Nullable Entry<V>[] table = entries;
+  @SuppressWarnings("unchecked") // Only values of V are put in.
+  final @Nullable V get(int key) {
+    @Nullable Entry[] table = entries;
     int mask = table.length - 1;
     for (int i = spread(key) & mask; ; i = (i + 1) & mask) {
-      Entry<V> entry = table[i];
+      Entry entry = table[i];
       if (entry == null) {
         return null;
       }
       if (entry.key == key) {
-        return entry.value;
+        return (V) entry;
       }
     }
   }
 
   /** The key must be new. */
-  void put(int key, V value) {
+  final void put(V value) {
     if (++size * 2 > entries.length) {
-      @Nullable Entry<V>[] larger = newTable(entries.length * 2);
-      for (Entry<V> entry : entries) {
+      @Nullable Entry[] larger = new Entry[entries.length * 2];
+      for (Entry entry : entries) {
         if (entry != null) {
           insert(larger, entry);
         }
       }
       entries = larger;
     }
-    insert(entries, new Entry<>(key, value));
+    insert(entries, value);
   }
 
-  private static <V> void insert(@Nullable Entry<V>[] table, Entry<V> entry) {
+  private static void insert(@Nullable Entry[] table, Entry entry) {
     int mask = table.length - 1;
     int i = spread(entry.key) & mask;
     while (table[i] != null) {
@@ -52,10 +60,5 @@ final class IntMap<V> {
 
   private static int spread(int key) {
     return (key * 0x9E3779B9) >>> 8;
-  }
-
-  @SuppressWarnings("unchecked") // Java cannot create a generic array.
-  private static <V> @Nullable Entry<V>[] newTable(int length) {
-    return (Entry<V>[]) new Entry<?>[length];
   }
 }

@@ -11,7 +11,18 @@ import org.jspecify.annotations.Nullable;
  */
 final class Memo {
   /** Asks for the value in {@code slot}, or with no children is the {@code result}. */
-  private record Branch(int slot, @Nullable IntMap<Branch> children, int result) {}
+  private static final class Branch extends IntMap.Entry {
+    final int slot;
+    final @Nullable IntMap<Branch> children;
+    final int result;
+
+    Branch(int key, int depth, List<Integer> read, int result) {
+      super(key);
+      this.slot = depth < read.size() ? read.get(depth) : -1;
+      this.children = depth < read.size() ? new IntMap<>() : null;
+      this.result = result;
+    }
+  }
 
   /** Every slot that the function has been seen to read, modulo 64. */
   volatile long reads;
@@ -54,7 +65,7 @@ final class Memo {
     reads = read.stream().mapToLong(slot -> 1L << slot).reduce(reads, (a, b) -> a | b);
     Branch branch = root;
     if (branch == null) {
-      branch = branchAt(0, read, result);
+      branch = new Branch(0, 0, read, result);
       root = branch;
     }
     for (int depth = 0; depth < read.size(); depth++) {
@@ -63,8 +74,8 @@ final class Memo {
       }
       Branch child = branch.children.get(vector[branch.slot]);
       if (child == null) {
-        child = branchAt(depth + 1, read, result);
-        branch.children.put(vector[branch.slot], child);
+        child = new Branch(vector[branch.slot], depth + 1, read, result);
+        branch.children.put(child);
       }
       branch = child;
     }
@@ -76,12 +87,6 @@ final class Memo {
 
   private ModelException notDeterministic() {
     return new ModelException(owner + " is not a pure function of the state");
-  }
-
-  private static Branch branchAt(int depth, List<Integer> read, int result) {
-    return depth < read.size()
-        ? new Branch(read.get(depth), new IntMap<>(), 0)
-        : new Branch(-1, null, result);
   }
 
   private static State recording(int[] vector, List<Integer> read) {

@@ -202,7 +202,10 @@ public final class Model {
 
   /** Ends the building, and returns the first state. */
   int[] initialVector() {
-    frozen = true;
+    if (!frozen) {
+      disturbances.forEach(disturbance -> disturbance.slot = newSlot());
+      frozen = true;
+    }
     int[] vector = new int[slots];
     for (Actor actor : fairActors) {
       vector[actor.slot] = actor.initialPosition();

@@ -7,19 +7,36 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A point in a pass: a stage, the replies since it began, and the call that comes next. */
-final class Node {
+final class Node extends IntMap<Node.Edge> {
   /**
-   * The call, taken in one state of its object.
+   * What follows from one reply.
    *
-   * @param event null if the caller must wait
    * @param next the following node, or 0 at the end of the pass
    * @param updates the next value of each of the operation's monitors
    */
-  @SuppressWarnings("ArrayRecordComponent") // Read on every step, and never compared.
-  record Edge(@Nullable Event event, int state, int next, long woken, Memo[] updates) {}
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record Sequel(@Nullable Event event, int next, Memo[] updates) {}
+
+  /** The call, taken in one state of its object. It has no event if the caller must wait. */
+  static final class Edge extends IntMap.Entry {
+    final @Nullable Event event;
+    final int next;
+    final Memo[] updates;
+    final int state;
+    final long woken;
+
+    private Edge(int key, Sequel sequel, int state, long woken) {
+      super(key);
+      this.event = sequel.event;
+      this.next = sequel.next;
+      this.updates = sequel.updates;
+      this.state = state;
+      this.woken = woken;
+    }
+  }
 
   private static final Fault[] NO_FAULTS = {};
-  private static final Edge BLOCKED = new Edge(null, 0, 0, 0, new Memo[0]);
+  private static final Sequel BLOCKED = new Sequel(null, 0, new Memo[0]);
 
   final int id;
   final Object stage;
@@ -32,8 +49,7 @@ final class Node {
   final int objectSlot;
 
   private final Passes owner;
-  private final IntMap<Edge> edges = new IntMap<>();
-  private final Map<Reply, Integer> children = new HashMap<>(2);
+  private final Map<Reply, Sequel> sequels = new HashMap<>(2);
 
   Node(
       Passes owner, int id, Object stage, List<Interpreter.Exchange> history, Operation operation) {
@@ -62,31 +78,27 @@ final class Node {
     }
     int state = objectSlot < 0 ? 0 : vector[objectSlot];
     int key = state * (faults.length + 1) + variant;
-    Edge edge = edges.get(key);
+    Edge edge = get(key);
     return edge != null ? edge : learn(key, state, variant == 0 ? null : faults[variant - 1]);
   }
 
   private Edge learn(int key, int state, @Nullable Fault fault) {
     synchronized (owner.interpreter) {
-      Edge edge = edges.get(key);
+      Edge edge = get(key);
       if (edge == null) {
         Shared.Effect effect = operation.effectIn(state, fault);
-        edge = effect == null ? BLOCKED : edgeOf(effect);
-        edges.put(key, edge);
+        edge = effect == null ? new Edge(key, BLOCKED, 0, 0) : new Edge(key, sequels.computeIfAbsent(effect.reply(), this::sequelOf), effect.state(), effect.woken());
+        put(edge);
       }
       return edge;
     }
   }
 
-  private Edge edgeOf(Shared.Effect effect) {
-    Reply reply = effect.reply();
+  private Sequel sequelOf(Reply reply) {
     Event event = new Event(owner.actor, action.call(), reply.value, reply.error);
-    int next =
-        action instanceof Action.Crash
-            ? 0
-            : children.computeIfAbsent(reply, given -> owner.nodeAfter(this, given));
+    int next = action instanceof Action.Crash ? 0 : owner.nodeAfter(this, reply);
     Memo[] updates = new Memo[operation.monitors.length];
     Arrays.setAll(updates, i -> operation.monitors[i].after(event));
-    return new Edge(event, effect.state(), next, effect.woken(), updates);
+    return new Sequel(event, next, updates);
   }
 }

@@ -96,7 +96,8 @@ final class ReadChain {
    * @return whether the start alone will not do
    */
   boolean split(int[] after, long changed, int wakeUp) {
-    if (length == 0 || (wakeUp == 0 && (read & changed) == 0)) {
+    boolean onePosition = length == 0 || (length == 1 && positions[1] == positions[0]);
+    if (onePosition || (wakeUp == 0 && (read & changed) == 0)) {
       return false;
     }
     branchCount = 1;

@@ -11,11 +11,13 @@ final class Reply {
   final @Nullable String error;
 
   private final @Nullable Throwable thrown;
+  private final int hash;
 
   private Reply(@Nullable Object value, @Nullable Throwable thrown) {
     this.value = value;
     this.thrown = thrown;
     this.error = thrown == null ? null : describe(thrown);
+    this.hash = Objects.hash(value, error);
   }
 
   static Reply returning(@Nullable Object value) {
@@ -47,6 +49,6 @@ final class Reply {
 
   @Override
   public int hashCode() {
-    return Objects.hash(value, error);
+    return hash;
   }
 }

@@ -46,7 +46,7 @@ final class Run {
     Event event =
         node == null
             ? new Event(actor.name(), new Call(actor.name(), "start", List.of()), null, null)
-            : requireNonNull(node.edgeIn(vector, fault).event());
+            : requireNonNull(node.edgeIn(vector, fault).event);
     boolean writes = fault != null || stepper.peekCall(actor, vector[actor.slot], vector) < 0;
     Cost cost = costToBegin(actor);
     if (cost != null) {

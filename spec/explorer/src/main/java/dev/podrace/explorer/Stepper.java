@@ -66,10 +66,10 @@ final class Stepper {
       for (Fault fault : node.faults) {
         read |= fault.struckSlot < 0 ? 0 : 1L << fault.struckSlot;
       }
-      if (edge.event() == null) {
+      if (edge.event == null) {
         return BLOCKED;
       }
-      if (edge.state() != vector[node.objectSlot] || edge.woken() != 0) {
+      if (edge.state != vector[node.objectSlot] || edge.woken != 0) {
         return WRITES;
       }
     } else if (node.action instanceof Action.Wake wake && wake.actor() == actor) {
@@ -77,14 +77,14 @@ final class Stepper {
     } else {
       return WRITES;
     }
-    for (int i = 0; i < edge.updates().length; i++) {
-      int value = edge.updates()[i].valueIn(vector);
-      read |= edge.updates()[i].reads;
+    for (int i = 0; i < edge.updates.length; i++) {
+      int value = edge.updates[i].valueIn(vector);
+      read |= edge.updates[i].reads;
       if (value != vector[node.operation.monitors[i].slot]) {
         return WRITES;
       }
     }
-    return Position.moveTo(from, edge.next());
+    return Position.moveTo(from, edge.next);
   }
 
   /**
@@ -99,11 +99,11 @@ final class Stepper {
       return position == Position.WOKEN;
     }
     Node.Edge edge = node.edgeIn(vector, striking);
-    if (edge.event() == null) {
+    if (edge.event == null) {
       return false;
     }
     updateMonitors(node, edge, vector);
-    vector[actor.slot] = Position.moveTo(position, edge.next());
+    vector[actor.slot] = Position.moveTo(position, edge.next);
     if (striking != null) {
       striking.cost.charge(vector);
       if (striking.struckSlot >= 0) {
@@ -111,8 +111,8 @@ final class Stepper {
       }
     }
     if (node.objectSlot >= 0) {
-      vector[node.objectSlot] = edge.state();
-      wake(edge.woken(), vector);
+      vector[node.objectSlot] = edge.state;
+      wake(edge.woken, vector);
     } else if (node.action instanceof Action.Wake wake) {
       wake(wake.actor().bit, vector);
     } else if (node.action instanceof Action.Restart restart) {
@@ -155,7 +155,7 @@ final class Stepper {
 
   /** All monitors see the state before the call, so none is written until all are computed. */
   private void updateMonitors(Node node, Node.Edge edge, int[] vector) {
-    Memo[] updates = edge.updates();
+    Memo[] updates = edge.updates;
     for (int i = 0; i < updates.length; i++) {
       monitorValues[i] = updates[i].valueIn(vector);
     }

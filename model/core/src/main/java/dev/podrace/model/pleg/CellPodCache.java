@@ -50,7 +50,7 @@ final class CellPodCache implements PodCache {
   @Override
   public boolean set(PodUid uid, RuntimeStatus status, boolean wasStale) {
     return store(
-        uid, wasStale, old -> new CachedStatus(status.keepingAddressesOf(old), Optional.empty()));
+        uid, wasStale, old -> new CachedStatus(status.keepingAddressOf(old), Optional.empty()));
   }
 
   @Override

@@ -71,16 +71,10 @@ public record RuntimeStatus(
     return new RuntimeStatus(sandboxes, Lists.plus(containers, container), podIp);
   }
 
-  /**
-   * A sandbox's address does not change, so a failed look-up must not lose it. Nor must the end.
-   */
-  RuntimeStatus keepingAddressesOf(RuntimeStatus earlier) {
-    RuntimeStatus kept = new RuntimeStatus(List.of(), containers, Optional.empty());
-    for (SandboxStatus sandbox : sandboxes) {
-      kept = kept.with(sandbox.lacksAddress() ? earlier.sameOr(sandbox) : sandbox);
-    }
-    boolean down = !isEmpty() && sandboxes.stream().noneMatch(sandbox -> sandbox.info().ready());
-    return down ? new RuntimeStatus(kept.sandboxes, containers, earlier.podIp) : kept;
+  /** A pod whose sandboxes have stopped keeps the last address that it had. */
+  RuntimeStatus keepingAddressOf(RuntimeStatus earlier) {
+    boolean down = !isEmpty() && readySandboxes().isEmpty();
+    return down ? new RuntimeStatus(sandboxes, containers, earlier.podIp) : this;
   }
 
   /** Says whether anything started or died since then, or the address changed. */
@@ -96,10 +90,6 @@ public record RuntimeStatus(
     return sandbox.info().ready()
         && (!sandbox.lacksAddress()
             || possiblyRunning().stream().anyMatch(each -> each.sandbox().equals(id)));
-  }
-
-  private SandboxStatus sameOr(SandboxStatus sandbox) {
-    return Lists.last(sandboxes, each -> each.info().equals(sandbox.info())).orElse(sandbox);
   }
 
   private List<SandboxInfo> readySandboxes() {

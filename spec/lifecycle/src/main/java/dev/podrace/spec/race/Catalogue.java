@@ -1,5 +1,6 @@
 package dev.podrace.spec.race;
 
+import dev.podrace.spec.neighbour.NeighbourRaces;
 import dev.podrace.model.cell.Lists;
 import dev.podrace.spec.check.Race;
 import dev.podrace.spec.check.Rule;
@@ -13,7 +14,7 @@ public final class Catalogue {
 
   /** Returns the races. */
   public static List<Race> races() {
-    return List.of(
+    return Lists.concat(List.of(
         KubeletRaces.sandboxErrorAfterDelete(),
         KubeletRaces.mirrorGoneBeforeGrace(),
         KubeletRaces.probeEventsLostOnRestart(),
@@ -21,7 +22,7 @@ public final class Catalogue {
         NetworkRaces.emptyNetnsWithoutError(),
         NetworkRaces.teardownWithoutNetns(),
         NetworkRaces.ipErrorBlocksStatus(),
-        KubeletRaces.healthzFailsOnRuntimeError());
+        KubeletRaces.healthzFailsOnRuntimeError()), NeighbourRaces.races());
   }
 
   /** Returns the scenarios that have no bug to put back. */
@@ -31,6 +32,6 @@ public final class Catalogue {
 
   /** Returns every rule. */
   public static List<Rule> rules() {
-    return Lists.concat(List.of(Rule.NO_CRASH, Rule.NO_DEADLOCK), NodeRules.all());
+    return Lists.concat(List.of(Rule.NO_CRASH, Rule.NO_DEADLOCK), Lists.concat(NodeRules.all(), NeighbourRaces.rules()));
   }
 }

@@ -130,8 +130,7 @@ final class NetworkRaces {
             "When the look-up of a pod's IP fails, the whole inspection of the pod fails with it. The relist"
                 + " caches the error, the worker skips its sync, and the API goes on showing a container that has"
                 + " exited as running.",
-            "An IP that cannot be read is left out of an otherwise whole status, and the cache keeps the last one"
-                + " that it saw for that sandbox.");
+            "An IP that cannot be read is left out of an otherwise whole inspection, and the pod's status keeps the last one.");
     NodeScenario shipped =
         new NodeScenario("The pod web runs, with the restart policy Never.")
             .pod(Pods.web(PodSpec.of(Pods.APP).withRestartPolicy(RestartPolicy.NEVER)))

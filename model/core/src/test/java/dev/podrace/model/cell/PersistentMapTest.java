@@ -1,0 +1,58 @@
+package dev.podrace.model.cell;
+
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import java.util.TreeMap;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+
+class PersistentMapTest {
+  /** A positive number adds that key, and a negative one removes it. */
+  @Property(seed = "1", tries = 300)
+  void behavesLikeATreeMapAndKeepsOldVersions(@ForAll List<@IntRange(min = -40, max = 40) Integer> edits) {
+    TreeMap<Integer, Integer> expected = new TreeMap<>();
+    PersistentMap<Integer, Integer> map = PersistentMap.empty();
+    int stamp = 0;
+    for (int edit : edits) {
+      Map<Integer, Integer> old = map;
+      Map<Integer, Integer> oldExpected = new TreeMap<>(expected);
+      if (edit >= 0) {
+        expected.put(edit, ++stamp);
+        map = map.with(edit, stamp);
+      } else {
+        expected.remove(-edit);
+        map = map.without(-edit);
+      }
+      assertThat(old.equals(oldExpected)).isTrue();
+    }
+    assertThat(List.copyOf(map.entrySet())).isEqualTo(List.copyOf(expected.entrySet()));
+    assertThat(map.size()).isEqualTo(expected.size());
+    assertThat(map.firstKey()).isEqualTo(expected.isEmpty() ? null : expected.firstKey());
+  }
+
+  @Test
+  void staysShallowWhenKeysComeInOrder() {
+    int[] comparisons = {0};
+    record Key(int number, Runnable count) implements Comparable<Key> {
+      @Override
+      public int compareTo(Key other) {
+        count.run();
+        return Integer.compare(number, other.number);
+      }
+    }
+    Runnable count = () -> comparisons[0]++;
+    PersistentMap<Key, Integer> map = PersistentMap.empty();
+    for (int i = 0; i < 4_096; i++) {
+      map = map.with(new Key(i, count), i);
+    }
+    for (int i = 0; i < 4_096; i++) {
+      comparisons[0] = 0;
+      assertThat(map.get(new Key(i, count))).isEqualTo(i);
+      assertThat(comparisons[0]).isLessThanOrEqualTo(18);
+    }
+  }
+}

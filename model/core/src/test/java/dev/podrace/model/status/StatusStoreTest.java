@@ -1,0 +1,167 @@
+package dev.podrace.model.status;
+
+import dev.podrace.model.component.Concurrency;
+import dev.podrace.model.pod.Container;
+import dev.podrace.model.pod.ContainerId;
+import dev.podrace.model.pod.ContainerState;
+import dev.podrace.model.pod.ContainerStatus;
+import org.junit.jupiter.params.provider.CsvSource;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.params.ParameterizedTest;
+import dev.podrace.model.pod.Pod;
+import dev.podrace.model.pod.PodCondition;
+import dev.podrace.model.pod.PodManifest;
+import dev.podrace.model.pod.PodPhase;
+import dev.podrace.model.pod.PodSource;
+import dev.podrace.model.pod.PodSpec;
+import dev.podrace.model.pod.PodStatus;
+import dev.podrace.model.pod.PodUid;
+import dev.podrace.model.pod.Probe;
+import dev.podrace.model.pod.ProbeType;
+import dev.podrace.model.pod.RestartPolicy;
+import dev.podrace.model.pleg.RuntimeStatus;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.podrace.model.Runtimes;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import net.jqwik.api.constraints.Size;
+
+class StatusStoreTest {
+  private static final PodUid UID = Runtimes.UID;
+
+  private final StatusStore store = StatusStore.create(Concurrency.LOCKING, Map.of());
+
+  @ParameterizedTest
+  @CsvSource({
+    "ALWAYS, app, none, false, PENDING, false",
+    "ALWAYS, app, app:created, false, PENDING, false",
+    "ALWAYS, app, app:running, false, RUNNING, true",
+    "ALWAYS, app, app:0, false, RUNNING, false",
+    "ALWAYS, app, app:0, true, SUCCEEDED, false",
+    "ALWAYS, app, app:137, true, FAILED, false",
+    "ALWAYS, a b, a:running, false, PENDING, false",
+    "ON_FAILURE, app, app:0, false, SUCCEEDED, false",
+    "ON_FAILURE, a b, a:0 b:1, false, RUNNING, false",
+    "ON_FAILURE, app, app:1 app:created, false, RUNNING, false",
+    "NEVER, a b, a:7 b:running, false, RUNNING, false",
+    "NEVER, a b, a:7 b:0, false, FAILED, false",
+    "NEVER, init app, init:7, false, FAILED, false",
+    "ALWAYS, init app, init:7, false, PENDING, false",
+    "ALWAYS, init app, init:0 app:0 dead new init:running, false, PENDING, false",
+    "NEVER, side app, side:running app:0, false, RUNNING, false",
+    "NEVER, side app, side:1 app:0, false, SUCCEEDED, false",
+    "NEVER, side app, side:1 app:running, false, RUNNING, false",
+    "NEVER, init side app, init:0 side:running app:running, false, RUNNING, true"
+  })
+  void phaseAndReadinessFollowTheContainers(
+      RestartPolicy policy, String spec, String runtime, boolean killed, PodPhase phase, boolean ready) {
+    PodStatus status = Runtimes.reported(Runtimes.pod(policy, spec), Runtimes.of(runtime), killed).status();
+    assertThat(status.phase()).isEqualTo(phase);
+    assertThat(status.isReady()).isEqualTo(ready);
+  }
+
+  @Property(seed = "5", tries = 400)
+  void aStatusIsStableAndATerminalPhaseIsFinalAndNeverReady(
+      @ForAll RestartPolicy policy, @ForAll @Size(max = 6) List<@Size(3) List<@IntRange(max = 5) Integer>> looks) {
+    List<String> states = List.of("", ":created", ":running", ":0", ":1", ":unknown");
+    Pod pod = Runtimes.pod(policy, "init side app");
+    for (List<Integer> look : looks) {
+      RuntimeStatus runtime = Runtimes.of("init" + states.get(look.get(0)) + " side" + states.get(look.get(1)) + " app" + states.get(look.get(2)));
+      PodPhase before = pod.status().phase();
+      pod = Runtimes.reported(pod, runtime, false);
+
+      assertThat(Runtimes.reported(pod, runtime, false)).isEqualTo(pod);
+      assertThat(!before.isTerminal() || pod.status().phase() == before).isTrue();
+      assertThat(pod.status().phase().isTerminal() && pod.status().isReady()).isFalse();
+    }
+  }
+
+  @Test
+  void aProbeVerdictBelongsToItsInstance() {
+    Container probed = Container.of("app", "image").withProbe(ProbeType.STARTUP, Probe.DEFAULT).withProbe(ProbeType.READINESS, Probe.DEFAULT);
+    store.addPod(Pod.of(UID, PodManifest.of("web", PodSpec.of(probed)), PodSource.API));
+    ContainerId first = new ContainerId(UID, "app#0");
+    observe("app:running");
+    assertThat(store.setContainerReadiness(first, true)).as("not before it has started").isFalse();
+    store.setContainerStarted(first);
+    store.setContainerReadiness(first, true);
+    assertThat(observe("app:running").isReady()).isTrue();
+
+    assertThat(observe("app:1 app:running").containerStatuses().get(0).started()).isFalse();
+    assertThat(store.setContainerStarted(first)).isFalse();
+  }
+
+  @Test
+  void aContainerThatVanishesCountsAsKilled() {
+    store.addPod(Runtimes.pod(RestartPolicy.ALWAYS, "app"));
+    observe("app:running");
+
+    ContainerStatus app = observe("").containerStatuses().get(0);
+
+    assertThat(app.lastState()).contains(new ContainerState.Terminated(137, "ContainerStatusUnknown"));
+    assertThat(app.restartCount()).isEqualTo(1);
+  }
+
+  @Test
+  void aBackOffShowsTheExitAsTheLastState() {
+    store.addPod(Runtimes.pod(RestartPolicy.ALWAYS, "app"));
+    store.setPodStatus(UID, new Observation(Runtimes.of("app:1 app:7"), Optional.empty(), List.of("app"), false, false));
+
+    ContainerStatus app = status().containerStatuses().get(0);
+
+    assertThat(app.state()).isEqualTo(new ContainerState.Waiting("CrashLoopBackOff"));
+    assertThat(app.lastState()).contains(new ContainerState.Terminated(7, "Error"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"app, none, true", "init app, init:7, false", "init app, init:0, true"})
+  void finalisingFailsThePodAndEndsOnlyTheContainersThatItHadReached(String spec, String runtime, boolean appEnds) {
+    store.addPod(Runtimes.pod(RestartPolicy.ALWAYS, spec));
+    observe(runtime);
+
+    store.terminatePod(UID, true);
+
+    assertThat(status().phase()).isEqualTo(PodPhase.FAILED);
+    assertThat(status().containerStatuses().get(0).isTerminated()).isEqualTo(appEnds);
+  }
+
+  @Test
+  void aWriteHoldsTheTerminalPhaseBackAndKeepsOtherWritersConditions() {
+    store.addPod(Runtimes.pod(RestartPolicy.NEVER, "app"));
+    PodCondition gate = new PodCondition("example/gate", true, "");
+    PodStatus inApi = observe("app:running").withConditions(List.of(gate));
+    observe("app:0");
+    assertThat(store.get(UID).orElseThrow().mergedInto(inApi).phase()).isEqualTo(PodPhase.RUNNING);
+
+    store.markStopped(UID);
+
+    PodStatus merged = store.get(UID).orElseThrow().mergedInto(inApi);
+    assertThat(merged.phase()).isEqualTo(PodPhase.SUCCEEDED);
+    assertThat(merged.conditions()).contains(gate);
+  }
+
+  @Test
+  void aTerminalPhaseInTheApiWinsAndIsNotReady() {
+    store.addPod(Runtimes.pod(RestartPolicy.ALWAYS, "app"));
+    PodStatus inApi = observe("app:running").withPhase(PodPhase.FAILED, "Evicted");
+
+    PodStatus merged = store.get(UID).orElseThrow().mergedInto(inApi);
+
+    assertThat(merged.reason()).isEqualTo("Evicted");
+    assertThat(merged.isReady()).isFalse();
+  }
+
+  private PodStatus observe(String runtime) {
+    store.setPodStatus(UID, new Observation(Runtimes.of(runtime), Optional.empty(), List.of(), false, false));
+    return status();
+  }
+
+  private PodStatus status() {
+    return store.get(UID).orElseThrow().pod().status();
+  }
+}
