@@ -19,6 +19,7 @@
 
   <modules>
     <module>model/core</module>
+    <module>model/kube</module>
     <module>spec/explorer</module>
     <module>spec/lifecycle</module>
   </modules>
@@ -57,6 +58,31 @@
         <groupId>dev.podrace</groupId>
         <artifactId>podrace-spec</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.fabric8</groupId>
+        <artifactId>kubernetes-model-core</artifactId>
+        <version>7.9.0</version>
+      </dependency>
+      <dependency>
+        <groupId>com.fasterxml.jackson.core</groupId>
+        <artifactId>jackson-databind</artifactId>
+        <version>2.21.4</version>
+      </dependency>
+      <dependency>
+        <groupId>org.snakeyaml</groupId>
+        <artifactId>snakeyaml-engine</artifactId>
+        <version>3.0.1</version>
+      </dependency>
+      <dependency>
+        <groupId>info.picocli</groupId>
+        <artifactId>picocli</artifactId>
+        <version>4.7.7</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-text</artifactId>
+        <version>1.15.0</version>
       </dependency>
       <dependency>
         <groupId>org.awaitility</groupId>

@@ -1,0 +1,87 @@
+package dev.podrace.kube;
+
+import dev.podrace.model.pod.PodManifest;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * The pods of one YAML or JSON file: Pods, lists, and the pod templates of workloads, in any number
+ * of documents. Reading contacts no cluster.
+ *
+ * <p>A file may have up to 16 MiB, nest 100 levels deep, and gain 100,000 values through aliases.
+ */
+public final class Manifests {
+  private final List<Entry> pods;
+  private final List<String> notes;
+
+  Manifests(List<Entry> pods, List<String> notes) {
+    this.pods = List.copyOf(pods);
+    this.notes = List.copyOf(notes);
+  }
+
+  /**
+   * Reads a file in UTF-8 or, if it begins with a byte order mark, UTF-16 or UTF-32.
+   *
+   * @throws ManifestException if it cannot be read, has no pod, or has an invalid one
+   */
+  public static Manifests read(Path file) {
+    try (InputStream in = Files.newInputStream(file)) {
+      return read(file.toString(), in);
+    } catch (IOException e) {
+      throw Source.unreadable(file.toString(), e);
+    }
+  }
+
+  /**
+   * Reads a stream as {@link #read(Path)} reads a file, and leaves it open.
+   *
+   * @param name what messages call the stream
+   */
+  public static Manifests read(String name, InputStream in) {
+    return PodFinder.find(name, Source.documents(name, in));
+  }
+
+  /** Returns the pods in the file's order. There is at least one. */
+  public List<Entry> pods() {
+    return pods;
+  }
+
+  /** Returns what a user should be told: objects that have no pod, and unknown fields. */
+  public List<String> notes() {
+    return notes;
+  }
+
+  /** One pod, and what was lost in reading it. */
+  public static final class Entry {
+    private final PodManifest manifest;
+    private final String location;
+    private final List<String> unmodelled;
+
+    Entry(PodManifest manifest, String location, List<String> unmodelled) {
+      this.manifest = manifest;
+      this.location = location;
+      this.unmodelled = List.copyOf(unmodelled);
+    }
+
+    /** Returns the pod, with the API's defaults. A workload's pod has the workload's name. */
+    public PodManifest manifest() {
+      return manifest;
+    }
+
+    /** Returns the file and line at which the object begins, as in {@code pod.yaml:12}. */
+    public String location() {
+      return location;
+    }
+
+    /**
+     * Returns the paths of the fields that bear on the lifecycle but have no place in {@link
+     * #manifest}, such as {@code spec.containers[0].lifecycle.preStop}.
+     */
+    public List<String> unmodelled() {
+      return unmodelled;
+    }
+  }
+}
