@@ -1,0 +1,102 @@
+package dev.podrace.cli;
+
+import dev.podrace.kube.ManifestException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Properties;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The entry point: it registers the commands, and turns every failure into a message. */
+@Command(
+    name = "podrace",
+    scope = CommandLine.ScopeType.INHERIT,
+    mixinStandardHelpOptions = true,
+    versionProvider = Podrace.Version.class,
+    description = "Checks every interleaving of the kubelet's pod lifecycle.",
+    exitCodeListHeading = "%nExit status:%n",
+    exitCodeList = {
+      "0:all is as it should be",
+      "1:a rule is broken, or a race gave the wrong verdict",
+      "2:bad usage or input",
+      "3:incomplete: no verdict"
+    })
+public final class Podrace {
+  private Podrace() {}
+
+  /** Runs one command and exits. */
+  public static void main(String[] args) {
+    System.exit(run(Library.shipped(), Console.ofProcess(), args));
+  }
+
+  static int run(Library library, Console console, String... args) {
+    CommandLine line =
+        new CommandLine(new Podrace())
+            .addSubcommand(new ListCommand(library, console))
+            .addSubcommand(new CheckCommand(library, console))
+            .addSubcommand(new ExplainCommand(library, console))
+            .addSubcommand(new ReplayCommand(library, console))
+            .addSubcommand(new CommandLine.HelpCommand())
+            .setExpandAtFiles(false)
+            .setColorScheme(CommandLine.Help.defaultColorScheme(CommandLine.Help.Ansi.OFF))
+            .setOut(console.out())
+            .setErr(console.err())
+            .setParameterExceptionHandler((e, unused) -> misuse(e, console))
+            .setExecutionExceptionHandler((e, command, parsed) -> failure(e, console));
+    try {
+      if (args.length == 0) {
+        line.usage(console.err());
+        return Exit.BAD_INPUT.code;
+      }
+      return line.execute(args);
+    } catch (VirtualMachineError | AssertionError | LinkageError e) {
+      return failure(e, console);
+    } finally {
+      console.out().flush();
+      console.err().flush();
+    }
+  }
+
+  private static int misuse(ParameterException e, Console console) {
+    console.complain(String.valueOf(e.getMessage()));
+    if (e instanceof UnmatchedArgumentException unmatched
+        && !unmatched.getSuggestions().isEmpty()) {
+      console.complain("did you mean " + unmatched.getSuggestions().get(0) + "?");
+    }
+    CommandLine at = e.getCommandLine();
+    console.complain(
+        "for help: "
+            + (at.getParent() == null
+                ? console.command("--help")
+                : console.command(at.getCommandName(), "--help")));
+    return Exit.BAD_INPUT.code;
+  }
+
+  private static int failure(Throwable e, Console console) {
+    if (e instanceof BadInput || e instanceof ManifestException) {
+      console.complain(String.valueOf(e.getMessage()));
+      return Exit.BAD_INPUT.code;
+    }
+    if (e instanceof OutOfMemoryError) {
+      console.complain("out of memory; give Java more, as in PODRACE_JAVA_OPTS=-Xmx8g");
+    } else if (console.environment().containsKey("PODRACE_DEBUG")) {
+      e.printStackTrace(console.err());
+    } else {
+      console.complain("internal error: " + e + " (PODRACE_DEBUG=1 shows where)");
+    }
+    return Exit.INCOMPLETE.code;
+  }
+
+  static final class Version implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() throws IOException {
+      Properties build = new Properties();
+      try (InputStream in = Podrace.class.getResourceAsStream("version.properties")) {
+        build.load(in);
+      }
+      return new String[] {"podrace " + build.getProperty("version")};
+    }
+  }
+}

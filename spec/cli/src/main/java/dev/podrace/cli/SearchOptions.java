@@ -1,0 +1,107 @@
+package dev.podrace.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.podrace.explorer.Result;
+import dev.podrace.explorer.Search;
+import dev.podrace.model.component.Concurrency;
+import dev.podrace.spec.check.Effort;
+import dev.podrace.spec.check.World;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of every command that searches, and the search that they describe. */
+final class SearchOptions {
+  /** Ends the search of a pod that is too big within minutes. */
+  static final long POD_STATES = 20_000_000;
+
+  static final int MAX_BUDGET = 100;
+  private static final int MAX_THREADS = 1024;
+
+  @Option(
+      names = "--budget",
+      paramLabel = "N",
+      description =
+          "Allow N disturbances (deletions, exits, faults, restarts) in a run, in place of the scenario's own number, which is 2 for a pod.")
+  @Nullable Integer budget;
+
+  @Option(names = "--deep", description = "Allow one disturbance more, and one more of each kind.")
+  boolean deep;
+
+  @Option(
+      names = "--concurrency",
+      paramLabel = "locking|lock-free",
+      description = "The implementation of the components (default: lock-free).")
+  String concurrency = Json.name(Effort.DEFAULT.concurrency());
+
+  @Option(
+      names = "--threads",
+      paramLabel = "N",
+      description = "Search on N threads (default: all cores).")
+  int threads = Math.min(MAX_THREADS, Runtime.getRuntime().availableProcessors());
+
+  @Option(
+      names = "--max-states",
+      paramLabel = "N",
+      description =
+          "Give up on a search beyond N states (default: "
+              + POD_STATES
+              + " for a pod, otherwise what memory holds).")
+  @Nullable Long maxStates;
+
+  /** Validates the options, and returns those that shape a scenario. */
+  Effort effort() {
+    if (budget != null && (budget < 0 || budget > MAX_BUDGET)) {
+      throw new BadInput("--budget must be from 0 to " + MAX_BUDGET + ", but is " + budget);
+    }
+    if (threads < 1 || threads > MAX_THREADS) {
+      throw new BadInput("--threads must be from 1 to " + MAX_THREADS + ", but is " + threads);
+    }
+    if (maxStates != null && maxStates < 1) {
+      throw new BadInput("--max-states must be at least 1, but is " + maxStates);
+    }
+    Concurrency chosen =
+        Json.constant(Concurrency.class, concurrency)
+            .orElseThrow(
+                () ->
+                    new BadInput(
+                        "--concurrency must be locking or lock-free, but is '"
+                            + concurrency
+                            + "'"));
+    return new Effort(chosen, budget == null ? OptionalInt.empty() : OptionalInt.of(budget), deep);
+  }
+
+  Outcome run(Check check, Library library, ProgressLine progress) {
+    Effort effort = effort();
+    World world = check.scenario().build(effort);
+    Search search =
+        new Search(world.model())
+            .threads(threads)
+            .maxStates(
+                requireNonNullElse(maxStates, check.pod() == null ? Long.MAX_VALUE : POD_STATES))
+            .onProgress(progress::show);
+    if (check.mustBreak() != null) {
+      search.only(check.mustBreak().id());
+    }
+    Result result;
+    try {
+      result = search.run();
+    } finally {
+      progress.erase();
+    }
+    Optional<Trace> trace =
+        result
+            .counterexample()
+            .map(run -> Trace.of(check, effort, world, run, library.statement(run.rule())));
+    return new Outcome(
+        check,
+        result.verdict(),
+        result.rule().orElse(null),
+        trace.orElse(null),
+        result.limit().orElse(null),
+        result.size(),
+        world.bounds());
+  }
+}
