@@ -11,7 +11,8 @@ import java.util.List;
  * The pods of one YAML or JSON file: Pods, lists, and the pod templates of workloads, in any number
  * of documents. Reading contacts no cluster.
  *
- * <p>A file may have up to 16 MiB, nest 100 levels deep, and gain 100,000 values through aliases.
+ * <p>A file may have up to 16 MiB and 500,000 values, nest 100 levels deep, and gain 100,000 values
+ * through aliases.
  */
 public final class Manifests {
   private final List<Entry> pods;

@@ -1,6 +1,7 @@
 package dev.podrace.kube;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 
@@ -27,10 +28,25 @@ final class Names {
     throw invalid(field, LONGEST_SUBDOMAIN, "'-' and '.'");
   }
 
+  /** A bad namespace is only noted: it changes no verdict, and is often a placeholder. */
+  static String namespace(Field field, List<String> notes) {
+    if (field.text().isEmpty()) {
+      return "default";
+    }
+    if (!isLabel(field.text())) {
+      notes.add(field.message(Field.quote(field.text()) + " is not a valid namespace"));
+    }
+    return field.text();
+  }
+
+  private static boolean isLabel(String name) {
+    return name.length() <= LONGEST_LABEL && LABEL.matcher(name).matches();
+  }
+
   /** Returns the name of a container or a volume, and adds it to those that are taken. */
   static String claim(Field field, Map<String, Field> taken) {
     String name = field.requiredText();
-    if (name.length() > LONGEST_LABEL || !LABEL.matcher(name).matches()) {
+    if (!isLabel(name)) {
       throw invalid(field, LONGEST_LABEL, "and '-'");
     }
     Field first = taken.putIfAbsent(name, field);

@@ -39,9 +39,8 @@ final class PodReader {
     }
     unknown.forEach(field -> notes.add(field.message("unknown field, ignored; is it misspelt?")));
     Field metadata = object.get("metadata").mapping();
-    String namespace = metadata.get("namespace").text();
-    PodName name =
-        new PodName(namespace.isEmpty() ? "default" : namespace, Names.ofObject(metadata));
+    String namespace = Names.namespace(metadata.get("namespace"), notes);
+    PodName name = new PodName(namespace, Names.ofObject(metadata));
     PodManifest manifest =
         new PodManifest(name, labels(template.get("metadata").mapping()), podSpec);
     return new Manifests.Entry(manifest, object.location(), Unmodelled.in(template));

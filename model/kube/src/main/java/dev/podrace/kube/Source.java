@@ -20,6 +20,7 @@ import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 final class Source {
   static final int MAX_BYTES = 16 << 20;
   static final int MAX_DEPTH = 100;
+  static final int MAX_VALUES = 500_000;
 
   private static final Pattern JSON_START = Pattern.compile("[\\s\\[]*+\\{\\s*+\"");
 
@@ -27,6 +28,8 @@ final class Source {
 
   /** For each mapping and list, the line of each key or index. */
   private final IdentityHashMap<JsonNode, Map<Object, Integer>> lines = new IdentityHashMap<>();
+
+  private int values;
 
   private Source(String name) {
     this.name = name;
@@ -81,7 +84,11 @@ final class Source {
     return name;
   }
 
+  /** Notes a value's line, and counts it against the limit. */
   void setLine(JsonNode parent, Object key, int line) {
+    if (++values > MAX_VALUES) {
+      throw new ManifestException(name + ": has more than the limit of " + MAX_VALUES + " values");
+    }
     lines.computeIfAbsent(parent, unused -> new HashMap<>()).put(key, line);
   }
 

@@ -49,9 +49,8 @@ final class YamlReader {
     try {
       return new YamlReader(source, new Parse(settings).parseString(text).iterator()).documents();
     } catch (MarkedYamlEngineException e) {
-      String hint = text.contains("{{") ? "; if this is a template, render it first" : "";
       throw error(
-          source, e.getProblemMark(), "invalid YAML: " + e.getProblem() + context(e) + hint);
+          source, e.getProblemMark(), "invalid YAML: " + e.getProblem() + context(e) + hint(text));
     } catch (ReaderException e) {
       String before = text.substring(0, Math.max(0, text.indexOf(e.getCodePoint())));
       throw source.error(
@@ -61,6 +60,17 @@ final class YamlReader {
     } catch (YamlEngineException | IllegalArgumentException e) {
       throw new ManifestException(source.name() + ": invalid YAML: " + e.getMessage(), e);
     }
+  }
+
+  /** Names the usual causes that the parser's message does not, since it fails further on. */
+  private static String hint(String text) {
+    if (text.contains("\u00a0")) {
+      return "; the file has no-break spaces (U+00A0), which YAML does not count as spaces";
+    }
+    if (text.stripLeading().startsWith("//")) {
+      return "; a comment begins with #, not //";
+    }
+    return text.contains("{{") ? "; if this is a template, render it first" : "";
   }
 
   private static String context(MarkedYamlEngineException e) {

@@ -112,12 +112,20 @@ class InvalidManifestsTest {
   }
 
   @Test
+  void hintsAtCausesThatAreHardToSee() {
+    assertThatThrownBy(() -> read(POD.replaceFirst(" ", "\u00a0"))).hasMessageContaining("U+00A0");
+    assertThatThrownBy(() -> read("// a pod\n" + POD)).hasMessageContaining("not //");
+  }
+
+  @Test
   void refusesWhatIsBeyondTheLimits() {
     StringBuilder laughs = new StringBuilder("a0: &a0 [x, x, x]\n");
     for (int i = 1; i < 40; i++) {
       laughs.append("a%d: &a%d [*a%d, *a%d]\n".formatted(i, i, i - 1, i - 1));
     }
     assertThatThrownBy(() -> read(laughs.toString())).hasMessageContaining("aliases expand");
+    assertRefused(
+        "[" + "a,".repeat(Source.MAX_VALUES + 1) + "]", "pod.yaml: has more than the limit");
     assertRefused("a: &a [*a]", "pod.yaml:1:8: no finished anchor");
     assertRefused("[".repeat(100_000), "pod.yaml:1:101: nests deeper");
     assertThatThrownBy(() -> read("{\"a\":".repeat(100_000))).hasMessageContaining("nests deeper");

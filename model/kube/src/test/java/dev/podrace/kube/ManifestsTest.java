@@ -182,6 +182,12 @@ class ManifestsTest {
   }
 
   @Test
+  void aPlaceholderForTheNamespaceIsOnlyNoted() {
+    assertThat(read(POD.replace("name: web", "name: web\n  namespace: $NS")).notes())
+        .containsExactly("pod.yaml:5: metadata.namespace: '$NS' is not a valid namespace");
+  }
+
+  @Test
   void namesWhatIsNotModelled() {
     String text =
         POD.replace("name: web", "name: web\n  finalizers: [a/b]")
