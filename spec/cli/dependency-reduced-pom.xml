@@ -35,6 +35,7 @@
                   <excludes>
                     <exclude>**/module-info.class</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/jandex.idx</exclude>
                   </excludes>
                 </filter>
               </filters>
@@ -46,6 +47,12 @@
                 <transformer>
                   <addHeader>false</addHeader>
                   <projectName>podrace</projectName>
+                </transformer>
+                <transformer>
+                  <resource>META-INF/LICENSE</resource>
+                </transformer>
+                <transformer>
+                  <resource>META-INF/LICENSE.txt</resource>
                 </transformer>
               </transformers>
             </configuration>
