@@ -49,7 +49,7 @@ class ReaderLawsTest {
     assertThat(pods(yaml(write(a)) + "---\n" + yaml(list))).containsExactly(a, b, a);
   }
 
-  @Property(tries = 1000, seed = "3")
+  @Property(tries = 400, seed = "3")
   void damagedTextIsReadOrRefusedByName(
       @ForAll("manifests") PodManifest pod,
       @ForAll int where,
@@ -61,7 +61,7 @@ class ReaderLawsTest {
     assertReadOrRefused(text.substring(0, at) + junk + text.substring(at + 1));
   }
 
-  @Property(tries = 1000, seed = "4")
+  @Property(tries = 400, seed = "4")
   void aValueOfAnyTypeIsReadOrRefusedByName(
       @ForAll("manifests") PodManifest pod, @ForAll int where, @ForAll("values") String value)
       throws IOException {

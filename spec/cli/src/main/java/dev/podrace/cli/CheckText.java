@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Tells each bug as it is found, and leaves the bounds and the verdicts for the end. */
@@ -137,7 +138,7 @@ final class CheckText implements CheckReport {
     }
     for (List<Outcome> variants : subjects.values()) {
       List<String> own = shared(variants, common);
-      printBounds(variants.get(0).check().race(), own);
+      printBounds(VerdictTable.name(variants.get(0).check(), outcomes), own);
       List<String> said = Stream.concat(common.stream(), own.stream()).toList();
       variants.forEach(each -> printBounds(each.check().label(), shared(List.of(each), said)));
     }
@@ -146,7 +147,10 @@ final class CheckText implements CheckReport {
 
   private void printBounds(String subject, List<String> bounds) {
     if (!bounds.isEmpty()) {
-      console.paragraph("  - ", subject + ": " + String.join("; ", bounds));
+      // Full stops part them, since a bound may itself have commas and semicolons.
+      console.paragraph(
+          "  - ",
+          subject + ": " + bounds.stream().map(Text::sentence).collect(Collectors.joining(" ")));
     }
   }
 

@@ -5,6 +5,7 @@ import dev.podrace.spec.check.Race;
 import dev.podrace.spec.check.Rule;
 import dev.podrace.spec.check.Scenario;
 import dev.podrace.spec.check.Survey;
+import dev.podrace.spec.node.UserPod;
 import dev.podrace.spec.race.Catalogue;
 import java.util.List;
 import java.util.Locale;
@@ -31,10 +32,8 @@ record Library(
         Catalogue.races(),
         Catalogue.surveys(),
         Catalogue.rules(),
-        pod -> {
-          throw new BadInput("not yet");
-        },
-        4);
+        UserPod::scenario,
+        UserPod.MAX_CONTAINERS);
   }
 
   Optional<Race> race(String id) {

@@ -36,7 +36,7 @@ record Outcome(
       return "The search stopped ("
           + limit
           + "), and says nothing of the states that it did not visit. "
-          + "Try fewer disturbances (--budget 1 or 0), a higher --max-states, or more memory (PODRACE_JAVA_OPTS=-Xmx...).";
+          + "Try fewer disturbances (--budget 1 or 0), a high --max-states, which is then the only limit, or more memory (PODRACE_JAVA_OPTS=-Xmx...).";
     }
     if (wanted != null) {
       return "With the bug put back, it should break "

@@ -2,11 +2,14 @@ package dev.podrace.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.podrace.explorer.Progress;
 import dev.podrace.explorer.Result;
 import dev.podrace.explorer.Search;
+import dev.podrace.explorer.Verdict;
 import dev.podrace.model.component.Concurrency;
 import dev.podrace.spec.check.Effort;
 import dev.podrace.spec.check.World;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
@@ -14,9 +17,6 @@ import picocli.CommandLine.Option;
 
 /** The options of every command that searches, and the search that they describe. */
 final class SearchOptions {
-  /** Ends the search of a pod that is too big within minutes. */
-  static final long POD_STATES = 20_000_000;
-
   static final int MAX_BUDGET = 100;
   private static final int MAX_THREADS = 1024;
 
@@ -46,10 +46,11 @@ final class SearchOptions {
       names = "--max-states",
       paramLabel = "N",
       description =
-          "Give up on a search beyond N states (default: "
-              + POD_STATES
-              + " for a pod, otherwise what memory holds).")
+          "Give up on a search beyond N states (default: when memory runs out or, for a pod, after 3 minutes).")
   @Nullable Long maxStates;
+
+  /** Ends the search of a pod that is too big. A count could not: big pods have slow states. */
+  Duration podTime = Duration.ofMinutes(3);
 
   /** Validates the options, and returns those that shape a scenario. */
   Effort effort() {
@@ -76,18 +77,27 @@ final class SearchOptions {
   Outcome run(Check check, Library library, ProgressLine progress) {
     Effort effort = effort();
     World world = check.scenario().build(effort);
+    boolean timed = check.pod() != null && maxStates == null;
     Search search =
         new Search(world.model())
             .threads(threads)
-            .maxStates(
-                requireNonNullElse(maxStates, check.pod() == null ? Long.MAX_VALUE : POD_STATES))
-            .onProgress(progress::show);
+            .maxStates(requireNonNullElse(maxStates, Long.MAX_VALUE))
+            .onProgress(
+                reached -> {
+                  progress.show(reached);
+                  if (timed && reached.elapsed().compareTo(podTime) >= 0) {
+                    throw new OutOfTime(reached);
+                  }
+                });
     if (check.mustBreak() != null) {
       search.only(check.mustBreak().id());
     }
     Result result;
     try {
       result = search.run();
+    } catch (OutOfTime e) {
+      Optional<String> limit = Optional.of("over " + Text.count(podTime.toMinutes(), "minute"));
+      result = new Result(Verdict.INCOMPLETE, Optional.empty(), Optional.empty(), limit, e.reached);
     } finally {
       progress.erase();
     }
@@ -103,5 +113,15 @@ final class SearchOptions {
         result.limit().orElse(null),
         result.size(),
         world.bounds());
+  }
+
+  private static final class OutOfTime extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    private final transient Progress reached;
+
+    OutOfTime(Progress reached) {
+      this.reached = reached;
+    }
   }
 }

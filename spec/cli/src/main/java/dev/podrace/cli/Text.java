@@ -56,6 +56,12 @@ final class Text {
     return List.of(WordUtils.wrap(flat, Math.max(10, width), "\n", splitWords).split("\n", -1));
   }
 
+  static String sentence(String phrase) {
+    return phrase.isEmpty()
+        ? ""
+        : Character.toUpperCase(phrase.charAt(0)) + phrase.substring(1) + ".";
+  }
+
   static String pad(String text, int width) {
     return text + " ".repeat(Math.max(0, width - text.length()));
   }

@@ -15,7 +15,7 @@ final class VerdictTable {
     List<String> head =
         List.of(
             onlyPods ? "POD" : "RACE", "VARIANT", "VERDICT", "RULE", "STATES", "STEPS", "TIME", "");
-    List<List<String>> rows = outcomes.stream().map(VerdictTable::row).toList();
+    List<List<String>> rows = outcomes.stream().map(each -> row(each, outcomes)).toList();
     int[] widths = new int[head.size()];
     for (int i = 0; i < widths.length; i++) {
       widths[i] = head.get(i).length();
@@ -33,7 +33,15 @@ final class VerdictTable {
     }
   }
 
-  private static List<String> row(Outcome outcome) {
+  /** Returns a check's name, and for a pod that shares it with another, its place too. */
+  static String name(Check check, List<Outcome> all) {
+    long namesakes = all.stream().filter(each -> each.check().race().equals(check.race())).count();
+    return check.pod() != null && namesakes > 1
+        ? Text.escape(check.race() + " (" + check.pod().location() + ")")
+        : check.race();
+  }
+
+  private static List<String> row(Outcome outcome, List<Outcome> all) {
     Check check = outcome.check();
     Trace trace = outcome.trace();
     String rule =
@@ -43,7 +51,7 @@ final class VerdictTable {
           case INCOMPLETE -> "(" + outcome.limit() + ")";
         };
     return List.of(
-        check.repair() == null ? check.race() : "  with one repair alone:",
+        check.repair() == null ? name(check, all) : "  with one repair alone:",
         check.variant(),
         Json.name(outcome.verdict()),
         rule,

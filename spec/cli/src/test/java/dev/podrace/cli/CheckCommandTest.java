@@ -1,12 +1,16 @@
 package dev.podrace.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.podrace.kube.Manifests;
 import dev.podrace.spec.check.Scenario;
 import dev.podrace.spec.check.World;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -77,12 +81,12 @@ class CheckCommandTest {
             "=> breaks one-sale: A seat is sold once.",
             "[FAULT: the post fails]",
             "nothing more happens",
-            "all: over LOCK_FREE",
-            "lost-letter: budget 1",
+            "all: Over LOCK_FREE.",
+            "lost-letter: Budget 1.",
             "double-sale buggy violated one-sale",
             "only the retry",
             "OK: 2 bugs shown; every rule holds in 4 exhaustive searches")
-        .containsOnlyOnce("over LOCK_FREE");
+        .containsOnlyOnce("Over LOCK_FREE");
     assertThat(ran.out()).endsWith("podrace explain double-sale\n");
   }
 
@@ -195,6 +199,24 @@ class CheckCommandTest {
         .isEqualTo("spec.activeDeadlineSeconds");
     assertThat(ran.err()).contains("standard input:1: passed over the kind 'Service'");
     assertThat(checkPods(manifest).out()).contains("spec.activeDeadlineSeconds", "two clerks");
+  }
+
+  @Test
+  void podsOfOneNameAreToldApart() {
+    assertThat(checkPods(POD + "---\n" + POD).words())
+        .contains("web (standard input:1) fixed", "web (standard input:3) fixed");
+  }
+
+  @Test
+  void aPodsSearchRunsOutOfTimeUnlessStatesAreLimited() {
+    Manifests read = Manifests.read("pod", new ByteArrayInputStream(POD.getBytes(UTF_8)));
+    Check check = Check.of(read.pods().get(0), Toys.LIBRARY);
+    ProgressLine silent = new ProgressLine(Console.ofProcess(), "");
+    SearchOptions options = new SearchOptions();
+    options.podTime = Duration.ZERO;
+    assertThat(options.run(check, Toys.LIBRARY, silent).exit()).isEqualTo(Exit.INCOMPLETE);
+    options.maxStates = 1000L;
+    assertThat(options.run(check, Toys.LIBRARY, silent).exit()).isEqualTo(Exit.OK);
   }
 
   @Test
