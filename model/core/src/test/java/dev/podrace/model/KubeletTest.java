@@ -1,22 +1,16 @@
 package dev.podrace.model;
 
-import dev.podrace.model.network.AddressPool;
-import org.junit.jupiter.api.AfterEach;
-import java.util.concurrent.atomic.AtomicInteger;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
 import dev.podrace.model.component.Concurrency;
+import dev.podrace.model.memory.PoolNetworkPlugin;
+import dev.podrace.model.network.AddressPool;
 import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.ContainerState;
 import dev.podrace.model.pod.ContainerStatus;
-import java.util.concurrent.CopyOnWriteArrayList;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import org.junit.jupiter.params.provider.EnumSource;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.podrace.model.port.NetworkPlugin;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodEvent;
 import dev.podrace.model.pod.PodManifest;
@@ -24,20 +18,25 @@ import dev.podrace.model.pod.PodPhase;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.pod.PodUid;
-import dev.podrace.model.memory.PoolNetworkPlugin;
-import java.util.function.Predicate;
 import dev.podrace.model.pod.Probe;
 import dev.podrace.model.pod.ProbeType;
 import dev.podrace.model.pod.Resources;
 import dev.podrace.model.pod.RestartPolicy;
 import dev.podrace.model.pod.SandboxId;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import static org.awaitility.Awaitility.await;
-
+import dev.podrace.model.port.NetworkPlugin;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.awaitility.core.ConditionFactory;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** The wiring on real threads, over the in-memory ports and both implementations. */
 class KubeletTest {
@@ -62,22 +61,30 @@ class KubeletTest {
             .withProbe(ProbeType.LIVENESS, Probe.DEFAULT);
     PodSpec spec =
         PodSpec.of(probed)
-            .withInitContainers(Container.of("init", "example/init"), Container.of("proxy", "example/proxy").asSidecar())
+            .withInitContainers(
+                Container.of("init", "example/init"),
+                Container.of("proxy", "example/proxy").asSidecar())
             .withVolumes("data");
     List<Pod> pods = IntStream.range(0, 30).mapToObj(i -> create("web" + i, spec)).toList();
 
     pods.forEach(pod -> awaitStatus(pod, PodStatus::isReady));
-    assertThat(kubelet.api().listPods()).extracting(pod -> pod.status().podIp().orElseThrow()).doesNotHaveDuplicates();
+    assertThat(kubelet.api().listPods())
+        .extracting(pod -> pod.status().podIp().orElseThrow())
+        .doesNotHaveDuplicates();
 
     pods.forEach(this::delete);
-    soon().until(() -> kubelet.api().listPods().isEmpty() && kubelet.parts().cache().uids().isEmpty());
+    soon()
+        .until(
+            () -> kubelet.api().listPods().isEmpty() && kubelet.parts().cache().uids().isEmpty());
     soon().until(() -> kubelet.parts().workers().uids().isEmpty());
     assertThat(kubelet.parts().ports().runtime().listPodSandboxes()).isEmpty();
     assertThat(kubelet.parts().ports().volumes().podsWithMounts()).isEmpty();
     assertThat(kubelet.parts().statuses().snapshot()).isEmpty();
     assertThat(pool.snapshot().held()).isEmpty();
-    assertThat(containersWith(PodEvent.Reason.STARTED, pods.get(0))).containsExactly("init", "proxy", "app");
-    assertThat(containersWith(PodEvent.Reason.KILLING, pods.get(0))).containsExactly("app", "proxy");
+    assertThat(containersWith(PodEvent.Reason.STARTED, pods.get(0)))
+        .containsExactly("init", "proxy", "app");
+    assertThat(containersWith(PodEvent.Reason.KILLING, pods.get(0)))
+        .containsExactly("app", "proxy");
   }
 
   @ParameterizedTest
@@ -153,7 +160,8 @@ class KubeletTest {
   @Test
   void replacesAContainerWhoseSandboxDied() {
     kubelet = builder(Concurrency.LOCKING).start();
-    Pod pod = create("web", PodSpec.of(APP).withInitContainers(Container.of("init", "example/init")));
+    Pod pod =
+        create("web", PodSpec.of(APP).withInitContainers(Container.of("init", "example/init")));
     awaitRunning(pod, 0);
 
     kubelet.workloads().killSandbox(pod.uid());
@@ -169,7 +177,14 @@ class KubeletTest {
     PodManifest manifest = PodManifest.of("etcd", PodSpec.of(APP));
     for (PodManifest version : List.of(manifest, manifest.withLabel("revision", "2"))) {
       Optional<PodUid> uid = Optional.of(kubelet.manifests().write(version).uid());
-      soon().until(() -> kubelet.api().getPod(manifest.name()).filter(mirror -> mirror.mirrorOf().equals(uid) && mirror.status().isReady()).isPresent());
+      soon()
+          .until(
+              () ->
+                  kubelet
+                      .api()
+                      .getPod(manifest.name())
+                      .filter(mirror -> mirror.mirrorOf().equals(uid) && mirror.status().isReady())
+                      .isPresent());
     }
 
     kubelet.manifests().remove(manifest.name());
@@ -186,12 +201,14 @@ class KubeletTest {
 
     awaitStatus(first, PodStatus::isReady);
     awaitStatus(second, status -> status.phase() == PodPhase.FAILED);
-    assertThat(status(second)).isEqualTo(PodStatus.UNREPORTED.withPhase(PodPhase.FAILED, "OutOfcpu"));
+    assertThat(status(second))
+        .isEqualTo(PodStatus.UNREPORTED.withPhase(PodPhase.FAILED, "OutOfcpu"));
   }
 
   @Test
   void takesAnyExceptionOfAUsersPortForAFailedCall() {
-    NetworkPlugin pool = new PoolNetworkPlugin(AddressPool.create(Concurrency.LOCKING, PoolNetworkPlugin.ALL_FREE));
+    NetworkPlugin pool =
+        new PoolNetworkPlugin(AddressPool.create(Concurrency.LOCKING, PoolNetworkPlugin.ALL_FREE));
     AtomicInteger attempts = new AtomicInteger();
     NetworkPlugin flaky =
         new NetworkPlugin() {
@@ -220,7 +237,8 @@ class KubeletTest {
     assertThat(events)
         .filteredOn(event -> event.reason() == PodEvent.Reason.FAILED_CREATE_POD_SANDBOX)
         .extracting(PodEvent::message)
-        .containsExactly("java.lang.IllegalStateException: not yet", "java.lang.IllegalStateException: not yet");
+        .containsExactly(
+            "java.lang.IllegalStateException: not yet", "java.lang.IllegalStateException: not yet");
   }
 
   @Test
@@ -236,7 +254,10 @@ class KubeletTest {
   }
 
   private static List<String> ownThreads() {
-    return Thread.getAllStackTraces().keySet().stream().map(Thread::getName).filter(name -> name.startsWith("podrace-")).toList();
+    return Thread.getAllStackTraces().keySet().stream()
+        .map(Thread::getName)
+        .filter(name -> name.startsWith("podrace-"))
+        .toList();
   }
 
   private Kubelet.Builder builder(Concurrency concurrency) {
@@ -261,7 +282,13 @@ class KubeletTest {
   }
 
   private void awaitRunning(Pod pod, int restarts) {
-    awaitStatus(pod, status -> status.container("app").filter(app -> app.isRunning() && app.restartCount() == restarts).isPresent());
+    awaitStatus(
+        pod,
+        status ->
+            status
+                .container("app")
+                .filter(app -> app.isRunning() && app.restartCount() == restarts)
+                .isPresent());
   }
 
   private void awaitStatus(Pod pod, Predicate<PodStatus> wanted) {
@@ -277,6 +304,10 @@ class KubeletTest {
 
   /** The limit only keeps a hang from lasting for ever. */
   private static ConditionFactory soon() {
-    return await().pollInSameThread().pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(5)).atMost(Duration.ofMinutes(2));
+    return await()
+        .pollInSameThread()
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(5))
+        .atMost(Duration.ofMinutes(2));
   }
 }

@@ -1,17 +1,9 @@
 package dev.podrace.model;
 
-import java.util.ArrayList;
 import dev.podrace.model.component.Concurrency;
+import dev.podrace.model.pleg.RuntimeStatus;
 import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.ContainerId;
-import dev.podrace.model.port.ContainerInfo;
-import dev.podrace.model.port.ContainerRecord;
-import java.time.Duration;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import dev.podrace.model.status.Observation;
-import java.util.Optional;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodName;
@@ -19,11 +11,19 @@ import dev.podrace.model.pod.PodSource;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.RestartPolicy;
-import dev.podrace.model.pleg.RuntimeStatus;
 import dev.podrace.model.pod.SandboxId;
+import dev.podrace.model.port.ContainerInfo;
+import dev.podrace.model.port.ContainerRecord;
 import dev.podrace.model.port.SandboxInfo;
 import dev.podrace.model.port.SandboxStatus;
+import dev.podrace.model.status.Observation;
 import dev.podrace.model.status.StatusStore;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 
 /** Builds what an inspection finds from a short text, such as {@code "init:0 app:running"}. */
 public final class Runtimes {
@@ -33,7 +33,8 @@ public final class Runtimes {
 
   /**
    * Reads words of the form NAME:STATE, where the state is an exit code or CRI's name. "dead" ends
-   * the ready sandbox that the text begins with, "new" begins another, and "none" is nothing at all.
+   * the ready sandbox that the text begins with, "new" begins another, and "none" is nothing at
+   * all.
    */
   public static RuntimeStatus of(String text) {
     RuntimeStatus status = RuntimeStatus.EMPTY;
@@ -42,7 +43,8 @@ public final class Runtimes {
       boolean ready = !sandboxes[attempt].contains("dead");
       SandboxId id = new SandboxId(UID, "sandbox-" + attempt);
       SandboxInfo info = new SandboxInfo(id, PodName.of("web"), PodSource.API, attempt, ready);
-      status = status.with(new SandboxStatus(info, false, Optional.of("10.0.0.1").filter(ip -> ready)));
+      status =
+          status.with(new SandboxStatus(info, false, Optional.of("10.0.0.1").filter(ip -> ready)));
       for (String word : sandboxes[attempt].strip().split(" +", -1)) {
         if (word.contains(":")) {
           status = status.with(container(status, id, word.split(":", -1)));
@@ -59,7 +61,8 @@ public final class Runtimes {
     for (String name : containers.split(" ", -1)) {
       Container container = Container.of(name, "image");
       boolean sidecar = name.startsWith("side");
-      (sidecar || name.startsWith("init") ? inits : apps).add(sidecar ? container.asSidecar() : container);
+      (sidecar || name.startsWith("init") ? inits : apps)
+          .add(sidecar ? container.asSidecar() : container);
     }
     PodSpec spec = new PodSpec(inits, apps, policy, Duration.ofSeconds(30), false, List.of());
     return Pod.of(UID, PodManifest.of("web", spec), PodSource.API);
@@ -73,11 +76,17 @@ public final class Runtimes {
     return store.get(UID).orElseThrow().pod();
   }
 
-  private static ContainerRecord container(RuntimeStatus earlier, SandboxId sandbox, String[] word) {
+  private static ContainerRecord container(
+      RuntimeStatus earlier, SandboxId sandbox, String[] word) {
     boolean exited = Character.isDigit(word[1].charAt(0));
-    ContainerInfo.State state = exited ? ContainerInfo.State.EXITED : ContainerInfo.State.valueOf(word[1].toUpperCase(Locale.ROOT));
+    ContainerInfo.State state =
+        exited
+            ? ContainerInfo.State.EXITED
+            : ContainerInfo.State.valueOf(word[1].toUpperCase(Locale.ROOT));
     int attempt = earlier.instancesOf(word[0]).size();
-    ContainerInfo info = new ContainerInfo(new ContainerId(UID, word[0] + "#" + attempt), sandbox, word[0], attempt, state);
+    ContainerInfo info =
+        new ContainerInfo(
+            new ContainerId(UID, word[0] + "#" + attempt), sandbox, word[0], attempt, state);
     return new ContainerRecord(info, "image", exited ? Integer.parseInt(word[1]) : 0);
   }
 }

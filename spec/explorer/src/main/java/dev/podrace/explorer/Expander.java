@@ -64,7 +64,8 @@ final class Expander {
       }
       atRest |= chain.isAtRest() ? chain.actor.bit : 0;
     }
-    // Failures come after the plain steps, so that a counterexample has none that it can do without.
+    // Failures come after the plain steps, so that a counterexample has none that it can do
+    // without.
     mayStrike = false;
     for (ReadChain chain : chains) {
       if (chain.end == Stepper.WRITES) {

@@ -87,7 +87,14 @@ final class Node extends IntMap<Node.Edge> {
       Edge edge = get(key);
       if (edge == null) {
         Shared.Effect effect = operation.effectIn(state, fault);
-        edge = effect == null ? new Edge(key, BLOCKED, 0, 0) : new Edge(key, sequels.computeIfAbsent(effect.reply(), this::sequelOf), effect.state(), effect.woken());
+        edge =
+            effect == null
+                ? new Edge(key, BLOCKED, 0, 0)
+                : new Edge(
+                    key,
+                    sequels.computeIfAbsent(effect.reply(), this::sequelOf),
+                    effect.state(),
+                    effect.woken());
         put(edge);
       }
       return edge;

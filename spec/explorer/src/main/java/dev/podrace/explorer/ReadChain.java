@@ -41,12 +41,33 @@ final class ReadChain {
   }
 
   void follow(int[] vector) {
+    walk(vector, 0, 0);
+  }
+
+  /** Like {@link #follow}, given the slots that differ from the state that was followed last. */
+  void follow(int[] vector, long changed) {
+    if (positions[0] != vector[actor.slot]) {
+      walk(vector, 0, 0);
+    } else if ((read & changed) != 0) {
+      walk(vector, length, changed);
+    }
+  }
+
+  /** Keeps those of the first {@code known} steps that start where they did and saw no change. */
+  private void walk(int[] vector, int known, long changed) {
     read = 0;
     length = 0;
     positions[0] = vector[actor.slot];
+    int reusable = known;
     while (true) {
-      stepper.read = 0;
-      end = stepper.peek(actor, positions[length], vector);
+      if (length < reusable && (readBy[length] & changed) == 0) {
+        stepper.read = readBy[length];
+        end = positions[length + 1];
+      } else {
+        stepper.read = 0;
+        end = stepper.peek(actor, positions[length], vector);
+        reusable = length < reusable && end == positions[length + 1] ? reusable : 0;
+      }
       read |= stepper.read;
       if (end < 0) {
         return;
@@ -61,13 +82,6 @@ final class ReadChain {
         end = LOOPS;
         return;
       }
-    }
-  }
-
-  /** Like {@link #follow}, given the slots that differ from the state that was followed last. */
-  void follow(int[] vector, long changed) {
-    if (positions[0] != vector[actor.slot] || (read & changed) != 0) {
-      follow(vector);
     }
   }
 
@@ -103,7 +117,8 @@ final class ReadChain {
     branchCount = 1;
     branches[0] = 0;
     for (int i = 0; i < length; i++) {
-      if ((wakeUp != 0 || (readBy[i] & changed) != 0) && stepper.peek(actor, positions[i] | wakeUp, after) != (positions[i + 1] | wakeUp)) {
+      if ((wakeUp != 0 || (readBy[i] & changed) != 0)
+          && stepper.peek(actor, positions[i] | wakeUp, after) != (positions[i + 1] | wakeUp)) {
         branches = withRoomFor(branches, branchCount);
         branches[branchCount++] = i + 1;
       }

@@ -101,8 +101,8 @@ final class Tracer {
   }
 
   /**
-   * Drops whole runs that only read and leave their actor due to run again and, if the positions at the end do not
-   * matter, whatever an actor read after its last write.
+   * Drops whole runs that only read and leave their actor due to run again and, if the positions at
+   * the end do not matter, whatever an actor read after its last write.
    */
   private List<Move> withoutIdleReads(List<Move> moves, boolean dropTrailing) {
     Run run = new Run(model);

@@ -27,10 +27,10 @@ public record ProbeOnce(PodUid uid, ProbeKey key) implements Stage<KubeletParts>
     if (target == null || probe == null) {
       return Stage.done();
     }
-    ContainerId instance = target.instance().orElse(null);
-    if (instance == null || target.started() == (key.type() == ProbeType.STARTUP)) {
+    if (!target.isDue(key.type())) {
       return new Repeat(this, Collections.min(List.of(probe.period(), Periods.PROBE_POLL)));
     }
+    ContainerId instance = target.instance().orElseThrow();
     // Readiness goes on during termination, so that a pod that is shutting down leaves its service.
     if (key.type() != ProbeType.READINESS
         && (kubelet.workers().isPodTerminationRequested(uid)
@@ -41,12 +41,17 @@ public record ProbeOnce(PodUid uid, ProbeKey key) implements Stage<KubeletParts>
       return new Repeat(this, probe.initialDelay());
     }
     boolean passing = key.type() != ProbeType.READINESS || target.ready();
-    return new Ask(this, target.podName(), instance, probe, passing);
+    return new Ask(this, target.podName(), instance, probe, passing, target.container().sidecar());
   }
 
   /** {@code passing} is the verdict so far. Startup and liveness pass until they fail for good. */
   private record Ask(
-      ProbeOnce pass, PodName podName, ContainerId instance, Probe probe, boolean passing)
+      ProbeOnce pass,
+      PodName podName,
+      ContainerId instance,
+      Probe probe,
+      boolean passing,
+      boolean sidecar)
       implements Stage<KubeletParts> {
     @Override
     public Stage<KubeletParts> run(KubeletParts kubelet) {
@@ -66,7 +71,7 @@ public record ProbeOnce(PodUid uid, ProbeKey key) implements Stage<KubeletParts>
         kubelet.probeResults().confirm(key, instance);
         if (key.type() == ProbeType.STARTUP && kubelet.statuses().setContainerStarted(instance)) {
           kubelet.wakeStatusWriter(pass.uid());
-          return new WakeWorker(pass.uid(), repeat); // Containers may be waiting behind a sidecar.
+          return sidecar ? new WakeWorker(pass.uid(), repeat) : repeat; // Others wait behind it.
         }
         return repeat;
       }

@@ -33,7 +33,8 @@ public record SyncLoop() implements Stage<KubeletParts> {
   }
 
   /** Each source is ready by itself, so static pods do not need the API server. */
-  private record ReadSource(PodSource source, List<PodSource> applied) implements Stage<KubeletParts> {
+  private record ReadSource(PodSource source, List<PodSource> applied)
+      implements Stage<KubeletParts> {
     @Override
     public Stage<KubeletParts> run(KubeletParts kubelet) {
       Set<PodUid> withWorker = new TreeSet<>(kubelet.workers().uids());
@@ -57,13 +58,20 @@ public record SyncLoop() implements Stage<KubeletParts> {
 
     Stage<KubeletParts> next(boolean complete) {
       List<PodSource> ready = complete ? Lists.plus(applied, source) : applied;
-      return source == PodSource.FILE ? new ReadSource(PodSource.API, ready) : new Housekeeping(ready);
+      return source == PodSource.FILE
+          ? new ReadSource(PodSource.API, ready)
+          : new Housekeeping(ready);
     }
   }
 
-  /** A pod that could not be inspected is {@code unidentified}: it may be any static pod's old self. */
+  /**
+   * A pod that could not be inspected is {@code unidentified}: it may be any static pod's old self.
+   */
   private record Compare(
-      ReadSource read, List<ConfiguredPod> known, List<SandboxInfo> strays, List<PodUid> unidentified)
+      ReadSource read,
+      List<ConfiguredPod> known,
+      List<SandboxInfo> strays,
+      List<PodUid> unidentified)
       implements Stage<KubeletParts> {
     @Override
     public Stage<KubeletParts> run(KubeletParts kubelet) {
@@ -79,7 +87,8 @@ public record SyncLoop() implements Stage<KubeletParts> {
       List<ConfigChange> changes = ConfigDiff.between(listed, known, strays);
       boolean mayAdd = listed.stream().map(Pod::uid).toList().containsAll(unidentified);
       return ApplyChanges.then(
-          mayAdd ? changes : Lists.without(changes, ConfigChange.Add.class::isInstance), read.next(mayAdd));
+          mayAdd ? changes : Lists.without(changes, ConfigChange.Add.class::isInstance),
+          read.next(mayAdd));
     }
   }
 }

@@ -240,7 +240,9 @@ public final class InMemoryEngine implements ProcessHost {
 
   @Override
   public boolean isStopping(PodUid pod, String container) {
-    return state.of(pod).containers().stream().filter(named(container)).anyMatch(each -> each.stopping().isPresent());
+    return state.of(pod).containers().stream()
+        .filter(named(container))
+        .anyMatch(each -> each.stopping().isPresent());
   }
 
   @Override

@@ -80,7 +80,7 @@ final class CellProbeResults implements ProbeResults {
         .filter(run -> run.instance().equals(instance));
   }
 
-  /** The decision sees no run of an earlier instance, and returns null to keep none. */
+  /** The decision sees no run of an earlier instance, and returns null to change nothing. */
   private Change<Map<ProbeKey, ProbeRun>> update(
       ProbeKey probe, ContainerId instance, Function<Optional<ProbeRun>, @Nullable ProbeRun> how) {
     return pods.modify(
@@ -88,8 +88,7 @@ final class CellProbeResults implements ProbeResults {
         Map.of(),
         runs -> {
           ProbeRun next = how.apply(runOf(runs, probe, instance));
-          PersistentMap<ProbeKey, ProbeRun> all = PersistentMap.copyOf(runs);
-          return next == null ? all.without(probe) : all.with(probe, next);
+          return next == null ? runs : PersistentMap.copyOf(runs).with(probe, next);
         });
   }
 }

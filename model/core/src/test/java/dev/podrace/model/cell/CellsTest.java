@@ -1,30 +1,32 @@
 package dev.podrace.model.cell;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.podrace.model.component.Concurrency;
-import org.junit.jupiter.params.provider.EnumSource;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.stream.Stream;
-import java.util.TreeMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.podrace.model.component.Concurrency;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class CellsTest {
   /** Each edit counts a key up, and the cell goes when it comes round to the blank value. */
   @Property(seed = "2", tries = 200)
-  void behavesLikeAMap(@ForAll Concurrency concurrency, @ForAll List<@IntRange(max = 5) Integer> keys) {
+  void behavesLikeAMap(
+      @ForAll Concurrency concurrency, @ForAll List<@IntRange(max = 5) Integer> keys) {
     Cells<Integer, Integer> cells = Cells.of(concurrency, Map.of());
     TreeMap<Integer, Integer> expected = new TreeMap<>();
     for (int key : keys) {
       Integer before = expected.get(key);
       Integer after = expected.merge(key, 1, (count, one) -> count == 2 ? null : count + one);
 
-      assertThat(cells.modify(key, 0, count -> (count + 1) % 3)).isEqualTo(new Change<>(before, after));
+      assertThat(cells.modify(key, 0, count -> (count + 1) % 3))
+          .isEqualTo(new Change<>(before, after));
       assertThat(cells.get(key)).isEqualTo(after);
     }
     assertThat(cells.keys()).containsExactlyElementsOf(expected.keySet());

@@ -1,19 +1,20 @@
 package dev.podrace.model.cell;
 
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.api.Test;
-import java.util.TreeMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
 
 class PersistentMapTest {
   /** A positive number adds that key, and a negative one removes it. */
   @Property(seed = "1", tries = 300)
-  void behavesLikeATreeMapAndKeepsOldVersions(@ForAll List<@IntRange(min = -40, max = 40) Integer> edits) {
+  void behavesLikeATreeMapAndKeepsOldVersions(
+      @ForAll List<@IntRange(min = -40, max = 40) Integer> edits) {
     TreeMap<Integer, Integer> expected = new TreeMap<>();
     PersistentMap<Integer, Integer> map = PersistentMap.empty();
     int stamp = 0;

@@ -1,16 +1,16 @@
 package dev.podrace.model.decision;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podrace.model.pod.Container;
-import java.util.List;
 import dev.podrace.model.pod.PodEvent;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.Resources;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
+import java.util.List;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.LongRange;
+import org.junit.jupiter.api.Test;
 
 class AdmissionTest {
   @Property(seed = "6", tries = 200)
@@ -21,19 +21,30 @@ class AdmissionTest {
       @ForAll @LongRange(max = 9) long app) {
     PodSpec spec =
         PodSpec.of(asking("app", app))
-            .withInitContainers(asking("first", first), asking("sidecar", sidecar).asSidecar(), asking("second", second));
+            .withInitContainers(
+                asking("first", first),
+                asking("sidecar", sidecar).asSidecar(),
+                asking("second", second));
 
-    assertThat(Admission.requestsOf(spec).milliCpu()).isEqualTo(Math.max(first, sidecar + Math.max(second, app)));
+    assertThat(Admission.requestsOf(spec).milliCpu())
+        .isEqualTo(Math.max(first, sidecar + Math.max(second, app)));
   }
 
   @Test
   void namesTheResourceThatRunsOut() {
     Resources capacity = new Resources(10, 10);
-    List<PodSpec> others = List.of(PodSpec.of(Container.of("app", "image").withRequests(new Resources(6, 6))));
+    List<PodSpec> others =
+        List.of(PodSpec.of(Container.of("app", "image").withRequests(new Resources(6, 6))));
 
     assertThat(Admission.refusal(PodSpec.of(asking("app", 4)), others, capacity)).isEmpty();
-    assertThat(Admission.refusal(PodSpec.of(asking("app", 5)), others, capacity)).contains(PodEvent.Reason.OUT_OF_CPU);
-    assertThat(Admission.refusal(PodSpec.of(Container.of("app", "image").withRequests(new Resources(0, Long.MAX_VALUE))), others, capacity))
+    assertThat(Admission.refusal(PodSpec.of(asking("app", 5)), others, capacity))
+        .contains(PodEvent.Reason.OUT_OF_CPU);
+    assertThat(
+            Admission.refusal(
+                PodSpec.of(
+                    Container.of("app", "image").withRequests(new Resources(0, Long.MAX_VALUE))),
+                others,
+                capacity))
         .contains(PodEvent.Reason.OUT_OF_MEMORY);
   }
 

@@ -1,23 +1,23 @@
 package dev.podrace.model.decision;
 
-import java.util.ArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.podrace.model.Runtimes;
+import dev.podrace.model.pleg.RuntimeStatus;
 import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.ContainerId;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.List;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodSource;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.RestartPolicy;
-import dev.podrace.model.pleg.RuntimeStatus;
 import dev.podrace.model.worker.SyncActions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.podrace.model.Runtimes;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class SyncPlannerTest {
   @ParameterizedTest
@@ -48,11 +48,13 @@ class SyncPlannerTest {
     "NEVER, side app, side:1 app:running, '', start:side",
     "NEVER, side app, side:running app:0, '', over"
   })
-  void plans(RestartPolicy policy, String spec, String runtime, String failedProbe, String expected) {
+  void plans(
+      RestartPolicy policy, String spec, String runtime, String failedProbe, String expected) {
     RuntimeStatus status = Runtimes.of(runtime);
     Pod pod = Runtimes.reported(Runtimes.pod(policy, spec), status, false);
 
-    Optional<SyncActions> plan = SyncPlanner.plan(pod, status, List.of(new ContainerId(Runtimes.UID, failedProbe)));
+    Optional<SyncActions> plan =
+        SyncPlanner.plan(pod, status, List.of(new ContainerId(Runtimes.UID, failedProbe)));
 
     assertThat(plan.map(SyncPlannerTest::inWords).orElse("over")).isEqualTo(expected);
   }
@@ -63,7 +65,8 @@ class SyncPlannerTest {
     PodManifest edited = PodManifest.of("web", PodSpec.of(Container.of("app", "image:2")));
     Pod pod = Runtimes.reported(Pod.of(Runtimes.UID, edited, PodSource.API), status, false);
 
-    assertThat(inWords(SyncPlanner.plan(pod, status, List.of()).orElseThrow())).isEqualTo("kill:app start:app");
+    assertThat(inWords(SyncPlanner.plan(pod, status, List.of()).orElseThrow()))
+        .isEqualTo("kill:app start:app");
   }
 
   private static String inWords(SyncActions actions) {

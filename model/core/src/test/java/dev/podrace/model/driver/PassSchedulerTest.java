@@ -1,16 +1,17 @@
 package dev.podrace.model.driver;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
 import java.util.Deque;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The scheduler keeps the promises of {@link Wakeups}, on an executor and a clock that we turn. */
 class PassSchedulerTest {

@@ -1,15 +1,15 @@
 package dev.podrace.model.network;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podrace.model.component.Concurrency;
+import dev.podrace.model.pod.PodUid;
+import dev.podrace.model.pod.SandboxId;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.podrace.model.pod.PodUid;
-import dev.podrace.model.pod.SandboxId;
-import static org.assertj.core.api.Assertions.assertThat;
-
+import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -17,9 +17,12 @@ import net.jqwik.api.constraints.IntRange;
 class AddressPoolTest {
   private static final int SIZE = 4;
 
-  /** Each number names a sandbox, which releases its address if it has one and else asks for one. */
+  /**
+   * Each number names a sandbox, which releases its address if it has one and else asks for one.
+   */
   @Property(seed = "3", tries = 300)
-  void givesOutTheLowestFreeAddress(@ForAll Concurrency concurrency, @ForAll List<@IntRange(max = 6) Integer> turns) {
+  void givesOutTheLowestFreeAddress(
+      @ForAll Concurrency concurrency, @ForAll List<@IntRange(max = 6) Integer> turns) {
     AddressPool pool = AddressPool.create(concurrency, Leases.ofSize(SIZE));
     Map<SandboxId, Integer> expected = new HashMap<>();
     for (int turn : turns) {
@@ -27,7 +30,11 @@ class AddressPoolTest {
       if (expected.remove(sandbox) != null) {
         pool.release(sandbox);
       } else {
-        Optional<Integer> lowest = IntStream.range(0, SIZE).boxed().filter(each -> !expected.containsValue(each)).findFirst();
+        Optional<Integer> lowest =
+            IntStream.range(0, SIZE)
+                .boxed()
+                .filter(each -> !expected.containsValue(each))
+                .findFirst();
         lowest.ifPresent(address -> expected.put(sandbox, address));
         assertThat(pool.allocate(sandbox)).isEqualTo(lowest).isEqualTo(pool.allocate(sandbox));
       }

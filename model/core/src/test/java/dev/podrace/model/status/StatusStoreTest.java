@@ -1,15 +1,14 @@
 package dev.podrace.model.status;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.podrace.model.Runtimes;
 import dev.podrace.model.component.Concurrency;
+import dev.podrace.model.pleg.RuntimeStatus;
 import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.ContainerState;
 import dev.podrace.model.pod.ContainerStatus;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodCondition;
 import dev.podrace.model.pod.PodManifest;
@@ -21,15 +20,16 @@ import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.Probe;
 import dev.podrace.model.pod.ProbeType;
 import dev.podrace.model.pod.RestartPolicy;
-import dev.podrace.model.pleg.RuntimeStatus;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.podrace.model.Runtimes;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class StatusStoreTest {
   private static final PodUid UID = Runtimes.UID;
@@ -59,19 +59,33 @@ class StatusStoreTest {
     "NEVER, init side app, init:0 side:running app:running, false, RUNNING, true"
   })
   void phaseAndReadinessFollowTheContainers(
-      RestartPolicy policy, String spec, String runtime, boolean killed, PodPhase phase, boolean ready) {
-    PodStatus status = Runtimes.reported(Runtimes.pod(policy, spec), Runtimes.of(runtime), killed).status();
+      RestartPolicy policy,
+      String spec,
+      String runtime,
+      boolean killed,
+      PodPhase phase,
+      boolean ready) {
+    PodStatus status =
+        Runtimes.reported(Runtimes.pod(policy, spec), Runtimes.of(runtime), killed).status();
     assertThat(status.phase()).isEqualTo(phase);
     assertThat(status.isReady()).isEqualTo(ready);
   }
 
   @Property(seed = "5", tries = 400)
   void aStatusIsStableAndATerminalPhaseIsFinalAndNeverReady(
-      @ForAll RestartPolicy policy, @ForAll @Size(max = 6) List<@Size(3) List<@IntRange(max = 5) Integer>> looks) {
+      @ForAll RestartPolicy policy,
+      @ForAll @Size(max = 6) List<@Size(3) List<@IntRange(max = 5) Integer>> looks) {
     List<String> states = List.of("", ":created", ":running", ":0", ":1", ":unknown");
     Pod pod = Runtimes.pod(policy, "init side app");
     for (List<Integer> look : looks) {
-      RuntimeStatus runtime = Runtimes.of("init" + states.get(look.get(0)) + " side" + states.get(look.get(1)) + " app" + states.get(look.get(2)));
+      RuntimeStatus runtime =
+          Runtimes.of(
+              "init"
+                  + states.get(look.get(0))
+                  + " side"
+                  + states.get(look.get(1))
+                  + " app"
+                  + states.get(look.get(2)));
       PodPhase before = pod.status().phase();
       pod = Runtimes.reported(pod, runtime, false);
 
@@ -83,7 +97,10 @@ class StatusStoreTest {
 
   @Test
   void aProbeVerdictBelongsToItsInstance() {
-    Container probed = Container.of("app", "image").withProbe(ProbeType.STARTUP, Probe.DEFAULT).withProbe(ProbeType.READINESS, Probe.DEFAULT);
+    Container probed =
+        Container.of("app", "image")
+            .withProbe(ProbeType.STARTUP, Probe.DEFAULT)
+            .withProbe(ProbeType.READINESS, Probe.DEFAULT);
     store.addPod(Pod.of(UID, PodManifest.of("web", PodSpec.of(probed)), PodSource.API));
     ContainerId first = new ContainerId(UID, "app#0");
     observe("app:running");
@@ -103,14 +120,18 @@ class StatusStoreTest {
 
     ContainerStatus app = observe("").containerStatuses().get(0);
 
-    assertThat(app.lastState()).contains(new ContainerState.Terminated(137, "ContainerStatusUnknown"));
+    assertThat(app.lastState())
+        .contains(new ContainerState.Terminated(137, "ContainerStatusUnknown"));
     assertThat(app.restartCount()).isEqualTo(1);
   }
 
   @Test
   void aBackOffShowsTheExitAsTheLastState() {
     store.addPod(Runtimes.pod(RestartPolicy.ALWAYS, "app"));
-    store.setPodStatus(UID, new Observation(Runtimes.of("app:1 app:7"), Optional.empty(), List.of("app"), false, false));
+    store.setPodStatus(
+        UID,
+        new Observation(
+            Runtimes.of("app:1 app:7"), Optional.empty(), List.of("app"), false, false));
 
     ContainerStatus app = status().containerStatuses().get(0);
 
@@ -120,7 +141,8 @@ class StatusStoreTest {
 
   @ParameterizedTest
   @CsvSource({"app, none, true", "init app, init:7, false", "init app, init:0, true"})
-  void finalisingFailsThePodAndEndsOnlyTheContainersThatItHadReached(String spec, String runtime, boolean appEnds) {
+  void finalisingFailsThePodAndEndsOnlyTheContainersThatItHadReached(
+      String spec, String runtime, boolean appEnds) {
     store.addPod(Runtimes.pod(RestartPolicy.ALWAYS, spec));
     observe(runtime);
 
@@ -157,7 +179,8 @@ class StatusStoreTest {
   }
 
   private PodStatus observe(String runtime) {
-    store.setPodStatus(UID, new Observation(Runtimes.of(runtime), Optional.empty(), List.of(), false, false));
+    store.setPodStatus(
+        UID, new Observation(Runtimes.of(runtime), Optional.empty(), List.of(), false, false));
     return status();
   }
 

@@ -1,13 +1,14 @@
 package dev.podrace.model.worker;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podrace.model.component.Concurrency;
 import dev.podrace.model.pod.ContainerId;
-import java.time.Duration;
-import java.util.stream.IntStream;
-import java.util.Map;
 import dev.podrace.model.pod.PodUid;
+import java.time.Duration;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class BackOffsTest {
   private static final PodUid POD = new PodUid("pod");

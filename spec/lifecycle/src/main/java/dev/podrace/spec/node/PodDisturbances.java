@@ -73,15 +73,23 @@ record PodDisturbances(ExploredNode node, Pod pod, Allowance limit) {
           () -> workloads().setProbeResult(uid, name, ProbeType.READINESS, true));
     } else if (kind == Disturbance.PROBE_FAILURE) {
       for (ProbeType type : container.probes().keySet()) {
-        inContainer(
-            name,
-            "fail " + Words.of(type),
-            () -> workloads().setProbeResult(uid, name, type, false));
+        inContainer(name, "fail " + Words.of(type), () -> failProbe(name, type));
       }
     }
   }
 
-  /** It shows only once the signal has come, so any earlier moment would add states and no runs. */
+  /** It shows only while that probe is run, so any other moment would add states and no runs. */
+  private void failProbe(String container, ProbeType type) {
+    if (node.statuses
+        .proxy()
+        .probeTarget(pod.uid(), container)
+        .filter(target -> target.isDue(type))
+        .isPresent()) {
+      workloads().setProbeResult(pod.uid(), container, type, false);
+    }
+  }
+
+  /** Likewise, this shows only once the signal has come. */
   private void ignoreStopSignal(String container) {
     if (node.engine.proxy().isStopping(pod.uid(), container)) {
       workloads().ignoreStopSignal(pod.uid(), container);

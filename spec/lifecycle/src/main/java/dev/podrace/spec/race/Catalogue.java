@@ -1,10 +1,10 @@
 package dev.podrace.spec.race;
 
-import dev.podrace.spec.neighbour.NeighbourRaces;
 import dev.podrace.model.cell.Lists;
 import dev.podrace.spec.check.Race;
 import dev.podrace.spec.check.Rule;
 import dev.podrace.spec.check.Survey;
+import dev.podrace.spec.neighbour.NeighbourRaces;
 import dev.podrace.spec.node.NodeRules;
 import java.util.List;
 
@@ -14,15 +14,17 @@ public final class Catalogue {
 
   /** Returns the races. */
   public static List<Race> races() {
-    return Lists.concat(List.of(
-        KubeletRaces.sandboxErrorAfterDelete(),
-        KubeletRaces.mirrorGoneBeforeGrace(),
-        KubeletRaces.probeEventsLostOnRestart(),
-        NetworkRaces.relistDuringNetworkSetup(),
-        NetworkRaces.emptyNetnsWithoutError(),
-        NetworkRaces.teardownWithoutNetns(),
-        NetworkRaces.ipErrorBlocksStatus(),
-        KubeletRaces.healthzFailsOnRuntimeError()), NeighbourRaces.races());
+    return Lists.concat(
+        List.of(
+            KubeletRaces.sandboxErrorAfterDelete(),
+            KubeletRaces.mirrorGoneBeforeGrace(),
+            KubeletRaces.probeEventsLostOnRestart(),
+            NetworkRaces.relistDuringNetworkSetup(),
+            NetworkRaces.emptyNetnsWithoutError(),
+            NetworkRaces.teardownWithoutNetns(),
+            NetworkRaces.ipErrorBlocksStatus(),
+            KubeletRaces.healthzFailsOnRuntimeError()),
+        NeighbourRaces.races());
   }
 
   /** Returns the scenarios that have no bug to put back. */
@@ -32,6 +34,8 @@ public final class Catalogue {
 
   /** Returns every rule. */
   public static List<Rule> rules() {
-    return Lists.concat(List.of(Rule.NO_CRASH, Rule.NO_DEADLOCK), Lists.concat(NodeRules.all(), NeighbourRaces.rules()));
+    return Lists.concat(
+        List.of(Rule.NO_CRASH, Rule.NO_DEADLOCK),
+        Lists.concat(NodeRules.all(), NeighbourRaces.rules()));
   }
 }
