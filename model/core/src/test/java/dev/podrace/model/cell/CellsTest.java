@@ -19,7 +19,7 @@ class CellsTest {
   @Property(seed = "2", tries = 200)
   void behavesLikeAMap(
       @ForAll Concurrency concurrency, @ForAll List<@IntRange(max = 5) Integer> keys) {
-    Cells<Integer, Integer> cells = Cells.of(concurrency, Map.of());
+    Cells<Integer, Integer> cells = Cells.of(concurrency, Map.<Integer, Integer>of());
     TreeMap<Integer, Integer> expected = new TreeMap<>();
     for (int key : keys) {
       Integer before = expected.get(key);
@@ -36,7 +36,7 @@ class CellsTest {
   @ParameterizedTest
   @EnumSource
   void losesNoUpdateWhileCellsComeAndGo(Concurrency concurrency) throws InterruptedException {
-    Cells<Integer, Integer> cells = Cells.of(concurrency, Map.of());
+    Cells<Integer, Integer> cells = Cells.of(concurrency, Map.<Integer, Integer>of());
     AtomicInteger removals = new AtomicInteger();
     Runnable counting =
         () -> {

@@ -126,7 +126,7 @@ final class KubeletRaces {
             .pod(Pods.web())
             .fromRunningPods()
             .allow(1, Disturbance.RUNTIME_OUTAGE)
-            .allow(1, Disturbance.DELETION)
+            .allow(1, Disturbance.FORCE_DELETION)
             .goals(KubeletRaces::outageAndStuckLoopAreToldApart);
     Substitute beatsOnlyWhenWorking =
         node ->

@@ -12,10 +12,9 @@ import org.junit.jupiter.api.io.TempDir;
 /**
  * Verdicts on random systems are SPIN's, with and without lazy reads.
  *
- * <p>For more: {@code mvn test -pl spec/explorer -Dtest=SpinAgreementTest
- * -Dpodrace.spinSeeds=2000}.
+ * <p>For more: {@code mvn test -pl spec/explorer -Dtest=SpinAgreementIT -Dpodrace.spinSeeds=2000}.
  */
-class SpinAgreementTest {
+class SpinAgreementIT {
   /** A verifier may have 255 process types, and a system has up to 5. */
   private static final int SYSTEMS_PER_VERIFIER = 40;
 
@@ -27,7 +26,7 @@ class SpinAgreementTest {
     for (long first = sample.first(); first < sample.end(); first += SYSTEMS_PER_VERIFIER) {
       List<Blueprint> systems =
           LongStream.range(first, Math.min(sample.end(), first + SYSTEMS_PER_VERIFIER))
-              .mapToObj(SpinAgreementTest::withoutDeadlock)
+              .mapToObj(SpinAgreementIT::withoutDeadlock)
               .toList();
       Spin spin = new Spin(directory, Promela.of(systems, Claim.ON_CELLS));
       for (int i = 0; i < systems.size(); i++) {

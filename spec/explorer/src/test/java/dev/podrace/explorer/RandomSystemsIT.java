@@ -17,9 +17,9 @@ import org.junit.jupiter.api.Test;
 /**
  * The lazy search, the plain search and {@link Reference} agree on systems with every feature.
  *
- * <p>For more: {@code mvn test -pl spec/explorer -Dtest=RandomSystemsTest -Dpodrace.seeds=100000}.
+ * <p>For more: {@code mvn test -pl spec/explorer -Dtest=RandomSystemsIT -Dpodrace.seeds=100000}.
  */
-class RandomSystemsTest {
+class RandomSystemsIT {
   private static final List<Boolean> PLAIN_AND_LAZY = List.of(false, true);
 
   /** Fewer states than this seldom fill a level with the two blocks that two threads need. */

@@ -1,0 +1,107 @@
+package dev.podrace;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import dev.podrace.model.driver.Stage;
+
+/** The dependencies between modules, and between the model's three kinds of code. */
+class ArchitectureTest {
+  private static final JavaClasses CODE =
+      new ClassFileImporter().withImportOption(new ImportOption.DoNotIncludeTests()).importPackages("dev.podrace");
+
+  private static final String MODEL = "dev.podrace.model..";
+  private static final String KUBE = "dev.podrace.kube..";
+  private static final String EXPLORER = "dev.podrace.explorer..";
+  private static final String SPEC = "dev.podrace.spec..";
+  private static final String CLI = "dev.podrace.cli..";
+
+  @Test
+  void theModelAndTheExplorerNeedOnlyTheJdk() {
+    for (String module : List.of(MODEL, EXPLORER)) {
+      classes().that().resideInAPackage(module).should().onlyDependOnClassesThat().resideInAnyPackage(module, "java..", "org.jspecify..").check(CODE);
+    }
+  }
+
+  @Test
+  void adaptersDoNotKnowTheChecksAndTheChecksDoNotKnowTheCommand() {
+    noClasses().that().resideInAPackage(KUBE).should().dependOnClassesThat().resideInAnyPackage(EXPLORER, SPEC, CLI).check(CODE);
+    noClasses().that().resideInAPackage(SPEC).should().dependOnClassesThat().resideInAPackage(CLI).check(CODE);
+  }
+
+  @Test
+  void nothingImportsTheStressTestsOrTheBenchmarks() {
+    noClasses().should().dependOnClassesThat().resideInAnyPackage("dev.podrace.stress..", "dev.podrace.bench..").check(CODE);
+  }
+
+  @Test
+  void theKubeletDoesNotKnowItsNeighbours() {
+    noClasses()
+        .that(resideInAPackage(MODEL))
+        .and()
+        .resideOutsideOfPackage("dev.podrace.model.neighbour..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("dev.podrace.model.neighbour..")
+        .check(CODE);
+  }
+
+  @Test
+  void theModelsPackagesHaveNoCycle() {
+    slices().matching("dev.podrace.model.(**)").should().beFreeOfCycles().check(CODE);
+  }
+
+  @Test
+  void theDriverHasNoLifecycleLogic() {
+    classes()
+        .that()
+        .resideInAPackage("dev.podrace.model.driver")
+        .should()
+        .onlyDependOnClassesThat()
+        .resideInAnyPackage("dev.podrace.model.driver", "java..", "org.jspecify..")
+        .check(CODE);
+  }
+
+  /** Threads, clocks and chance would be state that the explorer does not see. */
+  @Test
+  void onlyCellsAndTheDriverTouchThreadsOrTime() {
+    noClasses()
+        .that()
+        .resideInAPackage(MODEL)
+        .and()
+        .resideOutsideOfPackages("dev.podrace.model.cell", "dev.podrace.model.driver")
+        .should()
+        .dependOnClassesThat()
+        .haveNameMatching("java\\.util\\.concurrent\\..*|java\\.lang\\.Thread|java\\.util\\.Random|java\\.time\\.(Clock|Instant)")
+        .orShould()
+        .callMethod(System.class, "nanoTime")
+        .orShould()
+        .callMethod(System.class, "currentTimeMillis")
+        .check(CODE);
+  }
+
+  @Test
+  void aPassKeepsNothingBetweenRuns() {
+    classes().that().implement(Stage.class).should().beRecords().check(CODE);
+    classes().that().resideInAnyPackage("dev.podrace.model.loop", "dev.podrace.model.shim").should().haveOnlyFinalFields().check(CODE);
+  }
+
+  @Test
+  void passesReachPortsOnlyThroughTheirInterfaces() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("dev.podrace.model.loop", "dev.podrace.model.shim", "dev.podrace.model.decision")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("dev.podrace.model.memory")
+        .check(CODE);
+  }
+}

@@ -1,0 +1,119 @@
+package dev.podrace.spec.node;
+
+import static dev.podrace.spec.node.Disturbance.CLEAN_EXIT;
+import static dev.podrace.spec.node.Disturbance.CRASH;
+import static dev.podrace.spec.node.Disturbance.DELETION;
+import static dev.podrace.spec.node.Disturbance.FAILED_CALL;
+import static dev.podrace.spec.node.Disturbance.FORCE_DELETION;
+import static dev.podrace.spec.node.Disturbance.IGNORED_STOP;
+import static dev.podrace.spec.node.Disturbance.KUBELET_RESTART;
+import static dev.podrace.spec.node.Disturbance.MANIFEST_REMOVAL;
+import static dev.podrace.spec.node.Disturbance.MANIFEST_WRITE;
+import static dev.podrace.spec.node.Disturbance.MIRROR_DELETION;
+import static dev.podrace.spec.node.Disturbance.PROBE_FAILURE;
+import static dev.podrace.spec.node.Disturbance.READINESS_RECOVERY;
+import static dev.podrace.spec.node.Samples.APP;
+import static dev.podrace.spec.node.Samples.AT_ONCE;
+import static dev.podrace.spec.node.Samples.INIT;
+import static dev.podrace.spec.node.Samples.JOB;
+import static dev.podrace.spec.node.Samples.PLAIN;
+import static dev.podrace.spec.node.Samples.SIDECAR;
+import static dev.podrace.spec.node.Samples.coarse;
+import static dev.podrace.spec.node.Samples.created;
+import static dev.podrace.spec.node.Samples.rivals;
+import static dev.podrace.spec.node.Samples.running;
+import static dev.podrace.spec.node.Samples.staticPod;
+import static dev.podrace.spec.node.Samples.twoVersions;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.podrace.model.pod.Container;
+import dev.podrace.model.pod.ContainerState;
+import dev.podrace.model.pod.PodManifest;
+import dev.podrace.model.pod.PodSpec;
+import dev.podrace.model.pod.Probe;
+import dev.podrace.model.pod.ProbeType;
+import dev.podrace.model.pod.RestartPolicy;
+import dev.podrace.spec.Searches;
+import dev.podrace.spec.check.Effort;
+import dev.podrace.spec.check.Scenario;
+import java.time.Duration;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Named;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The shipped code under every rule, in the parts of the lifecycle that no race is about. */
+class FeaturesIT {
+  static Stream<Named<Scenario>> scenarios() {
+    Probe delayed = new Probe(Duration.ofSeconds(5), Duration.ofSeconds(5), 2, 2);
+    Container probed =
+        APP.withProbe(ProbeType.STARTUP, AT_ONCE).withProbe(ProbeType.LIVENESS, AT_ONCE);
+    return Stream.of(
+        Named.of(
+            "a crash loop, with its back-off and the reset",
+            coarse(running(PLAIN))
+                .allow(3, CRASH)
+                .without(Grain.NO_BACK_OFF_RESET)
+                .goals(FeaturesIT::backOffShows)),
+        Named.of(
+            "the periodic resync",
+            running(PLAIN).allow(1, DELETION, CRASH).without(Grain.NO_RESYNC)),
+        Named.of(
+            "startup and liveness probes at full grain",
+            created(PodSpec.of(probed).withRestartPolicy(RestartPolicy.ON_FAILURE))
+                .allow(1, PROBE_FAILURE, KUBELET_RESTART)),
+        Named.of(
+            "a readiness probe with a delay and thresholds, at full grain",
+            running(PodSpec.of(APP.withProbe(ProbeType.READINESS, delayed)))
+                .allow(2, PROBE_FAILURE, READINESS_RECOVERY, CRASH)),
+        Named.of(
+            "a sidecar with a startup probe",
+            coarse(created(JOB.withInitContainers(SIDECAR.withProbe(ProbeType.STARTUP, AT_ONCE))))
+                .allow(1, CLEAN_EXIT, PROBE_FAILURE, DELETION)
+                .allow(1, KUBELET_RESTART)),
+        Named.of(
+            "two sidecars and a container that will not stop",
+            coarse(
+                    running(
+                        PLAIN.withInitContainers(
+                            SIDECAR, Container.of("other", "image").asSidecar())))
+                .allow(1, DELETION)
+                .allow(1, IGNORED_STOP)),
+        Named.of(
+            "volumes",
+            coarse(created(PLAIN.withVolumes("data")))
+                .allow(1, DELETION, FORCE_DELETION)
+                .allow(1, FAILED_CALL, KUBELET_RESTART)),
+        Named.of("admission", coarse(rivals()).allow(1, FORCE_DELETION).allow(1, KUBELET_RESTART)),
+        Named.of(
+            "a static pod from its creation",
+            staticPod(PLAIN).allow(1, MIRROR_DELETION, FAILED_CALL, KUBELET_RESTART)),
+        Named.of(
+            "a static pod that ends, and is removed and put back",
+            coarse(staticPod(JOB))
+                .fromRunningPods()
+                .allow(3, CLEAN_EXIT, MANIFEST_REMOVAL, MANIFEST_WRITE)),
+        Named.of(
+            "a static pod that is edited across a restart or a failed call",
+            coarse(twoVersions()).allow(1, MANIFEST_WRITE).allow(1, KUBELET_RESTART, FAILED_CALL)),
+        Named.of(
+            "a user's job with an init container",
+            UserPod.scenario(PodManifest.of("job", JOB.withInitContainers(INIT)))));
+  }
+
+  @ParameterizedTest
+  @MethodSource("scenarios")
+  void keepsEveryRule(Scenario scenario) {
+    assertThat(Searches.assertHolds(scenario, Effort.DEFAULT).size().states()).isGreaterThan(100);
+  }
+
+  private static void backOffShows(ExploredNode node) {
+    ContainerState backingOff = new ContainerState.Waiting("CrashLoopBackOff");
+    node.model.mustReach(
+        "the API shows CrashLoopBackOff",
+        state ->
+            state.get(node.api).list().stream()
+                .flatMap(pod -> pod.status().containerStatuses().stream())
+                .anyMatch(container -> container.state().equals(backingOff)));
+  }
+}

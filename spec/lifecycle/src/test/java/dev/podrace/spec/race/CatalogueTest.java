@@ -1,0 +1,75 @@
+package dev.podrace.spec.race;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.podrace.spec.GeneratedPage;
+import dev.podrace.spec.check.Effort;
+import dev.podrace.spec.check.Race;
+import dev.podrace.spec.check.Rule;
+import dev.podrace.spec.check.Survey;
+import dev.podrace.spec.check.World;
+import dev.podrace.spec.neighbour.NeighbourRaces;
+import dev.podrace.spec.node.NodeRules;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class CatalogueTest {
+  @Test
+  void idsAreDistinctAndEachRacesRuleIsListed() {
+    assertThat(
+            Stream.concat(
+                Catalogue.races().stream().map(Race::id),
+                Catalogue.surveys().stream().map(Survey::id)))
+        .doesNotHaveDuplicates();
+    assertThat(Catalogue.rules()).extracting(Rule::id).doesNotHaveDuplicates();
+    assertThat(Catalogue.rules()).containsAll(Catalogue.races().stream().map(Race::rule).toList());
+  }
+
+  @Test
+  void allFourIsUnderEveryRuleOfANodeAtFullGrain() {
+    World world = Surveys.allFour().scenario().build(Effort.DEFAULT);
+
+    assertThat(world.model().rules())
+        .containsExactlyElementsOf(NodeRules.all().stream().map(Rule::id).toList());
+    assertThat(world.bounds()).noneMatch(bound -> bound.contains("atomic"));
+  }
+
+  @Test
+  void theRulesPageIsCurrent() throws IOException {
+    GeneratedPage.assertCurrent(
+        "rules.md",
+        """
+        # The rules
+
+        A **safety** rule is broken by a state or a step. A **liveness** rule is broken by a weakly fair run
+        that goes on for ever after its last disturbance. [What a check proves](guarantees.md) has the limits.
+        """
+            + section(
+                "Everywhere",
+                "The explorer checks these in every scenario.",
+                List.of(Rule.NO_CRASH, Rule.NO_DEADLOCK))
+            + section(
+                "A node",
+                "All are checked in every scenario that has a kubelet, `check -f` included.",
+                NodeRules.all())
+            + section(
+                "The neighbours",
+                "Each [neighbour's](neighbours.md) rules are checked in all its scenarios.",
+                NeighbourRaces.rules()));
+  }
+
+  private static String section(String title, String scope, List<Rule> rules) {
+    StringBuilder text =
+        new StringBuilder(
+            "\n## " + title + "\n\n" + scope + "\n\n| Rule | Kind | Statement |\n|---|---|---|\n");
+    for (Rule rule : rules) {
+      text.append(
+          "| `%s` | %s | %s |\n"
+              .formatted(rule.id(), rule.kind().name().toLowerCase(Locale.ROOT), rule.statement()));
+    }
+    return text.toString();
+  }
+}
