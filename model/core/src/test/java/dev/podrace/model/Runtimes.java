@@ -10,6 +10,7 @@ import dev.podrace.model.pod.PodName;
 import dev.podrace.model.pod.PodSource;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodUid;
+import dev.podrace.model.pod.Resources;
 import dev.podrace.model.pod.RestartPolicy;
 import dev.podrace.model.pod.SandboxId;
 import dev.podrace.model.port.ContainerInfo;
@@ -42,7 +43,8 @@ public final class Runtimes {
     for (int attempt = 0; attempt < sandboxes.length; attempt++) {
       boolean ready = !sandboxes[attempt].contains("dead");
       SandboxId id = new SandboxId(UID, "sandbox-" + attempt);
-      SandboxInfo info = new SandboxInfo(id, PodName.of("web"), PodSource.API, attempt, ready);
+      SandboxInfo info =
+          new SandboxInfo(id, PodName.of("web"), PodSource.API, Resources.NONE, attempt, ready);
       status =
           status.with(new SandboxStatus(info, false, Optional.of("10.0.0.1").filter(ip -> ready)));
       for (String word : sandboxes[attempt].strip().split(" +", -1)) {

@@ -9,13 +9,18 @@ import dev.podrace.model.pleg.CachedStatus;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodEvent;
 import dev.podrace.model.pod.PodPhase;
-import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodStatus;
+import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.Resources;
 import dev.podrace.model.port.PortException;
+import dev.podrace.model.port.SandboxInfo;
+import dev.podrace.model.port.SandboxStatus;
 import dev.podrace.model.worker.PodWorker;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** Hands a source's changes to the workers, one a stage. */
 record ApplyChanges(List<ConfigChange> changes, Stage<KubeletParts> next)
@@ -87,17 +92,24 @@ record ApplyChanges(List<ConfigChange> changes, Stage<KubeletParts> next)
     if (capacity.equals(Resources.UNLIMITED)
         || pod.isDeleting()
         || pod.status().phase().isTerminal()
-        || !pod.status().containerStatuses().isEmpty() // An earlier kubelet admitted it.
-        || isInRuntime(kubelet, pod)) {
+        || isInRuntime(kubelet, pod)) { // An earlier kubelet admitted it.
       return Optional.empty();
     }
-    List<PodSpec> others =
-        kubelet.workers().uids().stream()
+    Set<PodUid> withWorker = new TreeSet<>(kubelet.workers().uids());
+    Stream<Resources> held =
+        withWorker.stream()
             .filter(kubelet.workers()::couldHaveRunningContainers)
             .flatMap(uid -> kubelet.workers().configOf(uid).stream())
-            .map(worker -> worker.pod().spec())
-            .toList();
-    return Admission.refusal(pod.spec(), others, capacity);
+            .map(worker -> worker.pod().spec().requests());
+    // Just after a restart, some pods run that have not got their worker yet.
+    Stream<Resources> notYetAdopted =
+        Lists.without(kubelet.cache().uids(), withWorker::contains).stream()
+            .flatMap(uid -> kubelet.cache().get(uid).status().newestSandbox().stream())
+            .map(SandboxStatus::info)
+            .filter(SandboxInfo::ready)
+            .map(SandboxInfo::requests);
+    return Admission.refusal(
+        pod.spec().requests(), Stream.concat(held, notYetAdopted).toList(), capacity);
   }
 
   private static boolean isInRuntime(KubeletParts kubelet, Pod pod) {

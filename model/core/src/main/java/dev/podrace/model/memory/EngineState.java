@@ -38,7 +38,8 @@ public record EngineState(PersistentMap<PodUid, PodObjects> pods, int serialFloo
       PersistentMap<String, Integer> created) {
     Sandbox running(boolean ready) {
       SandboxInfo next =
-          new SandboxInfo(info.id(), info.podName(), info.source(), info.attempt(), ready);
+          new SandboxInfo(
+              info.id(), info.podName(), info.source(), info.requests(), info.attempt(), ready);
       return new Sandbox(next, hostNetwork, runToCompletion, created);
     }
   }

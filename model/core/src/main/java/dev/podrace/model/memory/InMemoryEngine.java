@@ -53,7 +53,7 @@ public final class InMemoryEngine implements ProcessHost {
     PodSpec spec = pod.spec();
     Sandbox sandbox =
         new Sandbox(
-            new SandboxInfo(id, pod.name(), pod.source(), attempt, false),
+            new SandboxInfo(id, pod.name(), pod.source(), spec.requests(), attempt, false),
             spec.hostNetwork(),
             spec.initContainers().stream()
                 .filter(spec::isOrdinaryInit)

@@ -94,6 +94,21 @@ public record PodSpec(
     return Lists.concat(initContainers, containers);
   }
 
+  /** Returns the most that the pod asks for at one time, during initialisation or after it. */
+  public Resources requests() {
+    Resources lasting = Resources.NONE;
+    Resources peak = Resources.NONE;
+    for (Container container : allContainers()) {
+      Resources now = lasting.plus(container.requests());
+      peak =
+          new Resources(
+              Math.max(peak.milliCpu(), now.milliCpu()),
+              Math.max(peak.memoryBytes(), now.memoryBytes()));
+      lasting = isOrdinaryInit(container) ? lasting : now;
+    }
+    return peak;
+  }
+
   /** Says whether any init container is a sidecar. */
   public boolean hasSidecars() {
     return initContainers.stream().anyMatch(Container::sidecar);

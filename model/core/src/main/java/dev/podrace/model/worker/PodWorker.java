@@ -53,7 +53,8 @@ public record PodWorker(
 
   /** Returns the worker of a pod that only the runtime knows. It has no spec worth the name. */
   public static PodWorker orphan(SandboxInfo sandbox) {
-    PodSpec unknown = PodSpec.of(Container.of("unknown", "unknown"));
+    PodSpec unknown =
+        PodSpec.of(Container.of("unknown", "unknown").withRequests(sandbox.requests()));
     PodManifest manifest = new PodManifest(sandbox.podName(), Map.of(), unknown);
     Pod pod = Pod.of(sandbox.id().pod(), manifest, sandbox.source());
     return admitted(pod).terminating(SHORTEST_GRACE).outOfConfig();

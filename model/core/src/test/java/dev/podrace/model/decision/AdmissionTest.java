@@ -26,25 +26,19 @@ class AdmissionTest {
                 asking("sidecar", sidecar).asSidecar(),
                 asking("second", second));
 
-    assertThat(Admission.requestsOf(spec).milliCpu())
+    assertThat(spec.requests().milliCpu())
         .isEqualTo(Math.max(first, sidecar + Math.max(second, app)));
   }
 
   @Test
   void namesTheResourceThatRunsOut() {
     Resources capacity = new Resources(10, 10);
-    List<PodSpec> others =
-        List.of(PodSpec.of(Container.of("app", "image").withRequests(new Resources(6, 6))));
+    List<Resources> others = List.of(new Resources(6, 6));
 
-    assertThat(Admission.refusal(PodSpec.of(asking("app", 4)), others, capacity)).isEmpty();
-    assertThat(Admission.refusal(PodSpec.of(asking("app", 5)), others, capacity))
+    assertThat(Admission.refusal(new Resources(4, 4), others, capacity)).isEmpty();
+    assertThat(Admission.refusal(new Resources(5, 0), others, capacity))
         .contains(PodEvent.Reason.OUT_OF_CPU);
-    assertThat(
-            Admission.refusal(
-                PodSpec.of(
-                    Container.of("app", "image").withRequests(new Resources(0, Long.MAX_VALUE))),
-                others,
-                capacity))
+    assertThat(Admission.refusal(new Resources(0, Long.MAX_VALUE), others, capacity))
         .contains(PodEvent.Reason.OUT_OF_MEMORY);
   }
 

@@ -57,7 +57,7 @@ class FeaturesIT {
                 .goals(FeaturesIT::backOffShows)),
         Named.of(
             "the periodic resync",
-            running(PLAIN).allow(1, DELETION, CRASH).without(Grain.NO_RESYNC)),
+            coarse(created(PLAIN)).allow(1, DELETION, CRASH).without(Grain.NO_RESYNC)),
         Named.of(
             "startup and liveness probes at full grain",
             created(PodSpec.of(probed).withRestartPolicy(RestartPolicy.ON_FAILURE))

@@ -110,7 +110,8 @@ class NodeRulesTest {
                 .skipping(NetworkPlugin.class, "tearDownPod"),
             in(NetworkRules.NETWORK_BEFORE_CONTAINERS, created(PLAIN))
                 .skipping(NetworkPlugin.class, "setUpPod"),
-            in(ContainerRules.NOTHING_RUNS_TWICE, created(PLAIN)).seeingContainers(real -> as(real, ContainerInfo.State.CREATED)),
+            in(ContainerRules.NOTHING_RUNS_TWICE, created(PLAIN))
+                .seeingContainers(real -> as(real, ContainerInfo.State.CREATED)),
             in(ContainerRules.ONE_STATIC_POD_PER_NAME, twoVersions().allow(1, MANIFEST_WRITE))
                 .answering(StaticPodSlots.class, "mayStart", true),
             in(ContainerRules.INIT_BEFORE_APP, created(PLAIN.withInitContainers(INIT)))
