@@ -109,6 +109,8 @@ final class Tracer {
     Map<Actor, BitSet> sinceWrite = new HashMap<>();
     Map<Actor, BitSet> currentRun = new HashMap<>();
     Set<Actor> writing = new HashSet<>();
+    // Settling may have left an actor in mid-run, and the rest of that run is no round trip.
+    Set<Actor> begun = new HashSet<>();
     BitSet dropped = new BitSet();
     for (int i = 0; i < moves.size(); i++) {
       Actor actor = moves.get(i).actor();
@@ -117,6 +119,7 @@ final class Tracer {
       if (Position.isBetweenRuns(run.vector[actor.slot])) {
         steps.clear();
         writing.remove(actor);
+        begun.add(actor);
       }
       steps.set(i);
       if (run.take(moves.get(i)).writes()) {
@@ -126,7 +129,7 @@ final class Tracer {
         reads.set(i);
       }
       int again = actor.periodic ? Position.IDLE : Position.WOKEN;
-      if (!writing.contains(actor) && run.vector[actor.slot] == again) {
+      if (begun.contains(actor) && !writing.contains(actor) && run.vector[actor.slot] == again) {
         dropped.or(steps);
       }
     }

@@ -86,6 +86,35 @@ class SettlingTest {
   }
 
   @Test
+  void counterexampleKeepsTheRestOfARunThatSettlingBegan() {
+    Counterexample run =
+        assertBreaks(
+            models(
+                1,
+                f -> {
+                  Actor[] poller = new Actor[1];
+                  Runnable poll =
+                      () -> {
+                        if (f.y() == 1) {
+                          f.setX(2);
+                        } else if (f.x() == 0) {
+                          f.setX(1);
+                          f.gate.open();
+                          f.gate.pass();
+                        }
+                        poller[0].wake();
+                      };
+                  poller[0] = f.once("poller", poll);
+                  f.model.disturbance("news", () -> f.setY(1));
+                  f.model.always("no news", state -> state.get(f.x) == 1);
+                  f.model.startSettled();
+                }),
+            "no news");
+
+    assertThat(lines(run)).endsWith("poller: x.set(2)");
+  }
+
+  @Test
   void actorThatNeverRestsIsNamed() {
     Fixture f = new Fixture(0);
     f.model.actor("toggler", () -> f.setX(1 - f.x())).periodic();
