@@ -43,14 +43,14 @@ final class PortGuard {
     return event -> {
       try {
         recorder.record(event);
-      } catch (RuntimeException e) {
+      } catch (Throwable e) {
         LOG.log(System.Logger.Level.WARNING, () -> "The event recorder threw on " + event, e);
       }
     };
   }
 
   private static Throwable translate(Throwable thrown) {
-    return thrown instanceof PortException || thrown instanceof Error
+    return thrown instanceof PortException
         ? thrown
         : new PortException(thrown.toString()).initCause(thrown);
   }

@@ -23,6 +23,7 @@ import dev.podrace.model.pod.ProbeType;
 import dev.podrace.model.pod.Resources;
 import dev.podrace.model.pod.RestartPolicy;
 import dev.podrace.model.pod.SandboxId;
+import dev.podrace.model.port.EventRecorder;
 import dev.podrace.model.port.NetworkPlugin;
 import java.time.Duration;
 import java.util.List;
@@ -239,6 +240,24 @@ class KubeletTest {
         .extracting(PodEvent::message)
         .containsExactly(
             "java.lang.IllegalStateException: not yet", "java.lang.IllegalStateException: not yet");
+  }
+
+  @Test
+  void goesOnWhateverTheRecorderThrowsAndHoweverLongTheGrace() {
+    EventRecorder failing =
+        event -> {
+          throw new AssertionError("expected by the test");
+        };
+    kubelet = builder(Concurrency.LOCK_FREE).eventRecorder(failing).start();
+    Pod pod =
+        create(
+            "web",
+            PodSpec.of(APP).withInitContainers(Container.of("proxy", "example/proxy").asSidecar()));
+    awaitStatus(pod, PodStatus::isReady);
+
+    kubelet.api().deletePod(pod.name(), pod.uid(), Duration.ofSeconds(Long.MAX_VALUE));
+
+    soon().until(() -> kubelet.api().listPods().isEmpty());
   }
 
   @Test

@@ -58,6 +58,11 @@ final class PodFinder {
           .items()
           .forEach(item -> visit(item, itemKind.isEmpty() ? "" : version, itemKind));
     } else {
+      for (PodKind meant : PodKind.values()) {
+        if (meant.apiName.equalsIgnoreCase(kind) && !version.contains(".")) {
+          throw new ManifestException(object.get("kind").message("must be spelt " + meant.apiName));
+        }
+      }
       String described = Field.quote(kind) + " of " + Field.quote(version);
       otherKinds.add(described);
       notes.add(object.message("passed over the kind " + described + ": not a pod or a workload"));

@@ -17,6 +17,13 @@ class InvalidManifestsTest {
         .hasMessageStartingWith(start);
   }
 
+  @Test
+  void doesNotPassOverAKindThatIsOnlyMisspelt() {
+    assertRefused(
+        POD + "---\napiVersion: apps/v1\nkind: deployment\n",
+        "pod.yaml:11: kind: must be spelt Deployment");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

@@ -15,6 +15,9 @@ public final class PassScheduler<P> implements Wakeups<P> {
   private static final System.Logger LOG = System.getLogger(PassScheduler.class.getName());
   private static final Duration AFTER_CRASH = Duration.ofSeconds(1);
 
+  /** The API allows grace periods that would overflow a deadline. */
+  private static final Duration NEVER = Duration.ofDays(100_000);
+
   private enum Activity {
     QUEUED,
     RUNNING,
@@ -76,7 +79,7 @@ public final class PassScheduler<P> implements Wakeups<P> {
   @Override
   public synchronized void wakeWithin(Duration delay, Stage<P> pass) {
     Alarm pending = delayed.get(pass);
-    if (pending == null || alarms.now().plus(delay).compareTo(pending.deadline) < 0) {
+    if (pending == null || deadlineAfter(delay).compareTo(pending.deadline) < 0) {
       set(delayed, pass, delay);
     }
   }
@@ -98,7 +101,7 @@ public final class PassScheduler<P> implements Wakeups<P> {
       for (P handed = parts; handed != null && !(stage instanceof Stage.Done); handed = parts) {
         stage = stage.run(handed);
       }
-    } catch (RuntimeException e) {
+    } catch (Throwable e) {
       LOG.log(System.Logger.Level.ERROR, () -> pass + " threw, and will run again", e);
       wakeWithin(AFTER_CRASH, pass);
     } finally {
@@ -123,10 +126,14 @@ public final class PassScheduler<P> implements Wakeups<P> {
   private void set(Map<Stage<P>, Alarm> table, Stage<P> pass, Duration delay) {
     cancel(table, pass);
     if (parts != null) {
-      Alarm alarm = new Alarm(alarms.now().plus(delay));
+      Alarm alarm = new Alarm(deadlineAfter(delay));
       table.put(pass, alarm);
       alarm.cancel = alarms.schedule(delay, () -> ring(table, pass, alarm));
     }
+  }
+
+  private Duration deadlineAfter(Duration delay) {
+    return alarms.now().plus(delay.compareTo(NEVER) < 0 ? delay : NEVER);
   }
 
   private synchronized void ring(Map<Stage<P>, Alarm> table, Stage<P> pass, Alarm alarm) {

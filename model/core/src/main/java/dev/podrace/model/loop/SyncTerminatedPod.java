@@ -1,6 +1,7 @@
 package dev.podrace.model.loop;
 
 import dev.podrace.model.driver.Stage;
+import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.port.PortException;
@@ -24,14 +25,21 @@ record SyncTerminatedPod(Pod pod, boolean forGood) implements Stage<KubeletParts
         return EndOfStep.retryLater(kubelet, uid);
       }
     }
-    if (pod.spec().hasSidecars()) {
-      // Uses up the pending wake-up, which must not hit a later pod of the same UID.
-      kubelet.wakeups().wake(new Timeouts.GracePeriodEnd(uid));
-    }
+    endWaits(kubelet);
     if (pod.isStatic()) {
       kubelet.slots().release(pod.name(), uid).ifPresent(kubelet::wakeWorker);
     }
     return new Advance(uid, PodWorker.State.TERMINATED, new Finalise(uid, forGood));
+  }
+
+  /** What is still pending must not hit a later pod of the same UID. */
+  private void endWaits(KubeletParts kubelet) {
+    for (Container container : pod.spec().allContainers()) {
+      kubelet.wakeups().cancelTimer(new Timeouts.BackOffReset(pod.uid(), container.name()));
+    }
+    if (pod.spec().hasSidecars()) {
+      kubelet.wakeups().wake(new Timeouts.GracePeriodEnd(pod.uid())); // A run uses it up.
+    }
   }
 
   private record Finalise(PodUid uid, boolean forGood) implements Stage<KubeletParts> {
