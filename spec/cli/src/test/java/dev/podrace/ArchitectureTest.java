@@ -1,8 +1,5 @@
 package dev.podrace;
 
-import java.util.List;
-import org.junit.jupiter.api.Test;
-
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
@@ -12,11 +9,15 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import dev.podrace.model.driver.Stage;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 /** The dependencies between modules, and between the model's three kinds of code. */
 class ArchitectureTest {
   private static final JavaClasses CODE =
-      new ClassFileImporter().withImportOption(new ImportOption.DoNotIncludeTests()).importPackages("dev.podrace");
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages("dev.podrace");
 
   private static final String MODEL = "dev.podrace.model..";
   private static final String KUBE = "dev.podrace.kube..";
@@ -27,19 +28,41 @@ class ArchitectureTest {
   @Test
   void theModelAndTheExplorerNeedOnlyTheJdk() {
     for (String module : List.of(MODEL, EXPLORER)) {
-      classes().that().resideInAPackage(module).should().onlyDependOnClassesThat().resideInAnyPackage(module, "java..", "org.jspecify..").check(CODE);
+      classes()
+          .that()
+          .resideInAPackage(module)
+          .should()
+          .onlyDependOnClassesThat()
+          .resideInAnyPackage(module, "java..", "org.jspecify..")
+          .check(CODE);
     }
   }
 
   @Test
   void adaptersDoNotKnowTheChecksAndTheChecksDoNotKnowTheCommand() {
-    noClasses().that().resideInAPackage(KUBE).should().dependOnClassesThat().resideInAnyPackage(EXPLORER, SPEC, CLI).check(CODE);
-    noClasses().that().resideInAPackage(SPEC).should().dependOnClassesThat().resideInAPackage(CLI).check(CODE);
+    noClasses()
+        .that()
+        .resideInAPackage(KUBE)
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(EXPLORER, SPEC, CLI)
+        .check(CODE);
+    noClasses()
+        .that()
+        .resideInAPackage(SPEC)
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage(CLI)
+        .check(CODE);
   }
 
   @Test
   void nothingImportsTheStressTestsOrTheBenchmarks() {
-    noClasses().should().dependOnClassesThat().resideInAnyPackage("dev.podrace.stress..", "dev.podrace.bench..").check(CODE);
+    noClasses()
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("dev.podrace.stress..", "dev.podrace.bench..")
+        .check(CODE);
   }
 
   @Test
@@ -80,7 +103,8 @@ class ArchitectureTest {
         .resideOutsideOfPackages("dev.podrace.model.cell", "dev.podrace.model.driver")
         .should()
         .dependOnClassesThat()
-        .haveNameMatching("java\\.util\\.concurrent\\..*|java\\.lang\\.Thread|java\\.util\\.Random|java\\.time\\.(Clock|Instant)")
+        .haveNameMatching(
+            "java\\.util\\.concurrent\\..*|java\\.lang\\.Thread|java\\.util\\.Random|java\\.time\\.(Clock|Instant)")
         .orShould()
         .callMethod(System.class, "nanoTime")
         .orShould()
@@ -91,14 +115,20 @@ class ArchitectureTest {
   @Test
   void aPassKeepsNothingBetweenRuns() {
     classes().that().implement(Stage.class).should().beRecords().check(CODE);
-    classes().that().resideInAnyPackage("dev.podrace.model.loop", "dev.podrace.model.shim").should().haveOnlyFinalFields().check(CODE);
+    classes()
+        .that()
+        .resideInAnyPackage("dev.podrace.model.loop", "dev.podrace.model.shim")
+        .should()
+        .haveOnlyFinalFields()
+        .check(CODE);
   }
 
   @Test
   void passesReachPortsOnlyThroughTheirInterfaces() {
     noClasses()
         .that()
-        .resideInAnyPackage("dev.podrace.model.loop", "dev.podrace.model.shim", "dev.podrace.model.decision")
+        .resideInAnyPackage(
+            "dev.podrace.model.loop", "dev.podrace.model.shim", "dev.podrace.model.decision")
         .should()
         .dependOnClassesThat()
         .resideInAPackage("dev.podrace.model.memory")

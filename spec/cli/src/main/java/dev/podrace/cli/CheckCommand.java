@@ -62,6 +62,9 @@ final class CheckCommand implements Callable<Integer> {
     Effort effort = options.effort();
     List<Check> checks = Shard.parse(shard).of(subjects()).stream().flatMap(List::stream).toList();
     notes.forEach(console::complain);
+    if (json && checks.isEmpty()) {
+      notes.add("shard " + shard + " has nothing to check");
+    }
     CheckReport report =
         json
             ? new CheckJson(console, effort, notes)

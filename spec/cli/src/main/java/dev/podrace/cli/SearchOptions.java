@@ -46,11 +46,11 @@ final class SearchOptions {
       names = "--max-states",
       paramLabel = "N",
       description =
-          "Give up on a search beyond N states (default: when memory runs out or, for a pod, after 3 minutes).")
+          "Give up on a search beyond N states (default: after 3 minutes; for a race with --deep or --budget, when memory runs out).")
   @Nullable Long maxStates;
 
-  /** Ends the search of a pod that is too big. A count could not: big pods have slow states. */
-  Duration podTime = Duration.ofMinutes(3);
+  /** Ends a search that is too big, or endless. A count could not: big pods have slow states. */
+  Duration timeLimit = Duration.ofMinutes(3);
 
   /** Validates the options, and returns those that shape a scenario. */
   Effort effort() {
@@ -77,7 +77,7 @@ final class SearchOptions {
   Outcome run(Check check, Library library, ProgressLine progress) {
     Effort effort = effort();
     World world = check.scenario().build(effort);
-    boolean timed = check.pod() != null && maxStates == null;
+    boolean timed = maxStates == null && (check.pod() != null || (!deep && budget == null));
     Search search =
         new Search(world.model())
             .threads(threads)
@@ -85,7 +85,7 @@ final class SearchOptions {
             .onProgress(
                 reached -> {
                   progress.show(reached);
-                  if (timed && reached.elapsed().compareTo(podTime) >= 0) {
+                  if (timed && reached.elapsed().compareTo(timeLimit) >= 0) {
                     throw new OutOfTime(reached);
                   }
                 });
@@ -96,7 +96,7 @@ final class SearchOptions {
     try {
       result = search.run();
     } catch (OutOfTime e) {
-      Optional<String> limit = Optional.of("over " + Text.count(podTime.toMinutes(), "minute"));
+      Optional<String> limit = Optional.of("over " + Text.count(timeLimit.toMinutes(), "minute"));
       result = new Result(Verdict.INCOMPLETE, Optional.empty(), Optional.empty(), limit, e.reached);
     } finally {
       progress.erase();

@@ -213,7 +213,7 @@ class CheckCommandTest {
     Check check = Check.of(read.pods().get(0), Toys.LIBRARY);
     ProgressLine silent = new ProgressLine(Console.ofProcess(), "");
     SearchOptions options = new SearchOptions();
-    options.podTime = Duration.ZERO;
+    options.timeLimit = Duration.ZERO;
     assertThat(options.run(check, Toys.LIBRARY, silent).exit()).isEqualTo(Exit.INCOMPLETE);
     options.maxStates = 1000L;
     assertThat(options.run(check, Toys.LIBRARY, silent).exit()).isEqualTo(Exit.OK);

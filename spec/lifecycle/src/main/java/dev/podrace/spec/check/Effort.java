@@ -13,6 +13,10 @@ public record Effort(Concurrency concurrency, OptionalInt budget, boolean deep) 
   public static final Effort DEFAULT =
       new Effort(Concurrency.LOCK_FREE, OptionalInt.empty(), false);
 
+  /** The bound to list when a scenario cannot {@linkplain #affords afford} its goals. */
+  public static final String GOALS_WAIVED =
+      "the scenario's goals are not checked, since the budget is below its own";
+
   /** Returns a copy for the other implementation of the components. */
   public Effort over(Concurrency implementation) {
     return new Effort(implementation, budget, deep);

@@ -82,7 +82,8 @@ public final class ExplorerDriver<P> implements Wakeups<P> {
 
   @Override
   public void cancelTimer(Stage<P> pass) {
-    actorOf(pass).ifPresent(actor -> timers.cancel(actor.name()));
+    // A pass that is not in the cast has never had its timer armed.
+    Optional.ofNullable(actors.get(pass)).ifPresent(actor -> timers.cancel(actor.name()));
   }
 
   private Optional<Actor> actorOf(Stage<P> pass) {

@@ -142,7 +142,7 @@ public final class Rig<P> {
         List.of(
             "at most " + effort.budgetFor(usualBudget) + " of: " + String.join("; ", disturbances),
             "a call that takes effect does so before it returns"),
-        others);
+        expectsGoals() ? others : Lists.plus(others, Effort.GOALS_WAIVED));
   }
 
   private void disturb(String lane, String what, Runnable action, int times) {

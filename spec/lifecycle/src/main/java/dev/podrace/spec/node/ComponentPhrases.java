@@ -69,19 +69,20 @@ record ComponentPhrases(ExploredNode node, Step step) {
       case "statuses.terminatePod" -> "marks the pod as finished";
       case "probe results.contradict" -> "counts the result towards the probe's threshold";
       case "readiness.set" ->
-          "notes that the sandbox's network is "
-              + (call.argument(1, Boolean.class) ? "set up" : "not set up");
+          call.argument(1, Boolean.class)
+              ? "flags the sandbox's network as ready"
+              : "flags the sandbox's network as not to be asked";
       case "back-offs.countExit" -> "counts the exit towards a back-off";
       case "back-offs.endWait" -> "the back-off ends";
       case "back-offs.setSandboxWaiting" ->
           call.argument(1, Boolean.class) ? "" : "the wait for another sandbox ends";
       case "health.checkRelist" ->
           after.get(node.health).isRuntimeUp()
-              ? "3 minutes pass"
+              ? "the runtime watchdog looks, and begins to count"
               : "3 minutes pass with no relist: the runtime counts as down";
       case "health.checkSyncLoop" ->
           after.get(node.health).isLive()
-              ? "5 minutes pass"
+              ? "the loop watchdog looks, and begins to count"
               : "5 minutes pass with no heartbeat: the kubelet is reported dead";
       default -> "";
     };

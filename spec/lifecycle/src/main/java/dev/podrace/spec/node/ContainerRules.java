@@ -53,6 +53,16 @@ public final class ContainerRules {
           "sidecars-stop-last",
           "While grace remains, a terminating pod's sidecar is told to stop only after all containers behind it have exited.");
 
+  public static final Rule GRACE_IS_GIVEN =
+      Rule.safety(
+          "grace-is-given",
+          "While a pod's object exists and its grace period has not run out, a container that is told to stop is given that period.");
+
+  public static final Rule RESTARTS_ARE_COUNTED =
+      Rule.safety(
+          "restarts-are-counted",
+          "Each new instance of a container has a higher restart count than all before it.");
+
   public static final Rule VOLUMES_WHILE_RUNNING =
       Rule.safety(
           "volumes-while-running",
@@ -80,6 +90,10 @@ public final class ContainerRules {
               (node, id) -> neverStarts(node, id, ContainerRules::isForbiddenRerun)),
           new NodeRule(NO_KILL_WITHOUT_CAUSE, Kills::needACause),
           new NodeRule(SIDECARS_STOP_LAST, Kills::keepTheirOrder),
+          new NodeRule(GRACE_IS_GIVEN, Kills::allowTheirGrace),
+          new NodeRule(
+              RESTARTS_ARE_COUNTED,
+              (node, id) -> neverStarts(node, id, ContainerRules::repeatsACount)),
           NodeRule.invariant(VOLUMES_WHILE_RUNNING, ContainerRules::volumesWhileRunning),
           NodeRule.invariant(WITHIN_CAPACITY, ContainerRules::withinCapacity),
           new NodeRule(CACHE_NEWER_THAN_SYNC, ContainerRules::cacheNewerThanSync));
@@ -155,6 +169,16 @@ public final class ContainerRules {
                 each ->
                     each.name().equals(starting.name())
                         && each.state() != ContainerInfo.State.CREATED);
+  }
+
+  private static boolean repeatsACount(Facts facts, ContainerInfo starting) {
+    return facts.containersOf(starting.id().pod()).stream()
+        .map(Instance::info)
+        .anyMatch(
+            each ->
+                !each.equals(starting)
+                    && each.name().equals(starting.name())
+                    && each.attempt() >= starting.attempt());
   }
 
   private static boolean volumesWhileRunning(ExploredNode node, State state) {

@@ -6,6 +6,7 @@ import dev.podrace.explorer.Allowance;
 public enum Disturbance {
   DELETION("a deletion"),
   FORCE_DELETION("a force deletion"),
+  NAMESAKE("the pod force-deleted and created again under its name"),
   MANIFEST_REMOVAL("a manifest removed"),
   MANIFEST_WRITE("a manifest put back or edited"),
   MIRROR_DELETION("a mirror pod deleted"),
@@ -31,6 +32,7 @@ public enum Disturbance {
     switch (this) {
       case KUBELET_RESTART ->
           node.disturbance(Cast.MACHINE, "the kubelet restarts", node.kubelet::restart, limit);
+      case NAMESAKE -> new PodDisturbances(node, node.pods.get(0), limit).add(this);
       case RUNTIME_OUTAGE -> RuntimeOutage.addTo(node, limit);
       case SET_UP_FAULT -> Faults.setUp(node, limit);
       case IP_LOOK_UP_OUTAGE -> Faults.lookUpsForEver(node, limit);

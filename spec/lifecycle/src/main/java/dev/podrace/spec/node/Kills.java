@@ -14,6 +14,7 @@ import dev.podrace.model.pod.ProbeType;
 import dev.podrace.model.worker.PodWorker;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /** Judges the calls by which the kubelet ends a running container. */
 final class Kills {
@@ -87,11 +88,34 @@ final class Kills {
         });
   }
 
-  private static boolean hasCause(Facts facts, Instance victim) {
+  static void allowTheirGrace(ExploredNode node, String id) {
+    node.model.never(
+        id,
+        node.engine.calls("beginStopContainer"),
+        (event, before) -> {
+          PodUid uid = event.call().argument(0, ContainerId.class).pod();
+          PodWorker worker = before.get(node.workers).get(uid);
+          if (worker == null || worker.gracePeriod().equals(Optional.of(Duration.ZERO))) {
+            return false;
+          }
+          Duration given = event.call().argument(1, Duration.class);
+          return new Facts(node, before)
+              .inApi().stream()
+                  .filter(pod -> pod.uid().equals(uid))
+                  .map(pod -> pod.deletionGracePeriod().orElse(pod.spec().terminationGracePeriod()))
+                  .anyMatch(owed -> given.compareTo(owed) < 0);
+        });
+  }
+
+  static boolean hasCauseBesidesProbes(Facts facts, Instance victim) {
     PodUid uid = victim.info().id().pod();
-    return victim.failingProbes().stream().anyMatch(type -> type != ProbeType.READINESS)
-        || !facts.isRunning(victim.info().sandbox())
+    return !facts.isRunning(victim.info().sandbox())
         || facts.hasRunItsCourse(uid)
         || facts.configured().stream().noneMatch(pod -> pod.uid().equals(uid) && !pod.isDeleting());
+  }
+
+  private static boolean hasCause(Facts facts, Instance victim) {
+    return victim.failingProbes().stream().anyMatch(type -> type != ProbeType.READINESS)
+        || hasCauseBesidesProbes(facts, victim);
   }
 }

@@ -26,6 +26,7 @@ public final class NodeRules {
             NetworkRules.CHECKS,
             ContainerRules.CHECKS,
             StatusRules.CHECKS,
+            ProbeRules.CHECKS,
             ReportingRules.CHECKS,
             ProgressRules.CHECKS)
         .flatMap(List::stream)

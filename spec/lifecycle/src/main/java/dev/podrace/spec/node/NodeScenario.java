@@ -15,6 +15,7 @@ import dev.podrace.spec.check.Effort;
 import dev.podrace.spec.check.Rule;
 import dev.podrace.spec.check.Scenario;
 import dev.podrace.spec.check.World;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -137,10 +138,9 @@ public final class NodeScenario implements Scenario {
           Math.min(effort.limitFor(group.times(), usualBudget), effort.budgetFor(usualBudget));
       Allowance limit = model.allowance(times);
       group.kinds().forEach(kind -> kind.addTo(node, limit));
-      bounds.add(
-          group.kinds().stream()
-              .map(kind -> kind.bound)
-              .collect(Collectors.joining("; ", "up to " + times + " of: ", "")));
+      String kinds =
+          group.kinds().stream().map(kind -> kind.bound).collect(Collectors.joining("; "));
+      bounds.add(times == 0 ? "no disturbance" : "up to " + times + " of: " + kinds);
     }
     if (allowed.size() > 1 && effort.budgetFor(usualBudget) != usualBudget) {
       bounds.add("up to " + effort.budgetFor(usualBudget) + " disturbances in all");
@@ -151,6 +151,8 @@ public final class NodeScenario implements Scenario {
     NodeRules.addTo(node, waived);
     if (effort.affords(usualBudget)) {
       goals.forEach(goal -> goal.accept(node));
+    } else if (!goals.isEmpty()) {
+      bounds.add(Effort.GOALS_WAIVED);
     }
     if (fromRunningPods) {
       model.startSettled();
@@ -158,7 +160,9 @@ public final class NodeScenario implements Scenario {
     grain.stream().sorted().distinct().forEach(choice -> bounds.add(choice.bound));
     waived.forEach(rule -> bounds.add("the rule " + rule.id() + " is not checked"));
     bounds.addAll(otherBounds);
-    return new Built(new World(model, setting, bounds, new NodeNarrator(node)), node);
+    return new Built(
+        new World(model, setting, bounds.stream().distinct().toList(), new NodeNarrator(node)),
+        node);
   }
 
   private ExploredNode newNode(Model model, Concurrency concurrency) {
@@ -170,8 +174,15 @@ public final class NodeScenario implements Scenario {
       files.putIfAbsent(pod.name(), pod);
       pods.add(pod);
     }
+    InMemoryApiServer.Contents atStart = api.snapshot();
+    if (allowed.stream().anyMatch(group -> group.kinds().contains(Disturbance.NAMESAKE))) {
+      // The cast is fixed, so it needs the UID that the first pod's successor will get.
+      Pod first = pods.get(0);
+      api.deletePod(first.name(), first.uid(), Duration.ZERO);
+      pods.add(api.createPod(first.manifest()));
+    }
     return new ExploredNode(
-        model, concurrency, api.snapshot(), PersistentMap.copyOf(files), pods, capacity);
+        model, concurrency, atStart, PersistentMap.copyOf(files), pods, capacity);
   }
 
   private String podsBound() {

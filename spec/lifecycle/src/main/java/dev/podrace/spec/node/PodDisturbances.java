@@ -7,6 +7,7 @@ import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.ProbeType;
+import dev.podrace.model.port.ApiServer;
 import dev.podrace.model.port.PortException;
 import java.time.Duration;
 import java.util.Optional;
@@ -20,6 +21,8 @@ record PodDisturbances(ExploredNode node, Pod pod, Allowance limit) {
       byUser("delete", () -> delete(pod.uid(), pod.spec().terminationGracePeriod()));
     } else if (kind == Disturbance.FORCE_DELETION) {
       byUser("force-delete", () -> delete(pod.uid(), Duration.ZERO));
+    } else if (kind == Disturbance.NAMESAKE) {
+      byUser("replace", this::replace);
     }
     if (kind == Disturbance.SANDBOX_LOSS) {
       node.disturbance(
@@ -93,6 +96,14 @@ record PodDisturbances(ExploredNode node, Pod pod, Allowance limit) {
   private void ignoreStopSignal(String container) {
     if (node.engine.proxy().isStopping(pod.uid(), container)) {
       workloads().ignoreStopSignal(pod.uid(), container);
+    }
+  }
+
+  private void replace() {
+    ApiServer api = node.api.proxy();
+    if (api.getPod(pod.name()).filter(now -> now.uid().equals(pod.uid())).isPresent()) {
+      delete(pod.uid(), Duration.ZERO);
+      api.createPod(pod.manifest());
     }
   }
 

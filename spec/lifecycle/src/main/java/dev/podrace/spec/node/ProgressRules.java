@@ -3,6 +3,7 @@ package dev.podrace.spec.node;
 import dev.podrace.explorer.State;
 import dev.podrace.model.cell.Lists;
 import dev.podrace.model.memory.EngineState.Instance;
+import dev.podrace.model.memory.PoolNetworkPlugin;
 import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.ContainerState;
 import dev.podrace.model.pod.ContainerStatus;
@@ -27,7 +28,7 @@ public final class ProgressRules {
   public static final Rule STATUS_REACHES_API =
       Rule.liveness(
           "status-reaches-api",
-          "In the end the API shows each container as the runtime has it: running, or exited with its code.");
+          "In the end the API shows each container as the runtime has it, running or exited with its code and with its restart count, and a running sandbox's IP.");
 
   public static final Rule READINESS_FOLLOWS_PROBE =
       Rule.liveness(
@@ -88,7 +89,9 @@ public final class ProgressRules {
       boolean agrees;
       if (real == null || real.is(ContainerInfo.State.CREATED)) {
         agrees = shown == null || !shown.isRunning();
-      } else if (shown == null || !shown.id().equals(Optional.of(real.id()))) {
+      } else if (shown == null
+          || !shown.id().equals(Optional.of(real.id()))
+          || shown.restartCount() != real.info().attempt()) {
         agrees = false;
       } else {
         agrees =
@@ -100,7 +103,16 @@ public final class ProgressRules {
         return false;
       }
     }
-    return true;
+    return facts.state().get(facts.node().network).held().entrySet().stream()
+        .filter(
+            lease ->
+                lease.getKey().pod().equals(Facts.runtimeUid(pod))
+                    && facts.isRunning(lease.getKey()))
+        .allMatch(
+            lease ->
+                pod.status()
+                    .podIp()
+                    .equals(Optional.of(PoolNetworkPlugin.addressOf(lease.getValue()))));
   }
 
   private static boolean readinessFollowsProbe(Facts facts, Pod pod) {

@@ -8,7 +8,6 @@ import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodCondition;
 import dev.podrace.model.pod.PodPhase;
 import dev.podrace.model.pod.PodStatus;
-import dev.podrace.model.pod.RestartPolicy;
 import dev.podrace.model.port.ContainerInfo;
 import dev.podrace.model.worker.PodWorker;
 import dev.podrace.spec.check.Rule;
@@ -40,15 +39,20 @@ public final class StatusRules {
           "history-is-kept",
           "A terminal phase never changes. Unless the pod is a mirror pod, no restart count falls, no IP is cleared, and no exit that the policy makes final is taken back.");
 
-  public static final Rule SUCCESS_IS_OBSERVED =
+  public static final Rule OUTCOME_IS_OBSERVED =
       Rule.safety(
-          "success-is-observed",
-          "A pod turns Succeeded only if each of its app containers last exited with 0.");
+          "outcome-is-observed",
+          "A pod that ends is Succeeded if each of its app containers last exited with 0, and Failed if not.");
 
-  public static final Rule ALWAYS_NEVER_ENDS =
+  public static final Rule POLICY_DECIDES_THE_END =
       Rule.safety(
-          "always-never-ends",
-          "An admitted pod with the restart policy Always gets a terminal phase only when it is deleted.");
+          "policy-decides-the-end",
+          "An admitted pod that is not deleted never ends under the restart policy Always, and never fails under OnFailure.");
+
+  public static final Rule STATUS_IS_THE_PODS_OWN =
+      Rule.safety(
+          "status-is-the-pods-own",
+          "A pod's status names no container of another pod, even one of the same name.");
 
   public static final Rule DELETE_AFTER_RELEASE =
       Rule.safety(
@@ -70,14 +74,14 @@ public final class StatusRules {
           eachPod(READY_MATCHES_CONTAINERS, (facts, pod) -> readyMatchesContainers(pod)),
           neverPatches(
               HISTORY_IS_KEPT, (facts, change) -> rewritesHistory(change.pod(), change.next())),
-          neverPatches(SUCCESS_IS_OBSERVED, StatusRules::claimsUnseenSuccess),
+          neverPatches(OUTCOME_IS_OBSERVED, StatusRules::misreportsTheOutcome),
+          eachPod(POLICY_DECIDES_THE_END, (facts, pod) -> !isTerminal(pod) || mayHaveEnded(pod)),
           eachPod(
-              ALWAYS_NEVER_ENDS,
+              STATUS_IS_THE_PODS_OWN,
               (facts, pod) ->
-                  !isTerminal(pod)
-                      || pod.isDeleting()
-                      || pod.spec().restartPolicy() != RestartPolicy.ALWAYS
-                      || pod.status().containerStatuses().isEmpty()),
+                  pod.status().allContainerStatuses().stream()
+                      .flatMap(container -> container.id().stream())
+                      .allMatch(container -> container.pod().equals(Facts.runtimeUid(pod)))),
           neverDeletes(
               DELETE_AFTER_RELEASE,
               (facts, pod) -> pod.mirrorOf().isEmpty() && !isReleased(facts, pod)),
@@ -191,19 +195,26 @@ public final class StatusRules {
     return old.podIp().isPresent() && next.podIp().isEmpty();
   }
 
-  private static boolean claimsUnseenSuccess(Facts facts, Patch patch) {
+  private static boolean misreportsTheOutcome(Facts facts, Patch patch) {
     Pod pod = patch.pod();
-    return patch.next().phase() == PodPhase.SUCCEEDED
-        && !isTerminal(pod)
-        && pod.mirrorOf().isEmpty() // A static pod's containers go with its manifest.
-        && !pod.spec().containers().stream()
+    // A static pod's containers go with its manifest, so the runtime cannot testify for it.
+    if (isTerminal(pod) || !patch.next().phase().isTerminal() || pod.mirrorOf().isPresent()) {
+      return false;
+    }
+    boolean succeeded =
+        pod.spec().containers().stream()
+            .map(app -> facts.newest(pod.uid(), app.name()).map(Instance::record))
             .allMatch(
-                app ->
-                    facts
-                        .newest(pod.uid(), app.name())
-                        .map(Instance::record)
-                        .filter(last -> last.is(ContainerInfo.State.EXITED) && last.exitCode() == 0)
+                last ->
+                    last.filter(each -> each.is(ContainerInfo.State.EXITED) && each.exitCode() == 0)
                         .isPresent());
+    return succeeded != (patch.next().phase() == PodPhase.SUCCEEDED);
+  }
+
+  private static boolean mayHaveEnded(Pod pod) {
+    boolean refused = pod.status().containerStatuses().isEmpty();
+    int exitCode = pod.status().phase() == PodPhase.SUCCEEDED ? 0 : 1;
+    return refused || pod.isDeleting() || Facts.isFinal(pod.spec().restartPolicy(), exitCode);
   }
 
   private static boolean isReleased(Facts facts, Pod pod) {

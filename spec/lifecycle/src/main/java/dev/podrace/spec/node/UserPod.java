@@ -1,5 +1,6 @@
 package dev.podrace.spec.node;
 
+import dev.podrace.model.cell.Lists;
 import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodSpec;
@@ -8,10 +9,10 @@ import dev.podrace.model.pod.ProbeType;
 import dev.podrace.model.pod.RestartPolicy;
 import dev.podrace.spec.check.Scenario;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 
 /** The scenario of {@code podrace check -f}: every rule on one pod, with any two disturbances. */
 public final class UserPod {
@@ -19,6 +20,19 @@ public final class UserPod {
   public static final int MAX_CONTAINERS = 6;
 
   private static final int BUDGET = 2;
+
+  private static final List<Disturbance> DISTURBANCES =
+      List.of(
+          Disturbance.DELETION,
+          Disturbance.FORCE_DELETION,
+          Disturbance.CLEAN_EXIT,
+          Disturbance.CRASH,
+          Disturbance.PROBE_FAILURE,
+          Disturbance.READINESS_RECOVERY,
+          Disturbance.IGNORED_STOP,
+          Disturbance.SANDBOX_LOSS,
+          Disturbance.KUBELET_RESTART,
+          Disturbance.FAILED_CALL);
 
   private UserPod() {}
 
@@ -32,14 +46,23 @@ public final class UserPod {
     boolean fullGrain = containers.size() == 1 && containers.get(0).probes().isEmpty();
     int threshold = containers.size() == 1 ? Probe.DEFAULT.failureThreshold() : 1;
     PodManifest capped = withProbes(manifest, probe -> capped(probe, threshold));
+    List<Disturbance> leftOut = leftOut(manifest.spec(), budget);
     NodeScenario scenario =
         new NodeScenario("The pod " + manifest.name() + " has just been bound to the node.")
             .pod(withProbes(capped, UserPod::undelayed))
-            .allow(BUDGET, disturbances(manifest.spec(), budget))
+            .allow(
+                BUDGET, Lists.without(DISTURBANCES, leftOut::contains).toArray(Disturbance[]::new))
             .bound("the node has room for the pod")
             .extend(Goals::podBecomesReady);
+    for (Disturbance kind : leftOut) {
+      scenario = scenario.bound("left out for a pod of this size: " + kind.bound);
+    }
     if (!capped.equals(manifest)) {
-      scenario = scenario.bound("probe thresholds above " + threshold + " count as " + threshold);
+      scenario =
+          scenario.bound(
+              threshold == 1
+                  ? "a probe's verdict turns at its first contrary result, whatever its threshold"
+                  : "probe thresholds above " + threshold + " count as " + threshold);
     }
     if (containers.stream()
         .flatMap(each -> each.probes().values().stream())
@@ -51,26 +74,18 @@ public final class UserPod {
         : scenario.with(Grain.ATOMIC_RELIST, Grain.ATOMIC_STATUS_WRITE, Grain.ATOMIC_PROBES);
   }
 
-  private static Disturbance[] disturbances(PodSpec spec, int budget) {
+  private static List<Disturbance> leftOut(PodSpec spec, int budget) {
+    int size = spec.allContainers().size();
+    List<Disturbance> kinds = new ArrayList<>();
     // Under Always no restart depends on the code, and a stop signal gives an exit with 0 anyway.
-    boolean codeMatters =
-        spec.restartPolicy() != RestartPolicy.ALWAYS || spec.allContainers().size() == 1;
+    if (size > 1 && spec.restartPolicy() == RestartPolicy.ALWAYS) {
+      kinds.add(Disturbance.CLEAN_EXIT);
+    }
     // A lost sandbox replays the pod's whole start, which gives more states than all else together.
-    boolean sandboxMayDie = spec.allContainers().size() <= 2 || budget <= 1;
-    return Stream.of(
-            Disturbance.DELETION,
-            Disturbance.FORCE_DELETION,
-            Disturbance.CLEAN_EXIT,
-            Disturbance.CRASH,
-            Disturbance.PROBE_FAILURE,
-            Disturbance.READINESS_RECOVERY,
-            Disturbance.IGNORED_STOP,
-            Disturbance.SANDBOX_LOSS,
-            Disturbance.KUBELET_RESTART,
-            Disturbance.FAILED_CALL)
-        .filter(kind -> codeMatters || kind != Disturbance.CLEAN_EXIT)
-        .filter(kind -> sandboxMayDie || kind != Disturbance.SANDBOX_LOSS)
-        .toArray(Disturbance[]::new);
+    if (size > 2 && budget > 1) {
+      kinds.add(Disturbance.SANDBOX_LOSS);
+    }
+    return kinds;
   }
 
   /** Each result that is counted multiplies the states, and only puts the verdict off. */

@@ -29,7 +29,7 @@ public final class Catalogue {
 
   /** Returns the scenarios that have no bug to put back. */
   public static List<Survey> surveys() {
-    return List.of(Surveys.allFour());
+    return Surveys.all();
   }
 
   /** Returns every rule. */

@@ -1,23 +1,60 @@
 package dev.podrace.spec.race;
 
+import static dev.podrace.spec.node.Disturbance.CLEAN_EXIT;
+import static dev.podrace.spec.node.Disturbance.CRASH;
+import static dev.podrace.spec.node.Disturbance.DELETION;
+import static dev.podrace.spec.node.Disturbance.FAILED_CALL;
+import static dev.podrace.spec.node.Disturbance.FORCE_DELETION;
+import static dev.podrace.spec.node.Disturbance.IGNORED_STOP;
+import static dev.podrace.spec.node.Disturbance.KUBELET_RESTART;
+import static dev.podrace.spec.node.Disturbance.MANIFEST_WRITE;
+import static dev.podrace.spec.node.Disturbance.NAMESAKE;
+import static dev.podrace.spec.node.Disturbance.PROBE_FAILURE;
+import static dev.podrace.spec.race.Pods.APP;
+
+import dev.podrace.model.pod.Container;
+import dev.podrace.model.pod.ContainerState;
+import dev.podrace.model.pod.ContainerStatus;
 import dev.podrace.model.pod.Pod;
+import dev.podrace.model.pod.PodEvent;
+import dev.podrace.model.pod.PodManifest;
+import dev.podrace.model.pod.PodSpec;
+import dev.podrace.model.pod.Probe;
+import dev.podrace.model.pod.ProbeType;
+import dev.podrace.model.pod.Resources;
+import dev.podrace.model.pod.RestartPolicy;
+import dev.podrace.model.worker.PodWorker;
 import dev.podrace.spec.check.Survey;
-import dev.podrace.spec.node.Disturbance;
 import dev.podrace.spec.node.ExploredNode;
 import dev.podrace.spec.node.Goals;
+import dev.podrace.spec.node.Grain;
 import dev.podrace.spec.node.NodeScenario;
+import dev.podrace.spec.node.ReportingRules;
+import java.util.List;
+import java.util.function.Predicate;
 
-/** Scenarios in which the shipped code meets every rule, with no bug put back. */
+/**
+ * Scenarios with no bug put back. Between them and the races, every rule has something to judge.
+ */
 final class Surveys {
+  private static final String CREATED = "The pod web has just been bound to the node.";
+  private static final Container INIT = Container.of("init", "example/init");
+  private static final Container PROXY = Container.of("proxy", "example/proxy").asSidecar();
+
   private Surveys() {}
+
+  static List<Survey> all() {
+    return List.of(
+        allFour(), probes(), crashLoop(), sidecars(), admission(), staticPodEdit(), namesake());
+  }
 
   static Survey allFour() {
     NodeScenario scenario =
-        new NodeScenario("The pod web has just been bound to the node.")
+        new NodeScenario(CREATED)
             .pod(Pods.web())
-            .allow(1, Disturbance.DELETION)
-            .allow(1, Disturbance.FAILED_CALL)
-            .allow(1, Disturbance.KUBELET_RESTART)
+            .allow(1, DELETION)
+            .allow(1, FAILED_CALL)
+            .allow(1, KUBELET_RESTART)
             .goals(Goals::relistLandsInSetUp)
             .goals(Goals::deletionLandsInSetUp)
             .goals(Goals::podBecomesReady)
@@ -27,6 +64,131 @@ final class Surveys {
         "all-four",
         "Relist, network set-up, deletion and status updates together, at full grain",
         scenario);
+  }
+
+  private static Survey probes() {
+    Container probed = APP;
+    for (ProbeType type : ProbeType.values()) {
+      probed = probed.withProbe(type, Probe.DEFAULT.withFailureThreshold(2));
+    }
+    NodeScenario scenario =
+        new NodeScenario(CREATED)
+            .pod(Pods.web(PodSpec.of(probed)))
+            .allow(1, PROBE_FAILURE, KUBELET_RESTART)
+            .goals(Goals::podBecomesReady)
+            .goals(
+                node ->
+                    shows(
+                        node,
+                        "a container that a probe had restarted",
+                        app -> app.restartCount() > 0));
+    return new Survey("probes", "Startup, readiness and liveness probes, at full grain", scenario);
+  }
+
+  private static Survey crashLoop() {
+    ContainerState backingOff = new ContainerState.Waiting("CrashLoopBackOff");
+    NodeScenario scenario =
+        coarse("The pod web runs, with the restart policy OnFailure.")
+            .pod(Pods.web(PodSpec.of(APP).withRestartPolicy(RestartPolicy.ON_FAILURE)))
+            .fromRunningPods()
+            .without(Grain.NO_BACK_OFF_RESET)
+            .allow(2, CRASH)
+            .allow(1, CLEAN_EXIT)
+            .goals(node -> shows(node, "CrashLoopBackOff", app -> app.state().equals(backingOff)))
+            .goals(
+                node ->
+                    shows(
+                        node,
+                        "a success at the third try",
+                        app -> app.hasSucceeded() && app.restartCount() == 2));
+    return new Survey("crash-loop", "A job that crashes, backs off and succeeds", scenario);
+  }
+
+  private static Survey sidecars() {
+    PodSpec spec =
+        PodSpec.of(APP)
+            .withInitContainers(INIT, PROXY.withProbe(ProbeType.STARTUP, Probe.DEFAULT))
+            .withRestartPolicy(RestartPolicy.NEVER)
+            .withVolumes("data");
+    NodeScenario scenario =
+        coarse(CREATED)
+            .pod(Pods.web(spec))
+            .allow(1, DELETION, CLEAN_EXIT, CRASH)
+            .allow(1, IGNORED_STOP)
+            .goals(Goals::podBecomesReady)
+            .goals(Goals::podIsCleanedUp)
+            .goals(
+                node ->
+                    node.model.mustSee(
+                        "the grace period runs out",
+                        node.workers.calls("expireGracePeriod"),
+                        (event, before) -> Boolean.TRUE.equals(event.reply())));
+    return new Survey(
+        "sidecars", "A volume, an init container and a sidecar around a job", scenario);
+  }
+
+  private static Survey admission() {
+    PodSpec large = PodSpec.of(APP.withRequests(new Resources(600, 0)));
+    NodeScenario scenario =
+        coarse("The pods web and rival have just been bound to a node with room for one.")
+            .pod(Pods.web(large))
+            .pod(PodManifest.of("rival", large))
+            .capacity(new Resources(1_000, 0))
+            .allow(1, KUBELET_RESTART, FORCE_DELETION)
+            .goals(Goals::podBecomesReady)
+            .goals(
+                node ->
+                    node.model.mustSee(
+                        "a pod is refused",
+                        ReportingRules.events(node, PodEvent.Reason.OUT_OF_CPU),
+                        (event, before) -> true));
+    return new Survey("admission", "Two pods on a node with room for one", scenario);
+  }
+
+  private static Survey staticPodEdit() {
+    NodeScenario scenario =
+        coarse("The static pod web runs.")
+            .staticPod(Pods.web())
+            .staticPod(Pods.web().withLabel("revision", "2"))
+            .fromRunningPods()
+            .allow(1, MANIFEST_WRITE)
+            .goals(Surveys::bothHaveAWorker);
+    return new Survey("static-pod-edit", "A static pod's new version waits for the old", scenario);
+  }
+
+  private static Survey namesake() {
+    NodeScenario scenario =
+        coarse("The pod web runs.")
+            .pod(Pods.web())
+            .fromRunningPods()
+            .allow(1, NAMESAKE)
+            .goals(Surveys::bothHaveAWorker);
+    return new Survey(
+        "namesake", "A pod is force-deleted and created again under its name", scenario);
+  }
+
+  private static NodeScenario coarse(String setting) {
+    return new NodeScenario(setting)
+        .with(Grain.ATOMIC_RELIST, Grain.ATOMIC_STATUS_WRITE, Grain.ATOMIC_PROBES);
+  }
+
+  private static void shows(ExploredNode node, String what, Predicate<ContainerStatus> app) {
+    node.model.mustReach(
+        "the API shows " + what,
+        state ->
+            state.get(node.api).list().stream()
+                .flatMap(pod -> pod.status().containerStatuses().stream())
+                .anyMatch(app));
+  }
+
+  private static void bothHaveAWorker(ExploredNode node) {
+    node.model.mustReach(
+        "the new pod has a worker while the old one could still run",
+        state ->
+            state.get(node.workers).values().stream()
+                    .filter(PodWorker::couldHaveRunningContainers)
+                    .count()
+                == 2);
   }
 
   private static void allFourAtOnce(ExploredNode node) {

@@ -27,7 +27,6 @@ import static dev.podrace.spec.node.Samples.twoVersions;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podrace.model.pod.Container;
-import dev.podrace.model.pod.ContainerState;
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.Probe;
@@ -42,19 +41,15 @@ import org.junit.jupiter.api.Named;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** The shipped code under every rule, in the parts of the lifecycle that no race is about. */
+/**
+ * The shipped code under every rule, in wider scenarios than {@code podrace check} has time for.
+ */
 class FeaturesIT {
   static Stream<Named<Scenario>> scenarios() {
     Probe delayed = new Probe(Duration.ofSeconds(5), Duration.ofSeconds(5), 2, 2);
     Container probed =
         APP.withProbe(ProbeType.STARTUP, AT_ONCE).withProbe(ProbeType.LIVENESS, AT_ONCE);
     return Stream.of(
-        Named.of(
-            "a crash loop, with its back-off and the reset",
-            coarse(running(PLAIN))
-                .allow(3, CRASH)
-                .without(Grain.NO_BACK_OFF_RESET)
-                .goals(FeaturesIT::backOffShows)),
         Named.of(
             "the periodic resync",
             coarse(created(PLAIN)).allow(1, DELETION, CRASH).without(Grain.NO_RESYNC)),
@@ -84,6 +79,9 @@ class FeaturesIT {
             coarse(created(PLAIN.withVolumes("data")))
                 .allow(1, DELETION, FORCE_DELETION)
                 .allow(1, FAILED_CALL, KUBELET_RESTART)),
+        Named.of(
+            "a namesake, with status writes at full grain",
+            running(PLAIN).with(Grain.ATOMIC_RELIST).allow(1, Disturbance.NAMESAKE)),
         Named.of("admission", coarse(rivals()).allow(1, FORCE_DELETION).allow(1, KUBELET_RESTART)),
         Named.of(
             "a static pod from its creation",
@@ -105,15 +103,5 @@ class FeaturesIT {
   @MethodSource("scenarios")
   void keepsEveryRule(Scenario scenario) {
     assertThat(Searches.assertHolds(scenario, Effort.DEFAULT).size().states()).isGreaterThan(100);
-  }
-
-  private static void backOffShows(ExploredNode node) {
-    ContainerState backingOff = new ContainerState.Waiting("CrashLoopBackOff");
-    node.model.mustReach(
-        "the API shows CrashLoopBackOff",
-        state ->
-            state.get(node.api).list().stream()
-                .flatMap(pod -> pod.status().containerStatuses().stream())
-                .anyMatch(container -> container.state().equals(backingOff)));
   }
 }

@@ -7,6 +7,7 @@ import static dev.podrace.spec.node.Disturbance.FORCE_DELETION;
 import static dev.podrace.spec.node.Disturbance.KUBELET_RESTART;
 import static dev.podrace.spec.node.Disturbance.MANIFEST_REMOVAL;
 import static dev.podrace.spec.node.Disturbance.MANIFEST_WRITE;
+import static dev.podrace.spec.node.Disturbance.NAMESAKE;
 import static dev.podrace.spec.node.Disturbance.PROBE_FAILURE;
 import static dev.podrace.spec.node.Samples.APP;
 import static dev.podrace.spec.node.Samples.AT_ONCE;
@@ -28,6 +29,7 @@ import dev.podrace.model.driver.Wakeups;
 import dev.podrace.model.mirror.StaticPodSlots;
 import dev.podrace.model.network.AddressPool;
 import dev.podrace.model.pleg.PodCache;
+import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodCondition;
@@ -36,7 +38,9 @@ import dev.podrace.model.pod.PodPhase;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.pod.PodUid;
+import dev.podrace.model.pod.Probe;
 import dev.podrace.model.pod.ProbeType;
+import dev.podrace.model.pod.SandboxId;
 import dev.podrace.model.port.ApiServer;
 import dev.podrace.model.port.ContainerInfo;
 import dev.podrace.model.port.ContainerRecord;
@@ -45,6 +49,7 @@ import dev.podrace.model.port.NetworkPlugin;
 import dev.podrace.model.port.PortException;
 import dev.podrace.model.port.ProbeRunner;
 import dev.podrace.model.port.Volumes;
+import dev.podrace.model.prober.ProbeKey;
 import dev.podrace.model.prober.ProbeResults;
 import dev.podrace.model.status.StatusStore;
 import dev.podrace.model.status.StoredStatus;
@@ -160,14 +165,51 @@ class NodeRulesTest {
                       store.addPod(call.argument(0, Pod.class).withStatus(PodStatus.UNREPORTED));
                       return null;
                     }),
-            in(StatusRules.SUCCESS_IS_OBSERVED, running(JOB).allow(1, CRASH))
+            in(StatusRules.OUTCOME_IS_OBSERVED, running(JOB).allow(1, CRASH))
                 .seeingContainers(real -> new ContainerRecord(real.info(), real.image(), 0)),
-            in(StatusRules.ALWAYS_NEVER_ENDS, created(PLAIN))
+            in(StatusRules.POLICY_DECIDES_THE_END, created(PLAIN))
                 .writing(status -> status.withPhase(PodPhase.FAILED, "")),
             in(
                     StatusRules.DELETE_AFTER_RELEASE,
                     running(PLAIN.withVolumes("data")).allow(1, DELETION))
                 .answering(Volumes.class, "ensureUnmounted", true),
+            in(StatusRules.STATUS_IS_THE_PODS_OWN, running(PLAIN).allow(1, NAMESAKE))
+                .replacing(
+                    ApiServer.class,
+                    "getPod",
+                    (api, call, original) ->
+                        api.getPod(call.argument(0, PodName.class))
+                            .map(pod -> pod.mirroring(new PodUid("web-1")))),
+            in(ContainerRules.GRACE_IS_GIVEN, running(PLAIN).allow(1, DELETION))
+                .replacing(
+                    ContainerRuntime.class,
+                    "beginStopContainer",
+                    (runtime, call, original) ->
+                        runtime.beginStopContainer(
+                            call.argument(0, ContainerId.class), Duration.ZERO)),
+            in(ContainerRules.RESTARTS_ARE_COUNTED, running(PLAIN).allow(1, CRASH))
+                .replacing(
+                    ContainerRuntime.class,
+                    "createContainer",
+                    (runtime, call, original) ->
+                        runtime.createContainer(
+                            call.argument(0, SandboxId.class),
+                            call.argument(1, Container.class),
+                            0)),
+            in(ProbeRules.VERDICTS_ARE_EARNED, created(readinessProbed))
+                .answering(ProbeRunner.class, "probe", true),
+            in(
+                    ProbeRules.THRESHOLDS_ARE_KEPT,
+                    running(PodSpec.of(APP.withProbe(ProbeType.LIVENESS, Probe.DEFAULT)))
+                        .allow(1, PROBE_FAILURE))
+                .replacing(
+                    ProbeResults.class,
+                    "contradict",
+                    (results, call, original) ->
+                        results.contradict(
+                            call.argument(0, ProbeKey.class),
+                            call.argument(1, ContainerId.class),
+                            1)),
             in(
                     ProgressRules.READINESS_FOLLOWS_PROBE,
                     running(readinessProbed).allow(1, PROBE_FAILURE))

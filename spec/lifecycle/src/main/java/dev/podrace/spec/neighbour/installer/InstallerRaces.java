@@ -39,8 +39,8 @@ public final class InstallerRaces {
           List.of("openshift/library-go#1913", "openshift/library-go#1929"),
           "The installer records which node it is upgrading with a write that checks no version,"
               + " and reads that record back through a cache. Its next pass finds the cache"
-              + " without the write, takes no node to be in progress, and picks another, which has"
-              + " just turned unready. The cache then delivers both records in turn, and each gets"
+              + " without the write, takes no node to be in progress, and picks again. The members'"
+              + " readiness has changed meanwhile, so it picks another node. The cache then delivers both records in turn, and each gets"
               + " an installer pod.",
           "After any attempt to write, the installer reads the live version, and does nothing until"
               + " its cache has reached it.",

@@ -1,0 +1,163 @@
+package dev.podrace.spec.node;
+
+import dev.podrace.explorer.Event;
+import dev.podrace.explorer.Monitor;
+import dev.podrace.explorer.State;
+import dev.podrace.model.cell.Lists;
+import dev.podrace.model.cell.PersistentMap;
+import dev.podrace.model.memory.EngineState.Instance;
+import dev.podrace.model.pod.ContainerId;
+import dev.podrace.model.pod.ContainerStatus;
+import dev.podrace.model.pod.PodStatus;
+import dev.podrace.model.pod.Probe;
+import dev.podrace.model.pod.ProbeType;
+import dev.podrace.model.port.ContainerInfo;
+import dev.podrace.spec.check.Rule;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiPredicate;
+
+/** Rules about what a probe must have shown before the kubelet acts on it. */
+public final class ProbeRules {
+  public static final Rule VERDICTS_ARE_EARNED =
+      Rule.safety(
+          "verdicts-are-earned",
+          "A running container shows as started, or as ready, only after that instance has passed its startup, or readiness, probe.");
+
+  public static final Rule THRESHOLDS_ARE_KEPT =
+      Rule.safety(
+          "thresholds-are-kept",
+          "A probe makes a container unready, or has it killed, only after as many failures in a row as its threshold.");
+
+  static final List<NodeRule> CHECKS =
+      List.of(
+          new NodeRule(VERDICTS_ARE_EARNED, ProbeRules::verdictsAreEarned),
+          new NodeRule(THRESHOLDS_ARE_KEPT, ProbeRules::thresholdsAreKept));
+
+  /** Equal results in a row. Only the latest instance of each container is remembered. */
+  private record Streak(ContainerId instance, int length) {}
+
+  /** One run of a probe on a container that the engine has. */
+  private record Asked(ContainerInfo container, ProbeType type, Probe probe) {
+    static Optional<Asked> in(ExploredNode node, Event event, State before) {
+      ProbeType type = event.call().argument(1, ProbeType.class);
+      return before
+          .get(node.engine)
+          .container(event.call().argument(0, ContainerId.class))
+          .filter(instance -> !event.failed())
+          .flatMap(instance -> of(node, instance.info(), type));
+    }
+
+    static Optional<Asked> of(ExploredNode node, ContainerInfo container, ProbeType type) {
+      return node.specOf(container.id().pod())
+          .container(container.name())
+          .map(spec -> spec.probes().get(type))
+          .map(probe -> new Asked(container, type, probe));
+    }
+
+    String key() {
+      return container.id().pod() + "/" + container.name() + "/" + type;
+    }
+
+    int streakIn(Map<String, Streak> streaks) {
+      Streak streak = streaks.get(key());
+      return streak != null && streak.instance().equals(container.id()) ? streak.length() : 0;
+    }
+
+    PersistentMap<String, Streak> withStreak(PersistentMap<String, Streak> streaks, int length) {
+      return length == streakIn(streaks)
+          ? streaks
+          : streaks.with(key(), new Streak(container.id(), length));
+    }
+  }
+
+  private ProbeRules() {}
+
+  private static void verdictsAreEarned(ExploredNode node, String id) {
+    Monitor<PersistentMap<String, Streak>> passed =
+        node.model.monitor(
+            "probes that have passed",
+            PersistentMap.<String, Streak>empty(),
+            node.engine
+                .calls("probe")
+                .and(call -> call.argument(1, ProbeType.class) != ProbeType.LIVENESS),
+            (all, event, before) ->
+                Asked.in(node, event, before)
+                    .filter(asked -> Boolean.TRUE.equals(event.reply()))
+                    .map(asked -> asked.withStreak(all, 1))
+                    .orElse(all));
+    node.model.never(
+        id,
+        node.api.calls("patchStatus"),
+        (event, before) -> {
+          BiPredicate<ContainerStatus, ProbeType> unearned =
+              (shown, type) ->
+                  shown
+                      .id()
+                      .flatMap(before.get(node.engine)::container)
+                      .filter(Instance::isRunning)
+                      .flatMap(real -> Asked.of(node, real.info(), type))
+                      .filter(asked -> asked.streakIn(before.get(passed)) == 0)
+                      .isPresent();
+          return event.call().argument(2, PodStatus.class).allContainerStatuses().stream()
+              .anyMatch(
+                  shown ->
+                      (shown.started() && unearned.test(shown, ProbeType.STARTUP))
+                          || (shown.ready() && unearned.test(shown, ProbeType.READINESS)));
+        });
+  }
+
+  private static void thresholdsAreKept(ExploredNode node, String id) {
+    // A threshold of 1 needs no count, and so costs no states.
+    Monitor<PersistentMap<String, Streak>> failures =
+        node.model.monitor(
+            "probe failures in a row",
+            PersistentMap.<String, Streak>empty(),
+            node.engine.calls("probe"),
+            (all, event, before) ->
+                Asked.in(node, event, before)
+                    .filter(asked -> asked.probe().failureThreshold() > 1)
+                    .map(
+                        asked ->
+                            asked.withStreak(
+                                all,
+                                Boolean.TRUE.equals(event.reply())
+                                    ? 0
+                                    : Math.min(
+                                        asked.streakIn(all) + 1, asked.probe().failureThreshold())))
+                    .orElse(all));
+    node.model.never(
+        id,
+        node.statuses
+            .calls("setContainerReadiness")
+            .and(call -> !call.argument(1, Boolean.class))
+            .or(node.engine.calls("beginStopContainer")),
+        (event, before) -> {
+          Instance instance =
+              before
+                  .get(node.engine)
+                  .container(event.call().argument(0, ContainerId.class))
+                  .filter(Instance::isRunning)
+                  .orElse(null);
+          boolean kill = event.call().method().equals("beginStopContainer");
+          if (instance == null
+              || (kill && Kills.hasCauseBesidesProbes(new Facts(node, before), instance))) {
+            return false;
+          }
+          List<Asked> blamed =
+              (kill
+                      ? Lists.without(instance.failingProbes(), ProbeType.READINESS::equals)
+                      : List.of(ProbeType.READINESS))
+                  .stream()
+                      .flatMap(type -> Asked.of(node, instance.info(), type).stream())
+                      .toList();
+          return !blamed.isEmpty()
+              && blamed.stream()
+                  .allMatch(
+                      asked ->
+                          Math.max(1, asked.streakIn(before.get(failures)))
+                              < asked.probe().failureThreshold());
+        });
+  }
+}
