@@ -89,7 +89,7 @@ final class Surveys {
     ContainerState backingOff = new ContainerState.Waiting("CrashLoopBackOff");
     NodeScenario scenario =
         coarse("The pod web runs, with the restart policy OnFailure.")
-            .pod(Pods.web(PodSpec.of(APP).withRestartPolicy(RestartPolicy.ON_FAILURE)))
+            .pod(Pods.web(PodSpec.of(APP.withProbe(ProbeType.READINESS, Probe.DEFAULT)).withRestartPolicy(RestartPolicy.ON_FAILURE)))
             .fromRunningPods()
             .without(Grain.NO_BACK_OFF_RESET)
             .allow(2, CRASH)
@@ -101,7 +101,7 @@ final class Surveys {
                         node,
                         "a success at the third try",
                         app -> app.hasSucceeded() && app.restartCount() == 2));
-    return new Survey("crash-loop", "A job that crashes, backs off and succeeds", scenario);
+    return new Survey("crash-loop", "A probed job that crashes, backs off and succeeds", scenario);
   }
 
   private static Survey sidecars() {
