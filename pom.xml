@@ -23,6 +23,7 @@
     <module>spec/explorer</module>
     <module>spec/lifecycle</module>
     <module>spec/cli</module>
+    <module>stress</module>
   </modules>
 
   <properties>

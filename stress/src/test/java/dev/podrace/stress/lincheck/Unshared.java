@@ -1,0 +1,81 @@
+package dev.podrace.stress.lincheck;
+
+import static org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt.forClasses;
+
+import dev.podrace.model.cell.PersistentMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jetbrains.lincheck.datastructures.ManagedStrategyGuarantee;
+
+/**
+ * Code that touches no shared mutable state, so that the model checker need not switch threads in
+ * it. Without this it switches at each step of each iterator, and exhausts nothing.
+ */
+public final class Unshared {
+  /** The model's immutable values and pure decisions. An architecture rule keeps them so. */
+  private static final String VALUES =
+      "dev\\.podrace\\.model\\.(pod\\..*|.*\\.(Lists|Change|Leases|PodStatuses"
+          + "|RuntimeStatus|PodWorker|PodBackOff|NodeInfo|StoredStatus))([.$].*)?";
+
+  /** By prefix: the JDK's immutable collections, and what iterating over the model's map uses. */
+  private static final List<String> COLLECTIONS =
+      List.of(
+          "java.util.List",
+          "java.util.ImmutableCollections",
+          "java.util.AbstractMap",
+          "java.util.Collections");
+
+  /** None takes a callback: a stream does, and a snapshot reads its cells inside one. */
+  private static final Set<String> COLLECTION_READS =
+      Set.of(
+          "copyOf",
+          "iterator",
+          "hasNext",
+          "next",
+          "size",
+          "equals",
+          "getKey",
+          "getValue",
+          "get",
+          "contains",
+          "indexOf");
+
+  /**
+   * Never its updates. Lincheck takes an object for thread-local until it sees it published, so it
+   * would miss every race on a cell that went into the directory unobserved.
+   */
+  private static final Set<String> MAP_READS =
+      Set.of("get", "containsKey", "entrySet", "keySet", "values", "iterator", "equals");
+
+  /** Lincheck asks at every method call. */
+  private static final Map<String, Boolean> IS_VALUE = new ConcurrentHashMap<>();
+
+  private Unshared() {}
+
+  /** Says whether the model checker runs each method of this class as one invisible step. */
+  public static boolean isValue(String className) {
+    return IS_VALUE.computeIfAbsent(className, name -> name.matches(VALUES));
+  }
+
+  private static boolean isCollection(String className) {
+    for (String prefix : COLLECTIONS) {
+      if (className.startsWith(prefix)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  static List<ManagedStrategyGuarantee> guarantees() {
+    return List.of(
+        forClasses(Unshared::isValue).allMethods().ignore(),
+        forClasses(Unshared::isCollection).methods(COLLECTION_READS::contains).ignore(),
+        forClasses((String name) -> name.startsWith(PersistentMap.class.getName()))
+            .methods(MAP_READS::contains)
+            .ignore(),
+        forClasses(Bridge.Checked.class.getCanonicalName()).methods("unobserved").ignore(),
+        forClasses("dev.podrace.stress.component.Twin").methods("tryOnCopy").ignore());
+  }
+}

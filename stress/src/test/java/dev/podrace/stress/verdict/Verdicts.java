@@ -1,0 +1,66 @@
+package dev.podrace.stress.verdict;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.ParameterContext;
+import org.junit.jupiter.api.extension.ParameterResolver;
+
+/** The results of a whole run, of any tool. When the run ends they are saved and printed. */
+public final class Verdicts implements AutoCloseable {
+  /** Where a run leaves its files. */
+  public static final Path OUTPUT = Path.of(System.getProperty("stress.output", "target"));
+
+  private static final String ROW = "%-52s %-9s %-10s %-10s %7s%n";
+
+  /** Hands the run's one instance to each test that has a parameter of this type. */
+  public static final class Resolver implements ParameterResolver {
+    @Override
+    public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
+      return parameter.getParameter().getType() == Verdicts.class;
+    }
+
+    @Override
+    public Object resolveParameter(ParameterContext parameter, ExtensionContext context) {
+      return context
+          .getRoot()
+          .getStore(ExtensionContext.Namespace.GLOBAL)
+          .getOrComputeIfAbsent(Verdicts.class, key -> new Verdicts(), Verdicts.class);
+    }
+  }
+
+  record Document(int version, List<Result> results) {}
+
+  private final List<Result> results = new ArrayList<>();
+
+  Verdicts() {}
+
+  /** Adds a row. Call it before asserting, so that a failure is on record too. */
+  public synchronized void add(Result result) {
+    results.add(result);
+  }
+
+  @Override
+  public synchronized void close() throws IOException {
+    results.sort(Comparator.comparing(Result::test).thenComparing(Result::variant));
+    save(OUTPUT.resolve("verdicts.json"));
+    StringBuilder table =
+        new StringBuilder(ROW.formatted("test", "tool", "variant", "verdict", "runs"));
+    for (Result row : results) {
+      table.append(ROW.formatted(row.test(), row.tool(), row.variant(), row.verdict(), row.runs()));
+    }
+    System.out.print(table);
+  }
+
+  synchronized void save(Path file) throws IOException {
+    new ObjectMapper()
+        .enable(
+            SerializationFeature.INDENT_OUTPUT, SerializationFeature.WRITE_ENUMS_USING_TO_STRING)
+        .writeValue(file.toFile(), new Document(1, results));
+  }
+}
