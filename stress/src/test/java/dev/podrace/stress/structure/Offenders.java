@@ -1,0 +1,71 @@
+package dev.podrace.stress.structure;
+
+import dev.podrace.model.cell.Cell;
+import dev.podrace.model.component.Component;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.Lock;
+import java.util.function.IntSupplier;
+
+/** Code that breaks the rules, to show that they can fail. None of it runs. */
+final class Offenders {
+  private Offenders() {}
+
+  /** Innocent itself: it is what it calls that breaks the rule. */
+  static final class Caller implements Component<Object> {
+    @Override
+    public Object snapshot() {
+      return new Object[] {new InMethod(), new InBlock(), new Library()};
+    }
+  }
+
+  static final class InMethod {
+    synchronized void run() {}
+  }
+
+  static final class InBlock {
+    int hash() {
+      synchronized (this) {
+        return hashCode();
+      }
+    }
+  }
+
+  static final class Library {
+    Object run(Lock lock, AtomicReference<String> name, Cell<String> cell) {
+      lock.unlock();
+      name.updateAndGet(String::trim);
+      name.compareAndSet(null, cell.get());
+      return new ConcurrentHashMap<String, String>();
+    }
+  }
+
+  static final class Fields {
+    private int guarded;
+    private int afterBlock;
+    private int inLambda;
+    private int viaHelper;
+
+    synchronized IntSupplier locked() {
+      guarded++;
+      afterBlock++;
+      inLambda++;
+      help();
+      return () -> inLambda;
+    }
+
+    int unlocked() {
+      synchronized (this) {
+        if (guarded == 0) {
+          return 0;
+        }
+        guarded--;
+      }
+      return afterBlock + help();
+    }
+
+    private int help() {
+      return viaHelper++;
+    }
+  }
+}
