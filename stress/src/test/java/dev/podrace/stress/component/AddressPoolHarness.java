@@ -12,6 +12,7 @@ import dev.podrace.model.network.Leases;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.SandboxId;
 import dev.podrace.stress.lincheck.Calls;
+import dev.podrace.stress.lincheck.Twin;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

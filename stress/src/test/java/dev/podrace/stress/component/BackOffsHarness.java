@@ -15,6 +15,7 @@ import dev.podrace.model.worker.BackOff;
 import dev.podrace.model.worker.BackOffs;
 import dev.podrace.model.worker.PodBackOff;
 import dev.podrace.stress.lincheck.Calls;
+import dev.podrace.stress.lincheck.Twin;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -8,6 +8,7 @@ import dev.podrace.model.cell.Change;
 import dev.podrace.model.component.Component;
 import dev.podrace.model.component.Concurrency;
 import dev.podrace.stress.lincheck.Calls;
+import dev.podrace.stress.lincheck.Twin;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

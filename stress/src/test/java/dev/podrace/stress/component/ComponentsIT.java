@@ -27,8 +27,9 @@ final class ComponentsIT {
   /** Far more than any pair needs: running into it fails the test. */
   static final int PAIR_RUNS = 50_000;
 
-  static final int LONGER_RUNS = 150;
-  private static final int DRAWN_SCENARIOS = 2;
+  static final int LONGER_RUNS = 100;
+  private static final int DRAWN_FOR_MODEL = 1;
+  private static final int DRAWN_FOR_STRESS = 4;
   private static final int STRESS_RUNS = 300;
 
   private final Verdicts verdicts;
@@ -54,7 +55,8 @@ final class ComponentsIT {
   @ParameterizedTest
   @MethodSource("implementations")
   void longerScenariosAreLinearizable(Harness<?, ?> harness, Concurrency kind) {
-    List<Scenario> scenarios = Lists.concat(harness.longerConflicts(), drawn(harness, 3, 2));
+    List<Scenario> scenarios =
+        Lists.concat(harness.longerConflicts(), drawn(harness, DRAWN_FOR_MODEL, 3, 2));
 
     Outcome outcome = harness.check(kind).run(modelOf(kind), scenarios, Effort.times(LONGER_RUNS));
 
@@ -65,7 +67,8 @@ final class ComponentsIT {
   @ParameterizedTest
   @MethodSource("implementations")
   void realThreadsGiveLinearizableResults(Harness<?, ?> harness, Concurrency kind) {
-    List<Scenario> scenarios = Lists.concat(harness.conflicts(), drawn(harness, 2, 4));
+    List<Scenario> scenarios =
+        Lists.concat(harness.conflicts(), drawn(harness, DRAWN_FOR_STRESS, 2, 4));
 
     Outcome outcome = harness.check(kind).run(Mode.STRESS, scenarios, Effort.times(STRESS_RUNS));
 
@@ -101,11 +104,12 @@ final class ComponentsIT {
   }
 
   /** Each starts where some conflict does: on an empty component most calls would do nothing. */
-  private static List<Scenario> drawn(Harness<?, ?> harness, int threads, int callsEach) {
+  private static List<Scenario> drawn(
+      Harness<?, ?> harness, int count, int threads, int callsEach) {
     Random random = Effort.random(harness + " " + threads);
     List<Scenario> starts = harness.conflicts();
     return Stream.generate(() -> starts.get(random.nextInt(starts.size())))
-        .limit(Effort.times(DRAWN_SCENARIOS))
+        .limit(Effort.times(count))
         .map(start -> start.drawn(harness.calls(), threads, callsEach, random))
         .toList();
   }

@@ -6,6 +6,7 @@ import dev.podrace.stress.lincheck.Calls;
 import dev.podrace.stress.lincheck.Check;
 import dev.podrace.stress.lincheck.Scenario;
 import dev.podrace.stress.lincheck.Subject;
+import dev.podrace.stress.lincheck.Twin;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
@@ -47,7 +48,8 @@ record Harness<C extends Component<S>, S>(
   }
 
   Subject<C> twin() {
-    return new Twin<>(flaw, state -> factory.apply(Concurrency.LOCK_FREE, state), initial);
+    return new Twin<>(
+        flaw, state -> factory.apply(Concurrency.LOCK_FREE, state), C::snapshot, initial);
   }
 
   Subject<C> specified() {

@@ -6,6 +6,7 @@ import static dev.podrace.stress.lincheck.Scenario.given;
 import dev.podrace.model.health.Health;
 import dev.podrace.model.health.HealthTracker;
 import dev.podrace.stress.lincheck.Calls;
+import dev.podrace.stress.lincheck.Twin;
 import java.util.List;
 
 final class HealthTrackerHarness {

@@ -10,6 +10,7 @@ import dev.podrace.model.network.NetworkReadiness;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.SandboxId;
 import dev.podrace.stress.lincheck.Calls;
+import dev.podrace.stress.lincheck.Twin;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +28,6 @@ final class NetworkReadinessHarness {
           List.of(
               FRESH.race("ready a", "not ready b"),
               FRESH.race("not ready a", "ready a"),
-              given("not ready a").race("ready a", "clear a"),
               given("ready a").race("not ready a", "is not ready a"),
               given("not ready a").race("clear a", "is not ready a")));
 

@@ -12,6 +12,7 @@ import dev.podrace.model.pleg.PodCache;
 import dev.podrace.model.pleg.RuntimeStatus;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.stress.lincheck.Calls;
+import dev.podrace.stress.lincheck.Twin;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

@@ -17,6 +17,7 @@ import dev.podrace.model.worker.PodWorkers;
 import dev.podrace.model.worker.SyncActions;
 import dev.podrace.stress.lincheck.Calls;
 import dev.podrace.stress.lincheck.Scenario;
+import dev.podrace.stress.lincheck.Twin;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -15,6 +15,7 @@ import dev.podrace.model.prober.ProbeKey;
 import dev.podrace.model.prober.ProbeResults;
 import dev.podrace.model.prober.ProbeRun;
 import dev.podrace.stress.lincheck.Calls;
+import dev.podrace.stress.lincheck.Twin;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +40,7 @@ final class ProbeResultsHarness {
               given("dead a1").race("dead a1", "see a2"),
               given("dead a1").race("alive a1", "unready a1"),
               given("dead a1").race("dead a1", "failed a"),
-              given("dead a1").race("dead a1", "remove a")));
+              given("dead a1", "dead a1").race("remove a", "failed a")));
 
   private ProbeResultsHarness() {}
 

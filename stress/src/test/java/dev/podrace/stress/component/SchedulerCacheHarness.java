@@ -16,6 +16,7 @@ import dev.podrace.model.neighbour.scheduler.SchedulerCache;
 import dev.podrace.model.pod.PodName;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.stress.lincheck.Calls;
+import dev.podrace.stress.lincheck.Twin;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

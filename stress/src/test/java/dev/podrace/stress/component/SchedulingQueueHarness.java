@@ -10,6 +10,7 @@ import dev.podrace.model.neighbour.scheduler.SchedulingQueue;
 import dev.podrace.model.pod.PodName;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.stress.lincheck.Calls;
+import dev.podrace.stress.lincheck.Twin;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +29,7 @@ final class SchedulingQueueHarness {
           List.of(
               FRESH.race("put a", "put b"),
               FRESH.race("put a", "relabel a"),
-              given("put a").race("relabel a", "remove a"),
+              given("put a").race("relabel a", "get a"),
               given("put a").race("remove a", "get a")));
 
   private SchedulingQueueHarness() {}

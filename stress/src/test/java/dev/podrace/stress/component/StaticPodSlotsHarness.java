@@ -10,6 +10,7 @@ import dev.podrace.model.mirror.StaticPodSlots;
 import dev.podrace.model.pod.PodName;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.stress.lincheck.Calls;
+import dev.podrace.stress.lincheck.Twin;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;

@@ -6,6 +6,7 @@ import static dev.podrace.stress.lincheck.Scenario.given;
 import dev.podrace.model.neighbour.installer.OperatorStatus;
 import dev.podrace.model.neighbour.installer.StatusCache;
 import dev.podrace.stress.lincheck.Calls;
+import dev.podrace.stress.lincheck.Twin;
 import java.util.List;
 import java.util.Optional;
 

@@ -25,6 +25,7 @@ import dev.podrace.model.status.Observation;
 import dev.podrace.model.status.StatusStore;
 import dev.podrace.model.status.StoredStatus;
 import dev.podrace.stress.lincheck.Calls;
+import dev.podrace.stress.lincheck.Twin;
 import java.util.List;
 import java.util.Map;
 

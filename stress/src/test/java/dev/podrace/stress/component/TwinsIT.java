@@ -10,7 +10,6 @@ import dev.podrace.stress.lincheck.Outcome;
 import dev.podrace.stress.lincheck.Subject;
 import dev.podrace.stress.verdict.Result.Variant;
 import dev.podrace.stress.verdict.Verdicts;
-import java.util.Locale;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -33,8 +32,7 @@ final class TwinsIT {
   void theTwinIsCaught(Harness<?, ?> harness) {
     Outcome outcome = harness.checkOfTwin().run(Mode.MODEL, harness.pairs(), PAIR_RUNS);
 
-    String flaw = harness.flaw().name().toLowerCase(Locale.ROOT).replace('_', ' ');
-    verdicts.add(outcome.as(harness + ": " + flaw, Variant.BROKEN));
+    verdicts.add(outcome.as(harness + ": " + harness.flaw(), Variant.BROKEN));
     assertThat(outcome.failure()).contains(NOT_LINEARIZABLE, harness.flaw().culprit);
   }
 

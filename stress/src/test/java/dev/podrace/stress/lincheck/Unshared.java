@@ -76,6 +76,6 @@ public final class Unshared {
             .methods(MAP_READS::contains)
             .ignore(),
         forClasses(Bridge.Checked.class.getCanonicalName()).methods("unobserved").ignore(),
-        forClasses("dev.podrace.stress.component.Twin").methods("tryOnCopy").ignore());
+        forClasses(Twin.class.getName()).methods("tryOnCopy").ignore());
   }
 }

@@ -1,27 +1,30 @@
-package dev.podrace.stress.component;
+package dev.podrace.stress.lincheck;
 
-import dev.podrace.model.component.Component;
-import dev.podrace.stress.lincheck.Call;
-import dev.podrace.stress.lincheck.Subject;
+import java.util.Locale;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 
 /**
- * A component with the shipped decisions and broken synchronization. Each call is made on a private
+ * A subject with the shipped decisions and broken synchronization. Each call is made on a private
  * copy, whose state is then stored back. That is right on one thread, so only a race can expose it.
  */
-final class Twin<C extends Component<S>, S> implements Subject<C> {
+public final class Twin<C, S> implements Subject<C> {
   /** How the state is stored back. */
-  enum Flaw {
+  public enum Flaw {
     DROPPED_LOCK("storeWithoutLock"),
     CHECK_THEN_ACT("checkThenStore"),
     CAS_WITHOUT_RETRY("compareAndSetOnce");
 
     /** The method that Lincheck's trace of the violation must pass through. */
-    final String culprit;
+    public final String culprit;
 
     Flaw(String culprit) {
       this.culprit = culprit;
+    }
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT).replace('_', ' ');
     }
   }
 
@@ -29,11 +32,14 @@ final class Twin<C extends Component<S>, S> implements Subject<C> {
 
   private final Flaw flaw;
   private final Function<S, C> restore;
+  private final Function<C, S> snapshot;
   private final AtomicReference<S> state;
 
-  Twin(Flaw flaw, Function<S, C> restore, S initial) {
+  /** Takes the ways from a state to the shipped code, and back. */
+  public Twin(Flaw flaw, Function<S, C> restore, Function<C, S> snapshot, S initial) {
     this.flaw = flaw;
     this.restore = restore;
+    this.snapshot = snapshot;
     this.state = new AtomicReference<>(initial);
   }
 
@@ -51,7 +57,7 @@ final class Twin<C extends Component<S>, S> implements Subject<C> {
   private Trial<S> tryOnCopy(S seen, Call<C> call) {
     C copy = restore.apply(seen);
     Object result = call.action().apply(copy);
-    S next = copy.snapshot();
+    S next = snapshot.apply(copy);
     return new Trial<>(result, next.equals(seen) ? seen : next);
   }
 

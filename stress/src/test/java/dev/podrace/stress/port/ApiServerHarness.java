@@ -1,0 +1,148 @@
+package dev.podrace.stress.port;
+
+import static dev.podrace.stress.lincheck.Scenario.FRESH;
+import static dev.podrace.stress.lincheck.Scenario.given;
+
+import dev.podrace.model.memory.InMemoryApiServer;
+import dev.podrace.model.pod.Container;
+import dev.podrace.model.pod.Pod;
+import dev.podrace.model.pod.PodManifest;
+import dev.podrace.model.pod.PodName;
+import dev.podrace.model.pod.PodPhase;
+import dev.podrace.model.pod.PodSource;
+import dev.podrace.model.pod.PodSpec;
+import dev.podrace.model.pod.PodStatus;
+import dev.podrace.model.pod.PodUid;
+import dev.podrace.model.port.ApiServer;
+import dev.podrace.model.port.PortException;
+import dev.podrace.stress.lincheck.Calls;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Pod A's first UID is {@code a-1}, so calls with it meet the precondition once A is replaced. */
+final class ApiServerHarness {
+  private static final PodSpec SPEC = PodSpec.of(Container.of("app", "image"));
+  private static final PodManifest FIRST = PodManifest.of("a", SPEC);
+  private static final PodManifest SECOND = PodManifest.of("b", SPEC);
+  private static final PodUid UID = new PodUid("a-1");
+
+  static final PortHarness<ApiServer> HARNESS =
+      PortHarness.of(
+          "InMemoryApiServer",
+          InMemoryApiServer::new,
+          InMemoryApiServer::snapshot,
+          InMemoryApiServer.Contents.EMPTY,
+          Specification::new,
+          calls(),
+          Stream.of(
+                  FRESH.race("create a", "create a"),
+                  FRESH.race("create a", "mirror b"),
+                  given("create a").race("fail a", "delete a"),
+                  given("create a").race("fail a", "force a"),
+                  given("create a").race("force a", "create a"),
+                  given("create a", "force a").race("create a", "fail a"),
+                  given("create a").race("delete a", "get a"),
+                  given("create a").race("force a", "list"))
+              .map(pair -> pair.then("list"))
+              .toList());
+
+  private ApiServerHarness() {}
+
+  private static Calls<ApiServer> calls() {
+    PodName name = FIRST.name();
+    PodStatus failed = PodStatus.UNREPORTED.withPhase(PodPhase.FAILED, "");
+    Pod fromFile = Pod.of(new PodUid("static"), SECOND, PodSource.FILE);
+    return new Calls<ApiServer>()
+        .ask("create a", api -> orRefusal(() -> api.createPod(FIRST)))
+        .ask("mirror b", api -> orRefusal(() -> api.createMirrorPod(fromFile)))
+        .ask("fail a", api -> orRefusal(() -> api.patchStatus(name, UID, failed)))
+        .ask("delete a", api -> delete(api, Duration.ofSeconds(5)))
+        .ask("force a", api -> delete(api, Duration.ZERO))
+        .ask("get a", api -> api.getPod(name))
+        .ask("list", ApiServer::listPods);
+  }
+
+  private static Object delete(ApiServer api, Duration grace) {
+    return orRefusal(
+        () -> {
+          api.deletePod(FIRST.name(), UID, grace);
+          return "accepted";
+        });
+  }
+
+  /** Lincheck would compare only the exception's class. */
+  private static Object orRefusal(Supplier<?> request) {
+    try {
+      return request.get();
+    } catch (PortException e) {
+      return e.kind();
+    }
+  }
+
+  private static final class Specification implements ApiServer {
+    private final Map<PodName, Pod> pods = new LinkedHashMap<>();
+    private int created;
+
+    @Override
+    public List<Pod> listPods() {
+      return List.copyOf(pods.values());
+    }
+
+    @Override
+    public Optional<Pod> getPod(PodName name) {
+      return Optional.ofNullable(pods.get(name));
+    }
+
+    @Override
+    public Pod createPod(PodManifest manifest) {
+      if (pods.containsKey(manifest.name())) {
+        throw new PortException(PortException.Kind.CONFLICT, "taken");
+      }
+      created++;
+      return put(
+          Pod.of(new PodUid(manifest.name().name() + "-" + created), manifest, PodSource.API));
+    }
+
+    @Override
+    public Pod createMirrorPod(Pod staticPod) {
+      return put(createPod(staticPod.manifest()).mirroring(staticPod.uid()));
+    }
+
+    @Override
+    public Pod patchStatus(PodName name, PodUid uid, PodStatus status) {
+      return put(find(name, uid).withStatus(status));
+    }
+
+    @Override
+    public void deletePod(PodName name, PodUid uid, Duration gracePeriod) {
+      Pod pod = find(name, uid);
+      if (gracePeriod.isZero() || pod.status().phase() == PodPhase.FAILED) {
+        pods.remove(name);
+      } else {
+        put(pod.deletingWithin(gracePeriod));
+      }
+    }
+
+    @Override
+    public void onPodsChanged(Runnable listener) {}
+
+    private Pod put(Pod pod) {
+      pods.put(pod.name(), pod);
+      return pod;
+    }
+
+    private Pod find(PodName name, PodUid uid) {
+      Pod pod =
+          getPod(name).orElseThrow(() -> new PortException(PortException.Kind.NOT_FOUND, "gone"));
+      if (!pod.uid().equals(uid)) {
+        throw new PortException(PortException.Kind.CONFLICT, "replaced");
+      }
+      return pod;
+    }
+  }
+}
