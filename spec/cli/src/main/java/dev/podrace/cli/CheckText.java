@@ -96,6 +96,9 @@ final class CheckText implements CheckReport {
         trace.variant().equals(Check.BUGGY)
             ? "The shortest run with the bug put back"
             : "The shortest run");
+    if (trace.steps().isEmpty() && trace.loopStart() == null) {
+      console.line("  It takes no step: the rule was broken on the way to the setting.");
+    }
     TraceText.brokenRule(console, trace);
   }
 

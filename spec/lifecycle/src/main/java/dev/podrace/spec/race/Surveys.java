@@ -89,7 +89,10 @@ final class Surveys {
     ContainerState backingOff = new ContainerState.Waiting("CrashLoopBackOff");
     NodeScenario scenario =
         coarse("The pod web runs, with the restart policy OnFailure.")
-            .pod(Pods.web(PodSpec.of(APP.withProbe(ProbeType.READINESS, Probe.DEFAULT)).withRestartPolicy(RestartPolicy.ON_FAILURE)))
+            .pod(
+                Pods.web(
+                    PodSpec.of(APP.withProbe(ProbeType.READINESS, Probe.DEFAULT))
+                        .withRestartPolicy(RestartPolicy.ON_FAILURE)))
             .fromRunningPods()
             .without(Grain.NO_BACK_OFF_RESET)
             .allow(2, CRASH)
