@@ -24,10 +24,15 @@ final class StateStore {
   StateStore(int[] initial) {
     this.slots = initial.length;
     this.layout = new BitLayout(slots);
-    while (size == 0) {
+    add(initial);
+  }
+
+  /** Returns the number of a state that is not packed yet, adding it if it is new. */
+  int add(int[] vector) {
+    while (true) {
       try {
-        long[] packed = pack(initial);
-        add(packed, 0, hash(packed));
+        long[] packed = pack(vector);
+        return add(packed, 0, hash(packed));
       } catch (BitLayout.Overflow e) {
         widen();
       }

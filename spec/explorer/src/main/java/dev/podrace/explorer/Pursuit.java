@@ -1,0 +1,178 @@
+package dev.podrace.explorer;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
+
+/**
+ * Looks for one run that brings a measure of progress to a goal, with few disturbances. It checks
+ * no rule. A {@link Search} asks what every run does; this asks whether any run does something.
+ *
+ * <p>It goes in rounds. The first has no disturbance, and each further one allows one more, near
+ * where the last got stuck. A round takes the states that have come furthest first, and unless it
+ * arrives it is exhaustive. The model needs a budget, whose size does not matter, and no
+ * allowances.
+ */
+public final class Pursuit {
+  /** How a pursuit ended. */
+  public enum End {
+    ARRIVED,
+    /** No run within the bounds comes further. */
+    STUCK,
+    OUT_OF_STATES
+  }
+
+  /**
+   * What a pursuit found.
+   *
+   * @param disturbances the names of those, faults included, on the first run that came furthest
+   */
+  public record Outcome(End end, int furthest, List<String> disturbances, int states) {}
+
+  /**
+   * What limits a pursuit.
+   *
+   * @param hindsight how far behind the furthest progress a disturbance may happen
+   * @param patience how many rounds in a row may come no further
+   */
+  public record Bounds(int hindsight, int patience, long maxStates) {}
+
+  private record Visit(int progress, List<String> disturbances) {}
+
+  private final Model model;
+  private final Memo progress;
+  private final int goal;
+  private final Bounds bounds;
+  private final Expander expander;
+  private final StateStore store;
+  private final List<Visit> visits = new ArrayList<>();
+
+  /** The states that are still to be expanded, by their progress. */
+  private final TreeMap<Integer, Deque<Integer>> open = new TreeMap<>();
+
+  private Visit best;
+
+  /** Prepares a pursuit. Progress must never fall along a run. */
+  public Pursuit(Model model, ToIntFunction<State> progress, int goal, Bounds bounds) {
+    if (model.budget.times == 0) {
+      throw new ModelException("a pursuit needs a model with a budget");
+    }
+    int[] initial = model.initialVector();
+    initial[model.budget.slot] = model.budget.times;
+    this.model = model;
+    this.progress = new Memo(model, "the measure of progress", progress);
+    this.goal = goal;
+    this.bounds = bounds;
+    this.expander = new Expander(model, true);
+    this.store = new StateStore(initial);
+    this.best = new Visit(this.progress.valueIn(initial), List.of());
+    enqueue(best);
+  }
+
+  /**
+   * Runs the pursuit, once. In each round a {@code lastResort} is tried only if no other will do.
+   */
+  public Outcome run(Predicate<String> lastResort) {
+    drain();
+    int roundStart = 0;
+    for (int stalls = 0; stalls < bounds.patience() && isOn() && roundStart < visits.size(); ) {
+      int stuckAt = best.progress();
+      int roundEnd = visits.size();
+      for (Predicate<String> allowed : List.of(lastResort.negate(), lastResort)) {
+        for (int state = roundStart; state < roundEnd && isOn(); state++) {
+          if (visits.get(state).progress() >= stuckAt - bounds.hindsight()) {
+            disturb(state, allowed);
+          }
+        }
+        drain();
+      }
+      roundStart = roundEnd;
+      stalls = best.progress() > stuckAt ? 0 : stalls + 1;
+    }
+    End end = best.progress() >= goal ? End.ARRIVED : isOn() ? End.STUCK : End.OUT_OF_STATES;
+    return new Outcome(end, best.progress(), best.disturbances(), visits.size());
+  }
+
+  /** Returns the distinct values in the states that came furthest, the least disturbed first. */
+  public <T> List<T> atFurthest(Function<State, T> view) {
+    Set<T> values = new LinkedHashSet<>();
+    Memo collect =
+        new Memo(
+            model,
+            "the view",
+            state -> {
+              values.add(view.apply(state));
+              return 0;
+            });
+    for (int state = 0; state < visits.size(); state++) {
+      if (visits.get(state).progress() == best.progress()) {
+        collect.valueIn(store.vectorOf(state));
+      }
+    }
+    return List.copyOf(values);
+  }
+
+  private boolean isOn() {
+    return best.progress() < goal && visits.size() <= bounds.maxStates();
+  }
+
+  private void drain() {
+    while (!open.isEmpty() && isOn()) {
+      Deque<Integer> furthest = open.lastEntry().getValue();
+      int state = furthest.removeLast();
+      if (furthest.isEmpty()) {
+        open.pollLastEntry();
+      }
+      List<String> disturbances = visits.get(state).disturbances();
+      expander.expand(store.vectorOf(state), (next, moved, disturbed) -> offer(next, disturbances));
+    }
+  }
+
+  /** Stored states have spent their budget, so that one is the same however it was come by. */
+  private void disturb(int state, Predicate<String> allowed) {
+    int[] vector = store.vectorOf(state);
+    vector[model.budget.slot]--;
+    List<String> earlier = visits.get(state).disturbances();
+    expander.expand(
+        vector,
+        (next, moved, disturbed) -> {
+          if (disturbed && allowed.test(currentDisturbance())) {
+            offer(next, Stream.concat(earlier.stream(), Stream.of(currentDisturbance())).toList());
+          }
+        });
+  }
+
+  private String currentDisturbance() {
+    List<Move> moves = expander.currentMove();
+    return moves.stream()
+        .map(Move::fault)
+        .filter(Objects::nonNull)
+        .map(fault -> fault.name)
+        .findFirst()
+        .orElse(moves.get(moves.size() - 1).actor().name());
+  }
+
+  private void offer(int[] vector, List<String> disturbances) {
+    if (vector[model.crashedSlot] != 0) {
+      throw new ModelException("an exception escapes a pass; a search shows the run");
+    }
+    if (store.add(vector) == visits.size()) {
+      enqueue(new Visit(progress.valueIn(vector), disturbances));
+    }
+  }
+
+  private void enqueue(Visit visit) {
+    open.computeIfAbsent(visit.progress(), any -> new ArrayDeque<>()).add(visits.size());
+    visits.add(visit);
+    best = visit.progress() > best.progress() ? visit : best;
+  }
+}
