@@ -15,6 +15,7 @@ import dev.podrace.model.memory.EngineState;
 import dev.podrace.model.memory.HostParts;
 import dev.podrace.model.memory.InMemoryApiServer;
 import dev.podrace.model.memory.InMemoryEngine;
+import dev.podrace.model.memory.InMemoryImages;
 import dev.podrace.model.memory.InMemoryManifests;
 import dev.podrace.model.memory.InMemoryVolumes;
 import dev.podrace.model.memory.PoolNetworkPlugin;
@@ -24,6 +25,7 @@ import dev.podrace.model.pod.Resources;
 import dev.podrace.model.port.ApiServer;
 import dev.podrace.model.port.ContainerRuntime;
 import dev.podrace.model.port.EventRecorder;
+import dev.podrace.model.port.Images;
 import dev.podrace.model.port.ManifestSource;
 import dev.podrace.model.port.NetworkPlugin;
 import dev.podrace.model.port.ProbeRunner;
@@ -50,6 +52,7 @@ public final class Kubelet implements AutoCloseable {
   private final InMemoryEngine engine;
   private final ManifestSource manifests;
   private final ApiServer api;
+  private final Images images;
   private final Volumes volumes;
   private final NetworkPlugin plugin;
 
@@ -63,6 +66,9 @@ public final class Kubelet implements AutoCloseable {
     this.settings = settings;
     this.host = new ThreadedDriver<>("host", settings.speedUp, Map.of());
     this.engine = new InMemoryEngine(EngineState.EMPTY, host.wakeups());
+    InMemoryImages ownImages =
+        new InMemoryImages(InMemoryImages.Contents.ALL_PRESENT, host.wakeups());
+    this.images = Objects.requireNonNullElse(settings.images, ownImages);
     InMemoryVolumes ownVolumes = new InMemoryVolumes(Map.of(), host.wakeups());
     this.volumes = Objects.requireNonNullElse(settings.volumes, ownVolumes);
     this.manifests =
@@ -75,7 +81,7 @@ public final class Kubelet implements AutoCloseable {
             settings.plugin,
             new PoolNetworkPlugin(
                 AddressPool.create(settings.concurrency, PoolNetworkPlugin.ALL_FREE)));
-    host.start(new HostParts(engine, ownVolumes, host.wakeups()));
+    host.start(new HostParts(engine, ownImages, ownVolumes, host.wakeups()));
     this.process = launch();
   }
 
@@ -160,12 +166,14 @@ public final class Kubelet implements AutoCloseable {
                 engine, plugin, NetworkReadiness.create(settings.concurrency, Map.of())));
     ProbeRunner prober = Objects.requireNonNullElse(settings.prober, engine);
     KubeletParts.Ports ports =
-        new KubeletParts.Ports(api, manifests, runtime, volumes, prober, settings.recorder);
+        new KubeletParts.Ports(api, manifests, runtime, images, volumes, prober, settings.recorder);
     KubeletParts parts = KubeletParts.starting(settings.concurrency, ports, settings.node, wakeups);
     api.onPodsChanged(Wiring.onPodsChanged(wakeups));
     manifests.onPodsChanged(Wiring.onPodsChanged(wakeups));
     runtime.onContainerStopped(Wiring.onContainerStopped(wakeups));
-    volumes.onSettled(Wiring.onVolumesSettled(wakeups));
+    runtime.onHookEnded(Wiring.onSettled(wakeups));
+    images.onSettled(Wiring.onSettled(wakeups));
+    volumes.onSettled(Wiring.onSettled(wakeups));
     driver.start(parts);
     return new Incarnation(driver, parts);
   }
@@ -181,6 +189,7 @@ public final class Kubelet implements AutoCloseable {
     private @Nullable ContainerRuntime runtime;
     private @Nullable ProbeRunner prober;
     private @Nullable NetworkPlugin plugin;
+    private @Nullable Images images;
     private @Nullable Volumes volumes;
 
     private Builder() {}
@@ -231,6 +240,12 @@ public final class Kubelet implements AutoCloseable {
       return this;
     }
 
+    /** Replaces the in-memory images, which are all present. */
+    public Builder images(Images port) {
+      images = PortGuard.around(Images.class, port);
+      return this;
+    }
+
     /** Replaces the in-memory volumes. */
     public Builder volumes(Volumes port) {
       volumes = PortGuard.around(Volumes.class, port);
@@ -259,6 +274,7 @@ public final class Kubelet implements AutoCloseable {
       copy.runtime = runtime;
       copy.prober = prober;
       copy.plugin = plugin;
+      copy.images = images;
       copy.volumes = volumes;
       return new Kubelet(copy);
     }

@@ -19,7 +19,6 @@ import dev.podrace.model.port.SandboxInfo;
 import dev.podrace.model.port.SandboxStatus;
 import dev.podrace.model.status.Observation;
 import dev.podrace.model.status.StatusStore;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -66,7 +65,10 @@ public final class Runtimes {
       (sidecar || name.startsWith("init") ? inits : apps)
           .add(sidecar ? container.asSidecar() : container);
     }
-    PodSpec spec = new PodSpec(inits, apps, policy, Duration.ofSeconds(30), false, List.of());
+    PodSpec spec =
+        PodSpec.of(apps.toArray(Container[]::new))
+            .withInitContainers(inits.toArray(Container[]::new))
+            .withRestartPolicy(policy);
     return Pod.of(UID, PodManifest.of("web", spec), PodSource.API);
   }
 
@@ -74,7 +76,14 @@ public final class Runtimes {
   public static Pod reported(Pod pod, RuntimeStatus runtime, boolean killed) {
     StatusStore store = StatusStore.create(Concurrency.LOCK_FREE, Map.of());
     store.addPod(pod);
-    store.setPodStatus(UID, new Observation(runtime, runtime.podIp(), List.of(), false, killed));
+    store.setPodStatus(
+        UID,
+        new Observation(
+            runtime,
+            runtime.podIp(),
+            Map.of(),
+            false,
+            killed ? Observation.Ending.KILLED : Observation.Ending.NONE));
     return store.get(UID).orElseThrow().pod();
   }
 

@@ -1,10 +1,13 @@
 package dev.podrace.kube;
 
 import dev.podrace.model.pod.Container;
+import dev.podrace.model.pod.HookType;
 import dev.podrace.model.pod.Probe;
 import dev.podrace.model.pod.ProbeType;
+import dev.podrace.model.pod.PullPolicy;
 import dev.podrace.model.pod.RestartPolicy;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -84,7 +87,41 @@ final class ContainerReader {
     addProbe(probes, ProbeType.READINESS, field.get("readinessProbe"), bound.getReadinessProbe());
     addProbe(probes, ProbeType.LIVENESS, field.get("livenessProbe"), bound.getLivenessProbe());
     return new Container(
-        name, image, init && always, Quantities.requests(field.get("resources")), probes);
+        name,
+        image,
+        pullPolicy(pull.text(), image),
+        init && always,
+        Quantities.requests(field.get("resources")),
+        probes,
+        hooks(field.get("lifecycle").mapping()));
+  }
+
+  private static PullPolicy pullPolicy(String given, String image) {
+    return switch (given) {
+      case "Always" -> PullPolicy.ALWAYS;
+      case "IfNotPresent" -> PullPolicy.IF_NOT_PRESENT;
+      case "Never" -> PullPolicy.NEVER;
+      default -> isLatest(image) ? PullPolicy.ALWAYS : PullPolicy.IF_NOT_PRESENT;
+    };
+  }
+
+  /**
+   * With neither a tag nor a digest, an image is the latest. A colon before a slash is a port's.
+   */
+  private static boolean isLatest(String image) {
+    String last = image.substring(image.lastIndexOf('/') + 1);
+    return !last.contains(":") || last.endsWith(":latest") || last.contains(":latest@");
+  }
+
+  private static List<HookType> hooks(Field lifecycle) {
+    List<HookType> hooks = new ArrayList<>();
+    if (lifecycle.get("postStart").isSet()) {
+      hooks.add(HookType.POST_START);
+    }
+    if (lifecycle.get("preStop").isSet()) {
+      hooks.add(HookType.PRE_STOP);
+    }
+    return hooks;
   }
 
   private static void addProbe(

@@ -79,7 +79,7 @@ public final class Manifests {
 
     /**
      * Returns the paths of the fields that bear on the lifecycle but have no place in {@link
-     * #manifest}, such as {@code spec.containers[0].lifecycle.preStop}.
+     * #manifest}, such as {@code spec.containers[0].lifecycle.stopSignal}.
      */
     public List<String> unmodelled() {
       return unmodelled;

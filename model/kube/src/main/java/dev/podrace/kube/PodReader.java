@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -41,8 +42,10 @@ final class PodReader {
     Field metadata = object.get("metadata").mapping();
     String namespace = Names.namespace(metadata.get("namespace"), notes);
     PodName name = new PodName(namespace, Names.ofObject(metadata));
-    PodManifest manifest =
-        new PodManifest(name, labels(template.get("metadata").mapping()), podSpec);
+    Field ofPod = template.get("metadata").mapping();
+    List<String> finalizers =
+        ofPod.get("finalizers").items().stream().map(Field::requiredText).toList();
+    PodManifest manifest = new PodManifest(name, labels(ofPod), finalizers, podSpec);
     return new Manifests.Entry(manifest, object.location(), Unmodelled.in(template));
   }
 
@@ -87,7 +90,11 @@ final class PodReader {
         restartPolicy(kind, spec.get("restartPolicy")),
         Duration.ofSeconds(grace),
         requireNonNullElse(bound.getHostNetwork(), false),
-        volumes.stream().filter(name -> !tokens.contains(name)).toList());
+        volumes.stream().filter(name -> !tokens.contains(name)).toList(),
+        Optional.ofNullable(bound.getActiveDeadlineSeconds()).map(Duration::ofSeconds),
+        spec.get("readinessGates").items().stream()
+            .map(gate -> gate.get("conditionType").requiredText())
+            .toList());
   }
 
   private static RestartPolicy restartPolicy(PodKind kind, Field field) {

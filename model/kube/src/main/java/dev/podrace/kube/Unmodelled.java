@@ -8,9 +8,6 @@ import java.util.List;
 final class Unmodelled {
   private static final List<String> OF_POD =
       List.of(
-          "metadata.finalizers",
-          "spec.activeDeadlineSeconds",
-          "spec.readinessGates",
           "spec.schedulingGates",
           "spec.ephemeralContainers",
           "spec.imagePullSecrets",
@@ -24,9 +21,6 @@ final class Unmodelled {
 
   private static final List<String> OF_CONTAINER =
       List.of(
-          "imagePullPolicy",
-          "lifecycle.postStart",
-          "lifecycle.preStop",
           "lifecycle.stopSignal",
           "restartPolicyRules",
           "resizePolicy",

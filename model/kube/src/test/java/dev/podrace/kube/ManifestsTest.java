@@ -7,11 +7,13 @@ import static dev.podrace.kube.Samples.read;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podrace.model.pod.Container;
+import dev.podrace.model.pod.HookType;
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodName;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.Probe;
 import dev.podrace.model.pod.ProbeType;
+import dev.podrace.model.pod.PullPolicy;
 import dev.podrace.model.pod.Resources;
 import dev.podrace.model.pod.RestartPolicy;
 import java.io.IOException;
@@ -21,6 +23,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -63,9 +66,13 @@ class ManifestsTest {
               successThreshold: 2
         """;
     Container proxy =
-        Container.of("proxy", "envoy").asSidecar().withProbe(ProbeType.STARTUP, Probe.DEFAULT);
+        Container.of("proxy", "envoy")
+            .withPullPolicy(PullPolicy.ALWAYS)
+            .asSidecar()
+            .withProbe(ProbeType.STARTUP, Probe.DEFAULT);
     Container app =
         Container.of("app", "nginx")
+            .withPullPolicy(PullPolicy.ALWAYS)
             .withRequests(new Resources(250, 1536))
             .withProbe(
                 ProbeType.READINESS,
@@ -77,10 +84,12 @@ class ManifestsTest {
             RestartPolicy.ON_FAILURE,
             Duration.ZERO,
             true,
-            List.of("data"));
+            List.of("data"),
+            Optional.empty(),
+            List.of());
     assertThat(pods(text))
         .containsExactly(
-            new PodManifest(new PodName("shop", "web"), Map.of("tier", "front"), spec));
+            new PodManifest(new PodName("shop", "web"), Map.of("tier", "front"), List.of(), spec));
     assertThat(read(text).pods().get(0).unmodelled()).isEmpty();
     assertThat(read(text).notes()).isEmpty();
   }
@@ -200,12 +209,53 @@ class ManifestsTest {
             """;
     assertThat(read(text).pods().get(0).unmodelled())
         .containsExactly(
-            "metadata.finalizers",
-            "spec.activeDeadlineSeconds",
             "spec.containers[0].restartPolicy",
-            "spec.containers[0].lifecycle.preStop",
             "spec.containers[0].lifecycle.stopSignal",
             "spec.containers[0].livenessProbe.terminationGracePeriodSeconds");
+  }
+
+  @Test
+  void hooksDeadlinesGatesAndFinalizersAreRead() {
+    String text =
+        """
+      apiVersion: v1
+      kind: Pod
+      metadata: {name: web, finalizers: [example/hold]}
+      spec:
+        activeDeadlineSeconds: 9
+        readinessGates: [{conditionType: example/gate}]
+        containers:
+        - name: app
+          image: nginx
+          imagePullPolicy: Never
+          lifecycle: {preStop: {sleep: {seconds: 1}}, postStart: {exec: {command: [sh]}}}
+      """;
+    Container app =
+        Container.of("app", "nginx")
+            .withPullPolicy(PullPolicy.NEVER)
+            .withHook(HookType.PRE_STOP)
+            .withHook(HookType.POST_START);
+    PodSpec spec =
+        PodSpec.of(app)
+            .withActiveDeadline(Duration.ofSeconds(9))
+            .withReadinessGates("example/gate");
+    assertThat(pods(text))
+        .containsExactly(PodManifest.of("web", spec).withFinalizers(List.of("example/hold")));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "nginx, ALWAYS",
+    "nginx:latest, ALWAYS",
+    "host:5000/nginx, ALWAYS",
+    "nginx:1, IF_NOT_PRESENT",
+    "nginx@sha256:0a, IF_NOT_PRESENT"
+  })
+  void thePullPolicyDefaultsByTheTag(String image, PullPolicy policy) {
+    String text =
+        "{apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {containers: [{name: c, image: '%s'}]}}"
+            .formatted(image);
+    assertThat(pods(text).get(0).spec().containers().get(0).pullPolicy()).isEqualTo(policy);
   }
 
   @ParameterizedTest

@@ -12,6 +12,7 @@ import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.Probe;
 import dev.podrace.model.pod.ProbeType;
+import dev.podrace.model.pod.PullPolicy;
 import dev.podrace.model.pod.Resources;
 import dev.podrace.model.pod.RestartPolicy;
 import java.io.IOException;
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import net.jqwik.api.Arbitraries;
@@ -131,7 +133,13 @@ class ReaderLawsTest {
             .as(
                 (name, amount, probed) ->
                     new Container(
-                        name, "repo/" + name + ":1", false, new Resources(amount, amount), probed));
+                        name,
+                        "repo/" + name + ":1",
+                        PullPolicy.IF_NOT_PRESENT,
+                        false,
+                        new Resources(amount, amount),
+                        probed,
+                        List.of()));
     return Combinators.combine(
             containers.list().ofMinSize(1).ofMaxSize(3).uniqueElements(Container::name),
             Arbitraries.of(RestartPolicy.class),
@@ -146,7 +154,9 @@ class ReaderLawsTest {
                         policy,
                         Duration.ofSeconds(grace),
                         grace % 2 == 0,
-                        List.of("v" + grace))));
+                        List.of("v" + grace),
+                        Optional.empty(),
+                        List.of())));
   }
 
   private static String yaml(Object value) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodSpec;
+import dev.podrace.model.pod.PullPolicy;
 import java.io.ByteArrayInputStream;
 import java.util.List;
 
@@ -22,7 +23,9 @@ final class Samples {
           image: nginx
       """;
 
-  static final PodManifest WEB = PodManifest.of("web", PodSpec.of(Container.of("app", "nginx")));
+  static final PodManifest WEB =
+      PodManifest.of(
+          "web", PodSpec.of(Container.of("app", "nginx").withPullPolicy(PullPolicy.ALWAYS)));
 
   private Samples() {}
 

@@ -192,13 +192,13 @@ class CheckCommandTest {
   void aPodIsCheckedWithItsBoundsAndWhatIsNotModelled() throws IOException {
     String manifest =
         "{apiVersion: v1, kind: Service}\n---\n"
-            + POD.replace("spec: {", "spec: {activeDeadlineSeconds: 5, ");
+            + POD.replace("spec: {", "spec: {priorityClassName: high, ");
     Ran ran = checkPods(manifest, "--json");
     assertThat(rows(ran.json().get("results"))).containsExactly("web fixed holds null");
     assertThat(ran.json().at("/results/0/unmodelled/0").asText())
-        .isEqualTo("spec.activeDeadlineSeconds");
+        .isEqualTo("spec.priorityClassName");
     assertThat(ran.err()).contains("standard input:1: passed over the kind 'Service'");
-    assertThat(checkPods(manifest).out()).contains("spec.activeDeadlineSeconds", "two clerks");
+    assertThat(checkPods(manifest).out()).contains("spec.priorityClassName", "two clerks");
   }
 
   @Test

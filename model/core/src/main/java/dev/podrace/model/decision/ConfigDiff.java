@@ -2,6 +2,7 @@ package dev.podrace.model.decision;
 
 import dev.podrace.model.cell.Lists;
 import dev.podrace.model.pod.Pod;
+import dev.podrace.model.pod.PodCondition;
 import dev.podrace.model.pod.PodPhase;
 import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.pod.PodUid;
@@ -57,7 +58,22 @@ public final class ConfigDiff {
       }
     }
     wanted.values().forEach(pod -> first.add(new ConfigChange.Add(pod)));
+    listed.stream()
+        .filter(ConfigDiff::gatesHaveChanged)
+        .forEach(pod -> updates.add(new ConfigChange.Reconcile(pod.mirrorOf().orElse(pod.uid()))));
     return Lists.concat(first, updates);
+  }
+
+  /**
+   * It goes by the state and not by a change, since a gate may flip and flip back between two
+   * lists.
+   */
+  private static boolean gatesHaveChanged(Pod pod) {
+    List<String> gates = pod.spec().readinessGates();
+    PodStatus status = pod.status();
+    return !gates.isEmpty()
+        && status.isTrue(PodCondition.CONTAINERS_READY)
+        && status.isReady() != gates.stream().allMatch(status::isTrue);
   }
 
   /**

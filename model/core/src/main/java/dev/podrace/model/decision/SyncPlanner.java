@@ -165,6 +165,7 @@ public final class SyncPlanner {
             .map(each -> each.info().sandbox())
             .toList();
     return new SyncActions(
+        Optional.empty(),
         kills,
         stops,
         prunable.stream().map(ContainerRecord::id).toList(),

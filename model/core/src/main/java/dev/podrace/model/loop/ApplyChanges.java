@@ -40,6 +40,9 @@ record ApplyChanges(List<ConfigChange> changes, Stage<KubeletParts> next)
     } else if (change instanceof ConfigChange.Update update) {
       kubelet.workers().updatePod(update.pod());
       return new WakeWorker(update.pod().uid(), rest);
+    } else if (change instanceof ConfigChange.Reconcile reconcile) {
+      kubelet.wakeStatusWriter(reconcile.uid());
+      return rest;
     } else if (change instanceof ConfigChange.Remove remove) {
       kubelet.workers().removePod(remove.uid());
       return new WakeWorker(remove.uid(), rest);
@@ -125,6 +128,12 @@ record ApplyChanges(List<ConfigChange> changes, Stage<KubeletParts> next)
         kubelet.slots().enqueue(pod.name(), pod.uid());
       }
       kubelet.workers().add(worker);
+      pod.spec()
+          .activeDeadline()
+          .filter(deadline -> worker.gracePeriod().isEmpty())
+          .ifPresent(
+              deadline ->
+                  kubelet.wakeups().armTimer(deadline, new Timeouts.ActiveDeadline(pod.uid())));
       return new WakeWorker(pod.uid(), next);
     }
   }

@@ -6,6 +6,8 @@ import dev.podrace.model.health.Health;
 import dev.podrace.model.health.HealthTracker;
 import dev.podrace.model.mirror.StaticPodSlots;
 import dev.podrace.model.pleg.PodCache;
+import dev.podrace.model.pod.ContainerId;
+import dev.podrace.model.pod.HookType;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodEvent;
 import dev.podrace.model.pod.PodUid;
@@ -13,13 +15,17 @@ import dev.podrace.model.pod.Resources;
 import dev.podrace.model.port.ApiServer;
 import dev.podrace.model.port.ContainerRuntime;
 import dev.podrace.model.port.EventRecorder;
+import dev.podrace.model.port.HookResult;
+import dev.podrace.model.port.Images;
 import dev.podrace.model.port.ManifestSource;
+import dev.podrace.model.port.PortException;
 import dev.podrace.model.port.ProbeRunner;
 import dev.podrace.model.port.Volumes;
 import dev.podrace.model.prober.ProbeResults;
 import dev.podrace.model.status.StatusStore;
 import dev.podrace.model.worker.BackOffs;
 import dev.podrace.model.worker.PodWorkers;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 
@@ -41,6 +47,7 @@ public record KubeletParts(
       ApiServer api,
       ManifestSource manifests,
       ContainerRuntime runtime,
+      Images images,
       Volumes volumes,
       ProbeRunner prober,
       EventRecorder recorder) {}
@@ -68,6 +75,15 @@ public record KubeletParts(
 
   ContainerRuntime runtime() {
     return ports.runtime();
+  }
+
+  /** A hook that cannot be run has failed, or it would hold up its pod for ever. */
+  Optional<HookResult> runHook(ContainerId container, HookType type, Optional<Duration> timeout) {
+    try {
+      return runtime().runHook(container, type, timeout);
+    } catch (PortException e) {
+      return Optional.of(HookResult.NOT_RUN);
+    }
   }
 
   void wakeWorker(PodUid uid) {

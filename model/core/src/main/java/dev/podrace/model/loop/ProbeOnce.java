@@ -41,7 +41,10 @@ public record ProbeOnce(PodUid uid, ProbeKey key) implements Stage<KubeletParts>
       return new Repeat(this, probe.initialDelay());
     }
     boolean passing = key.type() != ProbeType.READINESS || target.ready();
-    return new Ask(this, target.podName(), instance, probe, passing, target.container().sidecar());
+    // Others wait behind a sidecar, and with no readiness probe it is a sync that makes it ready.
+    boolean syncOnStart =
+        target.container().sidecar() || !target.container().has(ProbeType.READINESS);
+    return new Ask(this, target.podName(), instance, probe, passing, syncOnStart);
   }
 
   /** {@code passing} is the verdict so far. Startup and liveness pass until they fail for good. */
@@ -51,7 +54,7 @@ public record ProbeOnce(PodUid uid, ProbeKey key) implements Stage<KubeletParts>
       ContainerId instance,
       Probe probe,
       boolean passing,
-      boolean sidecar)
+      boolean syncOnStart)
       implements Stage<KubeletParts> {
     @Override
     public Stage<KubeletParts> run(KubeletParts kubelet) {
@@ -69,9 +72,10 @@ public record ProbeOnce(PodUid uid, ProbeKey key) implements Stage<KubeletParts>
       }
       if (passed == passing) {
         kubelet.probeResults().confirm(key, instance);
-        if (key.type() == ProbeType.STARTUP && kubelet.statuses().setContainerStarted(instance)) {
+        if (key.type() == ProbeType.STARTUP
+            && kubelet.statuses().setContainerStartup(instance, true)) {
           kubelet.wakeStatusWriter(pass.uid());
-          return sidecar ? new WakeWorker(pass.uid(), repeat) : repeat; // Others wait behind it.
+          return syncOnStart ? new WakeWorker(pass.uid(), repeat) : repeat;
         }
         return repeat;
       }

@@ -5,7 +5,8 @@ import dev.podrace.model.pleg.RuntimeStatus;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.status.Observation;
-import java.util.List;
+import dev.podrace.model.worker.StartError;
+import java.util.Map;
 import java.util.Optional;
 
 /** Stores the status that follows from what the worker has seen, and goes on. */
@@ -15,11 +16,11 @@ record ReportStatus(PodUid uid, Observation seen, Stage<KubeletParts> next)
       KubeletParts kubelet,
       Pod pod,
       RuntimeStatus runtime,
-      List<String> backingOff,
-      boolean killed) {
+      Map<String, StartError> startErrors,
+      Observation.Ending ending) {
     Optional<String> ip =
         pod.spec().hostNetwork() ? Optional.of(kubelet.node().ip()) : runtime.podIp();
-    return new Observation(runtime, ip, backingOff, pod.isDeleting(), killed);
+    return new Observation(runtime, ip, startErrors, pod.isDeleting(), ending);
   }
 
   @Override

@@ -1,21 +1,14 @@
 package dev.podrace.model.loop;
 
-import dev.podrace.model.cell.Lists;
 import dev.podrace.model.driver.Stage;
 import dev.podrace.model.loop.EndOfStep.Then;
-import dev.podrace.model.pod.Container;
-import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodEvent.Reason;
-import dev.podrace.model.pod.SandboxId;
 import dev.podrace.model.port.ContainerRuntime;
 import dev.podrace.model.port.PortException;
 import dev.podrace.model.worker.SyncActions;
 import dev.podrace.model.worker.SyncActions.Start;
-import java.time.Duration;
-import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 
 /** Carries out a sync's actions once its kills are done. A deletion does not cut it short. */
 record RuntimeSync(Pod pod, SyncActions actions, Then then) implements Stage<KubeletParts> {
@@ -65,61 +58,6 @@ record RuntimeSync(Pod pod, SyncActions actions, Then then) implements Stage<Kub
         kubelet.wakeups().wakeWithin(Periods.RETRY, new Timeouts.SandboxRetry(pod.uid()));
       }
       return new EndOfStep(pod.uid(), Then.WAIT_FOR_EVENTS);
-    }
-  }
-
-  /** One container that cannot start does not hold up the others. */
-  private record StartContainers(Pod pod, SandboxId sandbox, List<Start> starts, Then then)
-      implements Stage<KubeletParts> {
-    @Override
-    public Stage<KubeletParts> run(KubeletParts kubelet) {
-      if (starts.isEmpty()) {
-        return new EndOfStep(pod.uid(), then);
-      }
-      Start start = starts.get(0);
-      if (start.replaces().isPresent()) {
-        Optional<Duration> wait =
-            kubelet.backOffs().countExit(start.name(), start.replaces().get());
-        if (wait.isPresent()) {
-          kubelet.event(
-              pod,
-              start.name(),
-              Reason.BACK_OFF,
-              "Back-off restarting failed container " + start.name());
-          kubelet
-              .wakeups()
-              .wakeWithin(wait.get(), new Timeouts.BackOffEnd(pod.uid(), start.name()));
-          return rest(Then.STEP_AGAIN); // To report CrashLoopBackOff.
-        }
-        if (kubelet.backOffs().waitingContainers(pod.uid()).contains(start.name())) {
-          return rest(then);
-        }
-        kubelet
-            .wakeups()
-            .armTimer(Periods.BACK_OFF_RESET, new Timeouts.BackOffReset(pod.uid(), start.name()));
-      }
-      return rest(createAndStart(kubelet, start) ? then : Then.RETRY_LATER);
-    }
-
-    private boolean createAndStart(KubeletParts kubelet, Start start) {
-      String name = start.name();
-      Container container = pod.spec().container(name).orElseThrow();
-      try {
-        ContainerId id = kubelet.runtime().createContainer(sandbox, container, start.attempt());
-        kubelet.event(pod, name, Reason.CREATED, "Created container " + name);
-        kubelet.runtime().startContainer(id);
-        kubelet.event(pod, name, Reason.STARTED, "Started container " + name);
-        return true;
-      } catch (PortException e) {
-        kubelet.event(pod, name, Reason.FAILED, e.getMessage());
-        return false;
-      }
-    }
-
-    /** A step that follows at once serves as the retry too. */
-    private Stage<KubeletParts> rest(Then wanted) {
-      return new StartContainers(
-          pod, sandbox, Lists.rest(starts), Collections.max(List.of(then, wanted)));
     }
   }
 }

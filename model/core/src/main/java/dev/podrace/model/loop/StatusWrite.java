@@ -36,11 +36,11 @@ public record StatusWrite(PodUid uid) implements Stage<KubeletParts> {
       // The manifest was put back. A terminal phase is final, so this life needs a new mirror pod.
       return new Delete(this, target.name(), target.uid());
     }
-    PodStatus status = stored.mergedInto(target.status());
+    PodStatus patch = stored.patchFor(target.status()).orElse(null);
     boolean mayDelete = !mirror && stored.progress() == StoredStatus.Progress.FINISHED;
-    return status.equals(target.status())
+    return patch == null
         ? after(target, mayDelete)
-        : new Patch(this, target.name(), target.uid(), status, mayDelete);
+        : new Patch(this, target.name(), target.uid(), patch, mayDelete);
   }
 
   private Stage<KubeletParts> after(Pod inApi, boolean mayDelete) {

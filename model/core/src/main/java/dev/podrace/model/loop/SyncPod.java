@@ -4,15 +4,19 @@ import dev.podrace.model.decision.SyncPlanner;
 import dev.podrace.model.driver.Stage;
 import dev.podrace.model.pleg.RuntimeStatus;
 import dev.podrace.model.pod.ContainerId;
+import dev.podrace.model.pod.HookType;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodEvent;
 import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.port.ContainerInfo;
+import dev.podrace.model.port.HookResult;
 import dev.podrace.model.port.PortException;
 import dev.podrace.model.status.Observation;
 import dev.podrace.model.worker.PodWorker;
+import dev.podrace.model.worker.StartError;
 import dev.podrace.model.worker.SyncActions;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** The worker's step while the pod should run: report, plan, wait for volumes, kill. */
@@ -21,6 +25,9 @@ record SyncPod(Pod pod, RuntimeStatus runtime) implements Stage<KubeletParts> {
     SyncActions suspended = worker.suspended().orElse(null);
     if (suspended == null) {
       return new SyncPod(worker.pod(), runtime);
+    }
+    if (suspended.awaitedHook().isPresent()) {
+      return new AwaitPostStart(worker.pod(), suspended);
     }
     // No status is reported meanwhile: our own kill must not pass for the container's outcome.
     List<ContainerId> running = runtime.possiblyRunning().stream().map(ContainerInfo::id).toList();
@@ -34,8 +41,8 @@ record SyncPod(Pod pod, RuntimeStatus runtime) implements Stage<KubeletParts> {
     if (pod.isStatic() && !kubelet.slots().mayStart(pod.name(), pod.uid())) {
       return Stage.done();
     }
-    List<String> backingOff = kubelet.backOffs().waitingContainers(pod.uid());
-    Observation seen = ReportStatus.observe(kubelet, pod, runtime, backingOff, false);
+    Map<String, StartError> errors = kubelet.backOffs().startErrors(pod.uid());
+    Observation seen = ReportStatus.observe(kubelet, pod, runtime, errors, Observation.Ending.NONE);
     return new ReportStatus(pod.uid(), seen, new Plan(pod, runtime));
   }
 
@@ -81,6 +88,27 @@ record SyncPod(Pod pod, RuntimeStatus runtime) implements Stage<KubeletParts> {
       }
       kubelet.workers().suspend(pod.uid(), Optional.of(actions));
       return kill(pod, actions);
+    }
+  }
+
+  /** No status is reported meanwhile, so the container is neither probed nor ready. */
+  private record AwaitPostStart(Pod pod, SyncActions actions) implements Stage<KubeletParts> {
+    @Override
+    public Stage<KubeletParts> run(KubeletParts kubelet) {
+      ContainerInfo container = actions.awaitedHook().orElseThrow();
+      HookResult result =
+          kubelet.runHook(container.id(), HookType.POST_START, Optional.empty()).orElse(null);
+      if (result == null) {
+        return Stage.done();
+      }
+      if (result.succeeded()) {
+        return new Resume(pod, actions);
+      }
+      kubelet.event(
+          pod, container.name(), PodEvent.Reason.FAILED_POST_START_HOOK, "PostStartHook failed");
+      kubelet.backOffs().setStartError(pod.uid(), container.name(), StartError.POST_START_HOOK);
+      kubelet.workers().suspend(pod.uid(), Optional.of(actions.afterFailedHook()));
+      return new WorkerStep(pod.uid());
     }
   }
 

@@ -37,6 +37,9 @@ record SyncTerminatedPod(Pod pod, boolean forGood) implements Stage<KubeletParts
     for (Container container : pod.spec().allContainers()) {
       kubelet.wakeups().cancelTimer(new Timeouts.BackOffReset(pod.uid(), container.name()));
     }
+    if (pod.spec().activeDeadline().isPresent()) {
+      kubelet.wakeups().cancelTimer(new Timeouts.ActiveDeadline(pod.uid()));
+    }
     if (pod.spec().hasSidecars()) {
       kubelet.wakeups().wake(new Timeouts.GracePeriodEnd(pod.uid())); // A run uses it up.
     }

@@ -9,10 +9,12 @@ import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.SandboxId;
 import dev.podrace.model.port.ContainerInfo;
 import dev.podrace.model.port.PortException;
+import dev.podrace.model.status.Observation.Ending;
 import dev.podrace.model.worker.PodWorker;
 import dev.podrace.model.worker.SyncActions;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** The worker's step while the pod is stopped: containers in their order, then the sandboxes. */
@@ -31,8 +33,13 @@ record SyncTerminatingPod(PodWorker worker, RuntimeStatus runtime) implements St
       return stop;
     }
     kubelet.backOffs().removePod(pod.uid());
+    if (worker.pastDeadline()) {
+      kubelet.event(
+          pod, PodEvent.Reason.DEADLINE_EXCEEDED, "The pod has outlasted its active deadline");
+    }
+    Ending ending = worker.pastDeadline() ? Ending.PAST_DEADLINE : Ending.NONE;
     return new ReportStatus(
-        pod.uid(), ReportStatus.observe(kubelet, pod, runtime, List.of(), false), stop);
+        pod.uid(), ReportStatus.observe(kubelet, pod, runtime, Map.of(), ending), stop);
   }
 
   private record AwaitExits(StopContainers stops) implements Stage<KubeletParts> {
@@ -71,7 +78,8 @@ record SyncTerminatingPod(PodWorker worker, RuntimeStatus runtime) implements St
       PodUid uid = pod.uid();
       return new ReportStatus(
           uid,
-          ReportStatus.observe(kubelet, pod, status, List.of(), forGood),
+          ReportStatus.observe(
+              kubelet, pod, status, Map.of(), forGood ? Ending.KILLED : Ending.NONE),
           new Advance(
               uid, PodWorker.State.TERMINATING, new EndOfStep(uid, EndOfStep.Then.STEP_AGAIN)));
     }
@@ -79,6 +87,8 @@ record SyncTerminatingPod(PodWorker worker, RuntimeStatus runtime) implements St
     @Override
     public Stage<KubeletParts> failed(KubeletParts kubelet, String error) {
       kubelet.event(pod, PodEvent.Reason.FAILED_KILL_POD, error);
+      // The retry then begins with a report, so that the exits show while the sandbox holds out.
+      kubelet.workers().suspend(pod.uid(), Optional.empty());
       return new EndOfStep(pod.uid(), EndOfStep.Then.RETRY_LATER);
     }
   }

@@ -28,7 +28,7 @@ public final class Timeouts {
     }
   }
 
-  /** Allows the restart of a container that was backing off. */
+  /** Allows the restart, or the pull, of a container that was backing off. */
   public record BackOffEnd(PodUid uid, String container) implements Stage<KubeletParts> {
     @Override
     public Stage<KubeletParts> run(KubeletParts kubelet) {
@@ -50,6 +50,14 @@ public final class Timeouts {
     @Override
     public Stage<KubeletParts> run(KubeletParts kubelet) {
       return wakeWorkerIf(kubelet.workers().expireGracePeriod(uid), kubelet, uid);
+    }
+  }
+
+  /** Fails a pod that has been active for as long as its spec allows. */
+  public record ActiveDeadline(PodUid uid) implements Stage<KubeletParts> {
+    @Override
+    public Stage<KubeletParts> run(KubeletParts kubelet) {
+      return wakeWorkerIf(kubelet.workers().expireActiveDeadline(uid), kubelet, uid);
     }
   }
 

@@ -36,6 +36,9 @@ public final class Wiring {
     passes.addAll(probesOf(uid, spec));
     passes.add(new Timeouts.Resync(uid));
     passes.add(new Timeouts.SandboxRetry(uid));
+    if (spec.activeDeadline().isPresent()) {
+      passes.add(new Timeouts.ActiveDeadline(uid));
+    }
     if (spec.hasSidecars()) {
       passes.add(new Timeouts.GracePeriodEnd(uid));
     }
@@ -56,8 +59,8 @@ public final class Wiring {
     return () -> wakeups.wake(new Relist());
   }
 
-  /** Returns what the volumes call when a mount or unmount has ended. */
-  public static Consumer<PodUid> onVolumesSettled(Wakeups<KubeletParts> wakeups) {
+  /** Returns what a port calls when a mount, an unmount, a pull or a hook has ended. */
+  public static Consumer<PodUid> onSettled(Wakeups<KubeletParts> wakeups) {
     return uid -> wakeups.wake(new WorkerStep(uid));
   }
 

@@ -3,6 +3,7 @@ package dev.podrace.model.memory;
 import dev.podrace.model.cell.Lists;
 import dev.podrace.model.cell.PersistentMap;
 import dev.podrace.model.pod.ContainerId;
+import dev.podrace.model.pod.HookType;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.ProbeType;
 import dev.podrace.model.pod.SandboxId;
@@ -13,6 +14,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * All that the in-memory engine holds.
@@ -49,7 +51,8 @@ public record EngineState(PersistentMap<PodUid, PodObjects> pods, int serialFloo
       ContainerRecord record,
       Optional<Duration> stopping,
       boolean ignoresStop,
-      List<ProbeType> failingProbes) {
+      List<ProbeType> failingProbes,
+      List<HookRun> hooks) {
     /** Says whether it runs. */
     public boolean isRunning() {
       return record.is(ContainerInfo.State.RUNNING);
@@ -60,17 +63,56 @@ public record EngineState(PersistentMap<PodUid, PodObjects> pods, int serialFloo
       return record.info();
     }
 
+    /** Finds a hook that has been begun. */
+    public Optional<HookRun> hook(HookType type) {
+      return Lists.last(hooks, each -> each.type() == type);
+    }
+
+    /** A hook does not outlive its container. */
     Instance in(ContainerInfo.State state, int exitCode) {
       ContainerInfo was = info();
       return of(
-          new ContainerInfo(was.id(), was.sandbox(), was.name(), was.attempt(), state),
-          record.image(),
-          exitCode);
+              new ContainerInfo(was.id(), was.sandbox(), was.name(), was.attempt(), state),
+              record.image(),
+              exitCode)
+          .withHooks(hooksAfter(HookRun.Fate.FAILS));
+    }
+
+    Instance stoppingWithin(Duration grace) {
+      return new Instance(record, Optional.of(grace), ignoresStop, failingProbes, hooks);
+    }
+
+    Instance ignoringStop() {
+      return new Instance(record, stopping, true, failingProbes, hooks);
+    }
+
+    Instance withProbeResult(ProbeType type, boolean passes) {
+      List<ProbeType> failing =
+          Stream.of(ProbeType.values())
+              .filter(probe -> probe == type ? !passes : failingProbes.contains(probe))
+              .toList();
+      return new Instance(record, stopping, ignoresStop, failing, hooks);
+    }
+
+    Instance withHook(HookRun run) {
+      return withHooks(Lists.plus(Lists.without(hooks, each -> each.type() == run.type()), run));
+    }
+
+    Instance withHooks(List<HookRun> runs) {
+      return new Instance(record, stopping, ignoresStop, failingProbes, runs);
+    }
+
+    List<HookRun> hooksAfter(HookRun.Fate fate) {
+      return hooks.stream().map(run -> run.after(fate)).toList();
     }
 
     static Instance of(ContainerInfo info, String image, int exitCode) {
       return new Instance(
-          new ContainerRecord(info, image, exitCode), Optional.empty(), false, List.of());
+          new ContainerRecord(info, image, exitCode),
+          Optional.empty(),
+          false,
+          List.of(),
+          List.of());
     }
   }
 

@@ -5,7 +5,8 @@ import dev.podrace.model.driver.Wakeups;
 import dev.podrace.model.pod.PodUid;
 
 /** What the node's machine does by itself, as passes. They go on while the kubelet restarts. */
-public record HostParts(ProcessHost engine, VolumeHost volumes, Wakeups<HostParts> wakeups) {
+public record HostParts(
+    ProcessHost engine, ImageHost images, VolumeHost volumes, Wakeups<HostParts> wakeups) {
   /** A container's process acts on its start or on its stop signal. */
   public record ContainerProcess(PodUid pod, String container) implements Stage<HostParts> {
     @Override
@@ -22,6 +23,35 @@ public record HostParts(ProcessHost engine, VolumeHost volumes, Wakeups<HostPart
     @Override
     public Stage<HostParts> run(HostParts host) {
       host.engine().killIfStopping(pod, container);
+      return Stage.done();
+    }
+  }
+
+  /** A hook comes to its end, or hangs until its timeout. */
+  public record HookProcess(PodUid pod, String container) implements Stage<HostParts> {
+    @Override
+    public Stage<HostParts> run(HostParts host) {
+      host.engine()
+          .endHook(pod, container, HookRun.Fate.SUCCEEDS)
+          .ifPresent(timeout -> host.wakeups().armTimer(timeout, new HookDeadline(pod, container)));
+      return Stage.done();
+    }
+  }
+
+  /** A hook that hangs runs out of time. */
+  public record HookDeadline(PodUid pod, String container) implements Stage<HostParts> {
+    @Override
+    public Stage<HostParts> run(HostParts host) {
+      host.engine().endHook(pod, container, HookRun.Fate.TIMES_OUT);
+      return Stage.done();
+    }
+  }
+
+  /** A pull ends. */
+  public record ImagePull(PodUid pod) implements Stage<HostParts> {
+    @Override
+    public Stage<HostParts> run(HostParts host) {
+      host.images().settle(pod);
       return Stage.done();
     }
   }

@@ -1,7 +1,9 @@
 package dev.podrace.model.memory;
 
+import dev.podrace.model.cell.Lists;
 import dev.podrace.model.cell.PersistentMap;
 import dev.podrace.model.pod.Pod;
+import dev.podrace.model.pod.PodCondition;
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodName;
 import dev.podrace.model.pod.PodSource;
@@ -14,7 +16,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
-/** Holds pods, with the API server's rules for deletion and UID preconditions. */
+/** Holds pods, with the API server's rules for deletion, finalizers and UID preconditions. */
 public final class InMemoryApiServer implements ApiServer {
   /** A pod, and its place in the order of creation. */
   public record Stored(long serial, Pod pod) {}
@@ -67,24 +69,47 @@ public final class InMemoryApiServer implements ApiServer {
 
   @Override
   public synchronized Pod createMirrorPod(Pod staticPod) {
-    return add(newPod(staticPod.manifest()).mirroring(staticPod.uid()));
+    return add(newPod(staticPod.manifest().withFinalizers(List.of())).mirroring(staticPod.uid()));
   }
 
   @Override
   public synchronized Pod patchStatus(PodName name, PodUid uid, PodStatus status) {
     Stored stored = find(name, uid);
-    return replace(stored, stored.pod().withStatus(status));
+    return replace(stored, stored.pod().withStatus(keepingOthers(status, stored.pod().status())));
+  }
+
+  @Override
+  public synchronized void patchCondition(PodName name, PodUid uid, PodCondition condition) {
+    Stored stored = find(name, uid);
+    PodStatus status = stored.pod().status();
+    List<PodCondition> others =
+        Lists.without(status.conditions(), each -> each.type().equals(condition.type()));
+    replace(stored, stored.pod().withStatus(status.withConditions(Lists.plus(others, condition))));
+    listener.run();
+  }
+
+  @Override
+  public synchronized void removeFinalizer(PodName name, PodUid uid, String finalizer) {
+    Stored stored = find(name, uid);
+    Pod pod = stored.pod();
+    PodManifest manifest =
+        pod.manifest()
+            .withFinalizers(Lists.without(pod.manifest().finalizers(), finalizer::equals));
+    replaceOrRemove(
+        stored,
+        new Pod(
+            uid, manifest, pod.source(), pod.mirrorOf(), pod.deletionGracePeriod(), pod.status()));
+    listener.run();
   }
 
   @Override
   public synchronized void deletePod(PodName name, PodUid uid, Duration gracePeriod) {
     Stored stored = find(name, uid);
     Pod pod = stored.pod();
-    Duration grace = gracePeriod.isNegative() ? Duration.ofSeconds(1) : gracePeriod;
-    if (grace.isZero() || pod.status().phase().isTerminal()) {
-      contents = new Contents(contents.pods().without(name), contents.created());
-    } else if (pod.deletionGracePeriod().map(set -> grace.compareTo(set) < 0).orElse(true)) {
-      replace(stored, pod.deletingWithin(grace));
+    Duration asked = gracePeriod.isNegative() ? Duration.ofSeconds(1) : gracePeriod;
+    Duration grace = pod.status().phase().isTerminal() ? Duration.ZERO : asked;
+    if (pod.deletionGracePeriod().map(set -> grace.compareTo(set) < 0).orElse(true)) {
+      replaceOrRemove(stored, pod.deletingWithin(grace));
     }
     listener.run();
   }
@@ -107,6 +132,23 @@ public final class InMemoryApiServer implements ApiServer {
     contents = new Contents(contents.pods().with(pod.name(), new Stored(serial, pod)), serial);
     listener.run();
     return pod;
+  }
+
+  private static PodStatus keepingOthers(PodStatus next, PodStatus old) {
+    List<String> written = next.conditions().stream().map(PodCondition::type).toList();
+    return next.withConditions(
+        Lists.concat(
+            next.conditions(),
+            Lists.without(old.conditions(), each -> written.contains(each.type()))));
+  }
+
+  private void replaceOrRemove(Stored stored, Pod pod) {
+    if (pod.deletionGracePeriod().filter(Duration::isZero).isPresent()
+        && pod.manifest().finalizers().isEmpty()) {
+      contents = new Contents(contents.pods().without(pod.name()), contents.created());
+    } else {
+      replace(stored, pod);
+    }
   }
 
   private Pod replace(Stored stored, Pod pod) {

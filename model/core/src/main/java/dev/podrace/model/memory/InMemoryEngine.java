@@ -8,6 +8,7 @@ import dev.podrace.model.memory.EngineState.PodObjects;
 import dev.podrace.model.memory.EngineState.Sandbox;
 import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.ContainerId;
+import dev.podrace.model.pod.HookType;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodUid;
@@ -16,15 +17,16 @@ import dev.podrace.model.pod.SandboxId;
 import dev.podrace.model.port.ContainerInfo;
 import dev.podrace.model.port.ContainerInfo.State;
 import dev.podrace.model.port.ContainerRecord;
+import dev.podrace.model.port.HookResult;
 import dev.podrace.model.port.PortException;
 import dev.podrace.model.port.SandboxInfo;
 import dev.podrace.model.port.SandboxStatus;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 
 /** A container engine whose processes are records. */
 public final class InMemoryEngine implements ProcessHost {
@@ -33,6 +35,7 @@ public final class InMemoryEngine implements ProcessHost {
   private final Wakeups<HostParts> host;
   private volatile EngineState state;
   private volatile Runnable listener = () -> {};
+  private volatile Consumer<PodUid> hookListener = pod -> {};
 
   /** Creates an engine in this state. */
   public InMemoryEngine(EngineState state, Wakeups<HostParts> host) {
@@ -149,14 +152,39 @@ public final class InMemoryEngine implements ProcessHost {
         || process.stopping().filter(set -> set.compareTo(gracePeriod) <= 0).isPresent()) {
       return false;
     }
-    replace(
-        new Instance(
-            process.record(),
-            Optional.of(gracePeriod),
-            process.ignoresStop(),
-            process.failingProbes()));
+    replace(process.stoppingWithin(gracePeriod));
     wake(process);
     return process.stopping().isEmpty();
+  }
+
+  @Override
+  public synchronized Optional<HookResult> runHook(
+      ContainerId container, HookType type, Optional<Duration> timeout) {
+    Instance process = state.container(container).orElseThrow(() -> notFound(container));
+    Optional<HookRun> known = process.hook(type);
+    if (known.isEmpty() && !process.isRunning()) {
+      return Optional.of(HookResult.NOT_RUN);
+    }
+    HookRun run = known.orElse(HookRun.begun(type, timeout)).within(timeout);
+    if (!known.equals(Optional.of(run))) {
+      replace(process.withHook(run));
+      host.wake(new HostParts.HookProcess(container.pod(), process.info().name()));
+    }
+    return run.result();
+  }
+
+  @Override
+  public synchronized Optional<Duration> endHook(PodUid pod, String container, HookRun.Fate fate) {
+    Instance process = Lists.last(state.of(pod).containers(), named(container)).orElse(null);
+    if (process == null) {
+      return Optional.empty();
+    }
+    List<HookRun> next = process.hooksAfter(fate);
+    replace(process.withHooks(next));
+    if (next.stream().anyMatch(run -> run.result().isPresent() && !process.hooks().contains(run))) {
+      hookListener.accept(pod);
+    }
+    return Lists.last(next, HookRun::hangs).flatMap(HookRun::timeout);
   }
 
   @Override
@@ -185,6 +213,11 @@ public final class InMemoryEngine implements ProcessHost {
   }
 
   @Override
+  public void onHookEnded(Consumer<PodUid> ended) {
+    hookListener = ended;
+  }
+
+  @Override
   public boolean probe(ContainerId container, ProbeType type) {
     Instance process =
         state
@@ -202,25 +235,12 @@ public final class InMemoryEngine implements ProcessHost {
   @Override
   public synchronized boolean setProbeResult(
       PodUid pod, String container, ProbeType type, boolean passes) {
-    return change(
-        pod,
-        named(container),
-        each ->
-            new Instance(
-                each.record(),
-                each.stopping(),
-                each.ignoresStop(),
-                Stream.of(ProbeType.values())
-                    .filter(probe -> probe == type ? !passes : each.failingProbes().contains(probe))
-                    .toList()));
+    return change(pod, named(container), each -> each.withProbeResult(type, passes));
   }
 
   @Override
   public synchronized boolean ignoreStopSignal(PodUid pod, String container) {
-    return change(
-        pod,
-        named(container),
-        each -> new Instance(each.record(), each.stopping(), true, each.failingProbes()));
+    return change(pod, named(container), Instance::ignoringStop);
   }
 
   @Override
@@ -235,14 +255,12 @@ public final class InMemoryEngine implements ProcessHost {
     Predicate<Instance> ends =
         each -> runsToCompletion(each) || (each.stopping().isPresent() && !each.ignoresStop());
     exit(pod, named(container).and(ends), 0);
-    return Lists.last(state.of(pod).containers(), named(container)).flatMap(Instance::stopping);
+    return stopPeriod(pod, container);
   }
 
   @Override
-  public boolean isStopping(PodUid pod, String container) {
-    return state.of(pod).containers().stream()
-        .filter(named(container))
-        .anyMatch(each -> each.stopping().isPresent());
+  public Optional<Duration> stopPeriod(PodUid pod, String container) {
+    return Lists.last(state.of(pod).containers(), named(container)).flatMap(Instance::stopping);
   }
 
   @Override

@@ -15,8 +15,11 @@ public interface ProcessHost extends SandboxEngine, ProbeRunner, Workloads {
    */
   Optional<Duration> react(PodUid pod, String container);
 
-  /** Says whether the container runs, and has been told to stop. */
-  boolean isStopping(PodUid pod, String container);
+  /** Returns the container's grace period, if it runs and has been told to stop. */
+  Optional<Duration> stopPeriod(PodUid pod, String container);
+
+  /** Decides the container's hooks that are under way. Returns the timeout of one that hangs. */
+  Optional<Duration> endHook(PodUid pod, String container, HookRun.Fate fate);
 
   /** Kills the container if it has been told to stop. */
   void killIfStopping(PodUid pod, String container);

@@ -1,6 +1,8 @@
 package dev.podrace.model.pod;
 
+import dev.podrace.model.cell.Lists;
 import dev.podrace.model.cell.PersistentMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -9,38 +11,68 @@ import java.util.Map;
  * @param sidecar an init container with the restart policy Always, which runs beside the app
  */
 public record Container(
-    String name, String image, boolean sidecar, Resources requests, Map<ProbeType, Probe> probes) {
+    String name,
+    String image,
+    PullPolicy pullPolicy,
+    boolean sidecar,
+    Resources requests,
+    Map<ProbeType, Probe> probes,
+    List<HookType> hooks) {
   /** Refuses a blank name or image. */
   public Container {
     if (name.isBlank() || image.isBlank()) {
       throw new IllegalArgumentException("a container needs a name and an image");
     }
     probes = PersistentMap.copyOf(probes);
+    hooks = hooks.stream().sorted().distinct().toList();
   }
 
-  /** Returns a container with no requests and no probes. */
+  /** Returns a container with no requests, probes or hooks, whose image is pulled if absent. */
   public static Container of(String name, String image) {
-    return new Container(name, image, false, Resources.NONE, Map.of());
+    return new Container(
+        name, image, PullPolicy.IF_NOT_PRESENT, false, Resources.NONE, Map.of(), List.of());
   }
 
   /** Returns a copy that, as an init container, runs beside the app. */
   public Container asSidecar() {
-    return new Container(name, image, true, requests, probes);
+    return new Container(name, image, pullPolicy, true, requests, probes, hooks);
+  }
+
+  /** Returns a copy with this pull policy. */
+  public Container withPullPolicy(PullPolicy policy) {
+    return new Container(name, image, policy, sidecar, requests, probes, hooks);
   }
 
   /** Returns a copy with these requests. */
   public Container withRequests(Resources wanted) {
-    return new Container(name, image, sidecar, wanted, probes);
+    return new Container(name, image, pullPolicy, sidecar, wanted, probes, hooks);
   }
 
   /** Returns a copy with this probe. */
   public Container withProbe(ProbeType type, Probe probe) {
     return new Container(
-        name, image, sidecar, requests, PersistentMap.copyOf(probes).with(type, probe));
+        name,
+        image,
+        pullPolicy,
+        sidecar,
+        requests,
+        PersistentMap.copyOf(probes).with(type, probe),
+        hooks);
+  }
+
+  /** Returns a copy with this hook. */
+  public Container withHook(HookType type) {
+    return new Container(
+        name, image, pullPolicy, sidecar, requests, probes, Lists.plus(hooks, type));
   }
 
   /** Says whether it has a probe of this type. */
   public boolean has(ProbeType type) {
     return probes.containsKey(type);
+  }
+
+  /** Says whether it has a hook of this type. */
+  public boolean has(HookType type) {
+    return hooks.contains(type);
   }
 }

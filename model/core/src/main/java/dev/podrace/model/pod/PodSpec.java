@@ -6,11 +6,14 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /**
  * What a pod is to run.
  *
  * @param volumes the names of the volumes that must be mounted before anything starts
+ * @param activeDeadline how long the pod may be active before it is failed
+ * @param readinessGates the types of the conditions, set by others, that Ready also needs
  */
 public record PodSpec(
     List<Container> initContainers,
@@ -18,12 +21,18 @@ public record PodSpec(
     RestartPolicy restartPolicy,
     Duration terminationGracePeriod,
     boolean hostNetwork,
-    List<String> volumes) {
+    List<String> volumes,
+    Optional<Duration> activeDeadline,
+    List<String> readinessGates) {
   /** Refuses a spec that the API server refuses. */
   public PodSpec {
     initContainers = List.copyOf(initContainers);
     containers = List.copyOf(containers);
     volumes = List.copyOf(volumes);
+    readinessGates = List.copyOf(readinessGates);
+    if (activeDeadline.filter(limit -> limit.isNegative() || limit.isZero()).isPresent()) {
+      throw new IllegalArgumentException("an active deadline must be positive");
+    }
     if (containers.isEmpty()) {
       throw new IllegalArgumentException("a pod needs at least one container");
     }
@@ -39,8 +48,11 @@ public record PodSpec(
     if (containers.stream().anyMatch(Container::sidecar)) {
       throw new IllegalArgumentException("a sidecar belongs among the init containers");
     }
-    if (initContainers.stream().anyMatch(init -> !init.sidecar() && !init.probes().isEmpty())) {
-      throw new IllegalArgumentException("of init containers, only sidecars may have probes");
+    if (initContainers.stream()
+        .anyMatch(
+            init -> !init.sidecar() && !(init.probes().isEmpty() && init.hooks().isEmpty()))) {
+      throw new IllegalArgumentException(
+          "of init containers, only sidecars may have probes or hooks");
     }
   }
 
@@ -52,30 +64,61 @@ public record PodSpec(
         RestartPolicy.ALWAYS,
         Duration.ofSeconds(30),
         false,
+        List.of(),
+        Optional.empty(),
         List.of());
   }
 
   /** Returns a copy with these init containers and sidecars, in starting order. */
   public PodSpec withInitContainers(Container... inits) {
     return new PodSpec(
-        List.of(inits), containers, restartPolicy, terminationGracePeriod, hostNetwork, volumes);
+        List.of(inits),
+        containers,
+        restartPolicy,
+        terminationGracePeriod,
+        hostNetwork,
+        volumes,
+        activeDeadline,
+        readinessGates);
   }
 
   /** Returns a copy with this restart policy. */
   public PodSpec withRestartPolicy(RestartPolicy policy) {
     return new PodSpec(
-        initContainers, containers, policy, terminationGracePeriod, hostNetwork, volumes);
+        initContainers,
+        containers,
+        policy,
+        terminationGracePeriod,
+        hostNetwork,
+        volumes,
+        activeDeadline,
+        readinessGates);
   }
 
   /** Returns a copy with this grace period. */
   public PodSpec withTerminationGracePeriod(Duration grace) {
-    return new PodSpec(initContainers, containers, restartPolicy, grace, hostNetwork, volumes);
+    return new PodSpec(
+        initContainers,
+        containers,
+        restartPolicy,
+        grace,
+        hostNetwork,
+        volumes,
+        activeDeadline,
+        readinessGates);
   }
 
   /** Returns a copy that shares the node's network. */
   public PodSpec onHostNetwork() {
     return new PodSpec(
-        initContainers, containers, restartPolicy, terminationGracePeriod, true, volumes);
+        initContainers,
+        containers,
+        restartPolicy,
+        terminationGracePeriod,
+        true,
+        volumes,
+        activeDeadline,
+        readinessGates);
   }
 
   /** Returns a copy with these volumes. */
@@ -86,7 +129,48 @@ public record PodSpec(
         restartPolicy,
         terminationGracePeriod,
         hostNetwork,
-        List.of(names));
+        List.of(names),
+        activeDeadline,
+        readinessGates);
+  }
+
+  /** Returns a copy with this active deadline. */
+  public PodSpec withActiveDeadline(Duration deadline) {
+    return new PodSpec(
+        initContainers,
+        containers,
+        restartPolicy,
+        terminationGracePeriod,
+        hostNetwork,
+        volumes,
+        Optional.of(deadline),
+        readinessGates);
+  }
+
+  /** Returns a copy that is Ready only while conditions of these types are True. */
+  public PodSpec withReadinessGates(String... conditionTypes) {
+    return new PodSpec(
+        initContainers,
+        containers,
+        restartPolicy,
+        terminationGracePeriod,
+        hostNetwork,
+        volumes,
+        activeDeadline,
+        List.of(conditionTypes));
+  }
+
+  /** Returns a copy in which every init and app container has been through {@code change}. */
+  public PodSpec mapContainers(UnaryOperator<Container> change) {
+    return new PodSpec(
+        initContainers.stream().map(change).toList(),
+        containers.stream().map(change).toList(),
+        restartPolicy,
+        terminationGracePeriod,
+        hostNetwork,
+        volumes,
+        activeDeadline,
+        readinessGates);
   }
 
   /** Returns the init containers, then the app containers. */

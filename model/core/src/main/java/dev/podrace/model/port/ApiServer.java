@@ -1,6 +1,7 @@
 package dev.podrace.model.port;
 
 import dev.podrace.model.pod.Pod;
+import dev.podrace.model.pod.PodCondition;
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodName;
 import dev.podrace.model.pod.PodStatus;
@@ -24,17 +25,29 @@ public interface ApiServer {
   Pod createMirrorPod(Pod staticPod);
 
   /**
-   * Replaces a pod's status. Fails with {@code CONFLICT} if the pod of that name has another UID.
+   * Replaces a pod's status, except for conditions of types that the new one does not have. Fails
+   * with {@code CONFLICT} if the pod of that name has another UID.
    */
   Pod patchStatus(PodName name, PodUid uid, PodStatus status);
 
+  /** Sets one condition, as the controller of a readiness gate does. The UID is a precondition. */
+  void patchCondition(PodName name, PodUid uid, PodCondition condition);
+
   /**
-   * Asks for a pod's deletion. With no grace, or in a terminal phase, the object goes at once. A
-   * second request can only shorten the period. Fails with {@code CONFLICT} if the pod of that name
-   * has another UID.
+   * Removes a finalizer. A pod whose deletion waited only for that goes. The UID is a precondition.
+   */
+  void removeFinalizer(PodName name, PodUid uid, String finalizer);
+
+  /**
+   * Asks for a pod's deletion. With no grace, or in a terminal phase, the object goes as soon as it
+   * has no finalizer. A second request can only shorten the period. Fails with {@code CONFLICT} if
+   * the pod of that name has another UID.
    */
   void deletePod(PodName name, PodUid uid, Duration gracePeriod);
 
-  /** Sets what to call when a pod is added, removed or changed in more than its status. */
+  /**
+   * Sets what to call when a pod is added, removed or changed in more than the kubelet's part of
+   * its status.
+   */
   void onPodsChanged(Runnable listener);
 }

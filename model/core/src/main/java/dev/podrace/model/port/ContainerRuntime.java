@@ -2,12 +2,14 @@ package dev.podrace.model.port;
 
 import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.ContainerId;
+import dev.podrace.model.pod.HookType;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.SandboxId;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** The runtime, in the shape of CRI v1. Every listing of one pod's objects is oldest first. */
 public interface ContainerRuntime {
@@ -43,6 +45,13 @@ public interface ContainerRuntime {
    */
   boolean beginStopContainer(ContainerId container, Duration gracePeriod);
 
+  /**
+   * Begins a container's hook, unless that has been done, and returns at once: with the result, if
+   * the hook has ended. It runs once for each container. A repeated call can only shorten the
+   * timeout.
+   */
+  Optional<HookResult> runHook(ContainerId container, HookType type, Optional<Duration> timeout);
+
   /** Removes a container, by force if it runs. Idempotent. */
   void removeContainer(ContainerId container);
 
@@ -57,4 +66,7 @@ public interface ContainerRuntime {
 
   /** Sets what to call when a container has stopped. It saves waiting for the next relist. */
   void onContainerStopped(Runnable listener);
+
+  /** Sets what to call when a hook of one of a pod's containers has ended. */
+  void onHookEnded(Consumer<PodUid> listener);
 }

@@ -2,17 +2,20 @@ package dev.podrace.model.shim;
 
 import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.ContainerId;
+import dev.podrace.model.pod.HookType;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.SandboxId;
 import dev.podrace.model.port.ContainerInfo;
 import dev.podrace.model.port.ContainerRecord;
 import dev.podrace.model.port.ContainerRuntime;
+import dev.podrace.model.port.HookResult;
 import dev.podrace.model.port.SandboxInfo;
 import dev.podrace.model.port.SandboxStatus;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** A container engine that knows nothing of networks. A sandbox is a holder process. */
 public interface SandboxEngine {
@@ -46,6 +49,9 @@ public interface SandboxEngine {
   /** See {@link ContainerRuntime#beginStopContainer}. */
   boolean beginStopContainer(ContainerId container, Duration gracePeriod);
 
+  /** See {@link ContainerRuntime#runHook}. */
+  Optional<HookResult> runHook(ContainerId container, HookType type, Optional<Duration> timeout);
+
   /** See {@link ContainerRuntime#removeContainer}. */
   void removeContainer(ContainerId container);
 
@@ -57,4 +63,7 @@ public interface SandboxEngine {
 
   /** Sets what to call when a container has stopped. */
   void onContainerStopped(Runnable listener);
+
+  /** See {@link ContainerRuntime#onHookEnded}. */
+  void onHookEnded(Consumer<PodUid> listener);
 }

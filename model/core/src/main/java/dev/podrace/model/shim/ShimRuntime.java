@@ -3,12 +3,14 @@ package dev.podrace.model.shim;
 import dev.podrace.model.network.NetworkReadiness;
 import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.ContainerId;
+import dev.podrace.model.pod.HookType;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.SandboxId;
 import dev.podrace.model.port.ContainerInfo;
 import dev.podrace.model.port.ContainerRecord;
 import dev.podrace.model.port.ContainerRuntime;
+import dev.podrace.model.port.HookResult;
 import dev.podrace.model.port.NetworkPlugin;
 import dev.podrace.model.port.PortException;
 import dev.podrace.model.port.SandboxInfo;
@@ -16,6 +18,7 @@ import dev.podrace.model.port.SandboxStatus;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** The runtime port over an engine and a plug-in. All its state is in the readiness tracker. */
@@ -109,6 +112,12 @@ public final class ShimRuntime implements ContainerRuntime {
   }
 
   @Override
+  public Optional<HookResult> runHook(
+      ContainerId container, HookType type, Optional<Duration> timeout) {
+    return engine.runHook(container, type, timeout);
+  }
+
+  @Override
   public void removeContainer(ContainerId container) {
     engine.removeContainer(container);
   }
@@ -131,6 +140,11 @@ public final class ShimRuntime implements ContainerRuntime {
   @Override
   public void onContainerStopped(Runnable listener) {
     engine.onContainerStopped(listener);
+  }
+
+  @Override
+  public void onHookEnded(Consumer<PodUid> listener) {
+    engine.onHookEnded(listener);
   }
 
   private static Optional<String> attempt(Supplier<String> lookUp) {

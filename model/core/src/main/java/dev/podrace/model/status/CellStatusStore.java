@@ -31,9 +31,10 @@ final class CellStatusStore implements StatusStore {
   }
 
   @Override
-  public boolean setContainerStarted(ContainerId container) {
+  public boolean setContainerStartup(ContainerId container, boolean started) {
     return update(
-        container.pod(), stored -> stored.with(PodStatuses.started(stored.pod(), container)));
+        container.pod(),
+        stored -> stored.with(PodStatuses.started(stored.pod(), container, started)));
   }
 
   @Override

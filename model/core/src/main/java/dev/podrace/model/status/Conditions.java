@@ -31,18 +31,21 @@ final class Conditions {
             new PodCondition(PodCondition.SCHEDULED, true, "")));
   }
 
-  /** Keeps other writers' conditions. The last word before a write: terminal is never ready. */
-  static PodStatus merged(PodStatus local, PodStatus inApi) {
-    List<String> own = local.conditions().stream().map(PodCondition::type).toList();
-    List<PodCondition> all =
-        Lists.concat(
-            local.conditions(),
-            Lists.without(inApi.conditions(), each -> own.contains(each.type())));
+  /** The last word before a write: terminal is never ready, and Ready needs the gates. */
+  static PodStatus toWrite(PodSpec spec, PodStatus local, PodStatus inApi) {
+    if (local.phase().isTerminal()) {
+      return local.withConditions(
+          Lists.replace(
+              local.conditions(),
+              each -> each.status() && READINESS.contains(each.type()),
+              each -> readiness(each.type(), local.phase(), false)));
+    }
+    boolean gated = !spec.readinessGates().stream().allMatch(inApi::isTrue);
     return local.withConditions(
         Lists.replace(
-            all,
-            each -> local.phase().isTerminal() && READINESS.contains(each.type()),
-            each -> readiness(each.type(), local.phase(), false)));
+            local.conditions(),
+            each -> gated && each.status() && each.type().equals(PodCondition.READY),
+            each -> new PodCondition(each.type(), false, "ReadinessGatesNotReady")));
   }
 
   private static PodCondition readiness(String type, PodPhase phase, boolean allReady) {

@@ -12,6 +12,7 @@ import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.ProbeType;
 import dev.podrace.model.port.ContainerInfo;
 import dev.podrace.model.port.ContainerRecord;
+import dev.podrace.model.worker.StartError;
 import java.util.List;
 import java.util.Optional;
 
@@ -23,6 +24,26 @@ final class ContainerStatuses {
   private ContainerStatuses() {}
 
   static ContainerStatus of(Pod pod, Container container, Observation seen) {
+    ContainerStatus status = inRuntime(pod, container, seen);
+    StartError error = seen.startErrors().get(container.name());
+    Optional<Terminated> exit =
+        status.state() instanceof Terminated ended ? Optional.of(ended) : Optional.empty();
+    if (error == null
+        || status.isRunning()
+        || exit.filter(ended -> !pod.spec().restarts(container, ended.exitCode())).isPresent()) {
+      return status;
+    }
+    return new ContainerStatus(
+        status.name(),
+        status.id(),
+        new Waiting(error.apiName()),
+        exit.or(status::lastState),
+        false,
+        false,
+        status.restartCount());
+  }
+
+  private static ContainerStatus inRuntime(Pod pod, Container container, Observation seen) {
     List<ContainerRecord> instances = seen.runtime().instancesOf(container.name());
     Optional<ContainerStatus> previous = pod.status().container(container.name());
     if (instances.isEmpty()) {
@@ -35,10 +56,6 @@ final class ContainerStatuses {
     Optional<Terminated> last =
         Lists.last(instances, each -> !each.equals(newest) && each.is(ContainerInfo.State.EXITED))
             .map(ContainerStatuses::exitOf);
-    if (state instanceof Terminated exit && seen.backingOff().contains(container.name())) {
-      last = Optional.of(exit);
-      state = new Waiting("CrashLoopBackOff");
-    }
     ContainerStatus status =
         new ContainerStatus(
             container.name(),

@@ -1,24 +1,34 @@
 package dev.podrace.model.status;
 
+import dev.podrace.model.cell.PersistentMap;
 import dev.podrace.model.pleg.RuntimeStatus;
-import java.util.List;
+import dev.podrace.model.worker.StartError;
+import java.util.Map;
 import java.util.Optional;
 
 /**
  * What a worker knows when it reports on its pod.
  *
- * @param backingOff the containers whose restart is held back
+ * @param startErrors why containers that should start have not
  * @param deleting whether the pod has a deletion timestamp
- * @param killed whether the worker has stopped the pod for good, so that nothing will restart
  */
 public record Observation(
     RuntimeStatus runtime,
     Optional<String> podIp,
-    List<String> backingOff,
+    Map<String, StartError> startErrors,
     boolean deleting,
-    boolean killed) {
-  /** Copies the list. */
+    Ending ending) {
+  /** What the worker knows of the pod's end, beyond what the containers show. */
+  public enum Ending {
+    NONE,
+    /** The pod has outlasted its active deadline. */
+    PAST_DEADLINE,
+    /** The worker has stopped the pod for good, so that nothing will restart. */
+    KILLED
+  }
+
+  /** Copies the map. */
   public Observation {
-    backingOff = List.copyOf(backingOff);
+    startErrors = PersistentMap.copyOf(startErrors);
   }
 }

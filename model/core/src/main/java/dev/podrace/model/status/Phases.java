@@ -37,7 +37,8 @@ final class Phases {
       return PodPhase.RUNNING;
     }
     boolean allSucceeded = apps.stream().allMatch(ContainerStatus::hasSucceeded);
-    if (!seen.killed() && spec.restartPolicy().restartsAfter(allSucceeded ? 0 : 1)) {
+    if (seen.ending() != Observation.Ending.KILLED
+        && spec.restartPolicy().restartsAfter(allSucceeded ? 0 : 1)) {
       return PodPhase.RUNNING;
     }
     return allSucceeded ? PodPhase.SUCCEEDED : PodPhase.FAILED;

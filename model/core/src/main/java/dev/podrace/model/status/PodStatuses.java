@@ -4,10 +4,10 @@ import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.ContainerStatus;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodCondition;
+import dev.podrace.model.pod.PodEvent;
 import dev.podrace.model.pod.PodPhase;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodStatus;
-import dev.podrace.model.pod.ProbeType;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -33,20 +33,17 @@ final class PodStatuses {
                 .toList(),
             spec.containers().stream().map(each -> ContainerStatuses.of(pod, each, seen)).toList());
     if (!previous.phase().isTerminal()) {
-      status = status.withPhase(Phases.of(spec, status, seen), "");
+      status =
+          seen.ending() == Observation.Ending.PAST_DEADLINE
+              ? status.withPhase(PodPhase.FAILED, PodEvent.Reason.DEADLINE_EXCEEDED.apiName())
+              : status.withPhase(Phases.of(spec, status, seen), "");
     }
     return Conditions.generated(spec, status, seen.runtime().hasUsableSandbox());
   }
 
-  static PodStatus started(Pod pod, ContainerId id) {
-    return withVerdict(
-        pod,
-        id,
-        status -> {
-          boolean probed =
-              pod.spec().container(status.name()).orElseThrow().has(ProbeType.READINESS);
-          return status.started() ? status : status.withProbeVerdicts(true, !probed);
-        });
+  /** As upstream, readiness follows at the next sync or readiness probe. */
+  static PodStatus started(Pod pod, ContainerId id, boolean started) {
+    return withVerdict(pod, id, status -> status.withProbeVerdicts(started, status.ready()));
   }
 
   static PodStatus ready(Pod pod, ContainerId id, boolean ready) {
@@ -67,8 +64,7 @@ final class PodStatuses {
               boolean reached = initialized || each.id().isPresent();
               return reached && !each.isTerminated() ? ContainerStatuses.lost(each) : each;
             });
-    return refreshed(
-        pod, ended.phase().isTerminal() ? ended : ended.withPhase(PodPhase.FAILED, ""));
+    return ended.phase().isTerminal() ? ended : ended.withPhase(PodPhase.FAILED, "");
   }
 
   /** A verdict holds only for the instance that earned it, and only while that runs. */
@@ -79,12 +75,10 @@ final class PodStatuses {
             .mapContainers(
                 each ->
                     each.isRunning() && each.id().equals(Optional.of(id)) ? how.apply(each) : each);
-    return next.equals(pod.status()) ? next : refreshed(pod, next);
-  }
-
-  private static PodStatus refreshed(Pod pod, PodStatus status) {
-    return Conditions.generated(
-        pod.spec(), status, status.isTrue(PodCondition.READY_TO_START_CONTAINERS));
+    return next.equals(pod.status())
+        ? next
+        : Conditions.generated(
+            pod.spec(), next, next.isTrue(PodCondition.READY_TO_START_CONTAINERS));
   }
 
   private static boolean wasRejected(PodStatus status) {

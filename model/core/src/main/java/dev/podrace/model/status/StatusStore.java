@@ -28,8 +28,8 @@ public interface StatusStore extends Component<Map<PodUid, StoredStatus>> {
   /** Computes the status from what the worker has seen. A terminal phase stays. */
   boolean setPodStatus(PodUid uid, Observation seen);
 
-  /** Notes that a running container has passed its startup probe. */
-  boolean setContainerStarted(ContainerId container);
+  /** Sets whether a running container has passed its startup probe. */
+  boolean setContainerStartup(ContainerId container, boolean started);
 
   /** Sets the readiness of a container that runs and has started. */
   boolean setContainerReadiness(ContainerId container, boolean ready);

@@ -17,14 +17,20 @@ public record BackOff(ContainerId exited, int level, boolean waiting) {
 
   /** Returns none for the first restart, then 10 s, doubling up to 5 minutes. */
   public Duration delay() {
+    return delayAt(level);
+  }
+
+  static Duration delayAt(int level) {
     return level == 0
         ? Duration.ZERO
         : Collections.min(List.of(FIRST_DELAY.multipliedBy(1L << (level - 1)), LONGEST_DELAY));
   }
 
+  static int levelAfter(int level) {
+    return delayAt(level).equals(LONGEST_DELAY) ? level : level + 1;
+  }
+
   BackOff after(ContainerId instance) {
-    return instance.equals(exited)
-        ? this
-        : new BackOff(instance, delay().equals(LONGEST_DELAY) ? level : level + 1, true);
+    return instance.equals(exited) ? this : new BackOff(instance, levelAfter(level), true);
   }
 }

@@ -10,7 +10,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Holds back restarts and sandbox retries. Timers end the waits; a kubelet restart forgets all. */
+/**
+ * Holds back restarts, pulls and sandbox retries, and knows why each container has not started.
+ * Timers end the waits; a kubelet restart forgets all.
+ */
 public interface BackOffs extends Component<Map<PodUid, PodBackOff>> {
   /** Creates a table that holds these back-offs. */
   static BackOffs create(Concurrency concurrency, Map<PodUid, PodBackOff> backOffs) {
@@ -22,6 +25,21 @@ public interface BackOffs extends Component<Map<PodUid, PodBackOff>> {
 
   /** Returns the names of the pod's containers that may not be restarted yet. */
   List<String> waitingContainers(PodUid uid);
+
+  /** Counts a failed pull of the container's image, and returns the wait that this begins. */
+  Duration countFailedPull(PodUid uid, String container);
+
+  /** Says whether the container's image may not be pulled again yet. */
+  boolean isPullWaiting(PodUid uid, String container);
+
+  /** Notes why a container did not start, and says whether that is news. */
+  boolean setStartError(PodUid uid, String container, StartError error);
+
+  /** Forgets the errors and failed pulls of a container that has started. */
+  void clearStartError(PodUid uid, String container);
+
+  /** Returns the latest error of each container that has one. Beginning a wait counts as one. */
+  Map<String, StartError> startErrors(PodUid uid);
 
   /** Ends a container's wait, and says whether it was waiting. */
   boolean endWait(PodUid uid, String container);

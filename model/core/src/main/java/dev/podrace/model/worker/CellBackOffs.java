@@ -1,5 +1,7 @@
 package dev.podrace.model.worker;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.podrace.model.cell.Cells;
 import dev.podrace.model.cell.Change;
 import dev.podrace.model.pod.ContainerId;
@@ -32,6 +34,32 @@ final class CellBackOffs implements BackOffs {
   }
 
   @Override
+  public Duration countFailedPull(PodUid uid, String container) {
+    PodBackOff after = requireNonNull(modify(uid, pod -> pod.afterFailedPull(container)).after());
+    return BackOff.delayAt(after.failedStart(container).pullLevel());
+  }
+
+  @Override
+  public boolean isPullWaiting(PodUid uid, String container) {
+    return pods.has(uid, pod -> pod.failedStart(container).pullWaiting());
+  }
+
+  @Override
+  public boolean setStartError(PodUid uid, String container, StartError error) {
+    return modify(uid, pod -> pod.afterError(container, error)).changed();
+  }
+
+  @Override
+  public void clearStartError(PodUid uid, String container) {
+    modify(uid, pod -> pod.afterStart(container));
+  }
+
+  @Override
+  public Map<String, StartError> startErrors(PodUid uid) {
+    return pods.getOr(uid, PodBackOff.NONE).startErrors();
+  }
+
+  @Override
   public boolean endWait(PodUid uid, String container) {
     return modify(uid, pod -> pod.afterWait(container)).changed();
   }
@@ -43,7 +71,7 @@ final class CellBackOffs implements BackOffs {
 
   @Override
   public boolean setSandboxWaiting(PodUid uid, boolean waiting) {
-    return modify(uid, pod -> new PodBackOff(waiting, pod.containers())).changed();
+    return modify(uid, pod -> pod.withSandboxWaiting(waiting)).changed();
   }
 
   @Override

@@ -66,6 +66,11 @@ final class CellPodWorkers implements PodWorkers {
   }
 
   @Override
+  public boolean expireActiveDeadline(PodUid uid) {
+    return workers.computeIfPresent(uid, PodWorker::outOfTime).changed();
+  }
+
+  @Override
   public boolean isPodTerminationRequested(PodUid uid) {
     return workers.has(uid, worker -> worker.gracePeriod().isPresent());
   }

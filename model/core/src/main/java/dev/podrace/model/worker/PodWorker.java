@@ -8,7 +8,6 @@ import dev.podrace.model.port.SandboxInfo;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -17,14 +16,16 @@ import java.util.Optional;
  * @param pod the latest update; of its status only a terminal phase is kept
  * @param gracePeriod present once termination is requested; it never grows, and is zero once over
  * @param removed whether the pod has left its config source
- * @param suspended what is left of a step that waits for containers to stop
+ * @param suspended what is left of a step that waits for containers to stop, or for a hook
+ * @param pastDeadline whether it was the active deadline that requested termination
  */
 public record PodWorker(
     Pod pod,
     State state,
     Optional<Duration> gracePeriod,
     boolean removed,
-    Optional<SyncActions> suspended) {
+    Optional<SyncActions> suspended,
+    boolean pastDeadline) {
   private static final Duration SHORTEST_GRACE = Duration.ofSeconds(1);
 
   /** A worker only goes forward through these. */
@@ -43,7 +44,8 @@ public record PodWorker(
 
   /** Returns the worker of a pod that has been admitted. */
   public static PodWorker admitted(Pod pod) {
-    return new PodWorker(pod, State.SYNC, Optional.empty(), false, Optional.empty()).updated(pod);
+    return new PodWorker(pod, State.SYNC, Optional.empty(), false, Optional.empty(), false)
+        .updated(pod);
   }
 
   /** Returns the worker of a pod that admission refused, so that nothing of it ever ran. */
@@ -55,7 +57,7 @@ public record PodWorker(
   public static PodWorker orphan(SandboxInfo sandbox) {
     PodSpec unknown =
         PodSpec.of(Container.of("unknown", "unknown").withRequests(sandbox.requests()));
-    PodManifest manifest = new PodManifest(sandbox.podName(), Map.of(), unknown);
+    PodManifest manifest = PodManifest.of(sandbox.podName(), unknown);
     Pod pod = Pod.of(sandbox.id().pod(), manifest, sandbox.source());
     return admitted(pod).terminating(SHORTEST_GRACE).outOfConfig();
   }
@@ -74,7 +76,7 @@ public record PodWorker(
     if (removed) {
       return this;
     }
-    PodWorker next = new PodWorker(latest, state, gracePeriod, false, suspended);
+    PodWorker next = new PodWorker(latest, state, gracePeriod, false, suspended, pastDeadline);
     if (latest.isDeleting()) {
       return next.terminating(latest.deletionGracePeriod().orElseThrow());
     }
@@ -84,13 +86,13 @@ public record PodWorker(
   /** An API object goes only once its grace period is zero; a manifest goes without notice. */
   PodWorker outOfConfig() {
     PodWorker next = pod.isStatic() ? terminatingInOwnTime() : terminating(Duration.ZERO);
-    return new PodWorker(pod, state, next.gracePeriod, true, suspended);
+    return new PodWorker(pod, state, next.gracePeriod, true, suspended, pastDeadline);
   }
 
   PodWorker terminating(Duration asked) {
     Duration floored = Collections.max(List.of(asked, SHORTEST_GRACE));
     Duration grace = Collections.min(List.of(floored, gracePeriod.orElse(floored)));
-    return new PodWorker(pod, state, Optional.of(grace), removed, suspended);
+    return new PodWorker(pod, state, Optional.of(grace), removed, suspended, pastDeadline);
   }
 
   PodWorker atStartOfWork() {
@@ -109,13 +111,19 @@ public record PodWorker(
   }
 
   PodWorker withSuspended(Optional<SyncActions> rest) {
-    return new PodWorker(pod, state, gracePeriod, removed, rest);
+    return new PodWorker(pod, state, gracePeriod, removed, rest, pastDeadline);
   }
 
   PodWorker outOfGrace() {
     return state == State.TERMINATING
-        ? new PodWorker(pod, state, Optional.of(Duration.ZERO), removed, suspended)
+        ? new PodWorker(pod, state, Optional.of(Duration.ZERO), removed, suspended, pastDeadline)
         : this;
+  }
+
+  PodWorker outOfTime() {
+    return gracePeriod.isPresent()
+        ? this
+        : new PodWorker(pod, state, gracePeriod, removed, suspended, true).terminatingInOwnTime();
   }
 
   private PodWorker terminatingInOwnTime() {
@@ -123,6 +131,6 @@ public record PodWorker(
   }
 
   private PodWorker in(State next) {
-    return new PodWorker(pod, next, gracePeriod, removed, Optional.empty());
+    return new PodWorker(pod, next, gracePeriod, removed, Optional.empty(), pastDeadline);
   }
 }

@@ -40,9 +40,7 @@ public interface PodWorkers extends Component<Map<PodUid, PodWorker>> {
   /** Begins a step, acting on a request to terminate. For the pod's own worker. */
   Optional<PodWorker> startWork(PodUid uid);
 
-  /**
-   * Keeps the rest of a step until containers have stopped, or with nothing drops what was kept.
-   */
+  /** Keeps the rest of a step while it waits, or with nothing drops what was kept. */
   void suspend(PodUid uid, Optional<SyncActions> rest);
 
   /** Moves a worker that is in this state on to the next. For the pod's own worker. */
@@ -50,6 +48,9 @@ public interface PodWorkers extends Component<Map<PodUid, PodWorker>> {
 
   /** Sets a terminating worker's grace period to zero, and says whether that changed anything. */
   boolean expireGracePeriod(PodUid uid);
+
+  /** Requests termination for the active deadline, unless it has been requested. Says which. */
+  boolean expireActiveDeadline(PodUid uid);
 
   /** True from the request on, even while the worker is busy. False for an unknown pod. */
   boolean isPodTerminationRequested(PodUid uid);

@@ -9,10 +9,12 @@ import java.util.Optional;
 /**
  * What one sync does to the runtime, in this order.
  *
+ * @param awaitedHook the container whose postStart hook must end first
  * @param newSandboxAttempt present if a sandbox is to be created
  * @param sandbox where the containers start, unless in a new sandbox
  */
 public record SyncActions(
+    Optional<ContainerInfo> awaitedHook,
     List<ContainerInfo> containersToKill,
     List<SandboxId> sandboxesToStop,
     List<ContainerId> containersToRemove,
@@ -23,6 +25,7 @@ public record SyncActions(
   /** Nothing to do. */
   public static final SyncActions NONE =
       new SyncActions(
+          Optional.empty(),
           List.of(),
           List.of(),
           List.of(),
@@ -41,5 +44,31 @@ public record SyncActions(
     containersToRemove = List.copyOf(containersToRemove);
     sandboxesToRemove = List.copyOf(sandboxesToRemove);
     containersToStart = List.copyOf(containersToStart);
+  }
+
+  /** Returns what is left of a sync that has just started a container with a postStart hook. */
+  public static SyncActions afterHookOf(ContainerInfo started, List<Start> rest) {
+    return new SyncActions(
+        Optional.of(started),
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of(),
+        Optional.empty(),
+        Optional.of(started.sandbox()),
+        rest);
+  }
+
+  /** Returns a copy that kills the container whose hook was awaited. */
+  public SyncActions afterFailedHook() {
+    return new SyncActions(
+        Optional.empty(),
+        awaitedHook.stream().toList(),
+        sandboxesToStop,
+        containersToRemove,
+        sandboxesToRemove,
+        newSandboxAttempt,
+        sandbox,
+        containersToStart);
   }
 }

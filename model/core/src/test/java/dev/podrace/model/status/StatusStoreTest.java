@@ -3,6 +3,7 @@ package dev.podrace.model.status;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podrace.model.Runtimes;
+import dev.podrace.model.cell.Lists;
 import dev.podrace.model.component.Concurrency;
 import dev.podrace.model.pleg.RuntimeStatus;
 import dev.podrace.model.pod.Container;
@@ -20,6 +21,7 @@ import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.Probe;
 import dev.podrace.model.pod.ProbeType;
 import dev.podrace.model.pod.RestartPolicy;
+import dev.podrace.model.worker.StartError;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -105,12 +107,12 @@ class StatusStoreTest {
     ContainerId first = new ContainerId(UID, "app#0");
     observe("app:running");
     assertThat(store.setContainerReadiness(first, true)).as("not before it has started").isFalse();
-    store.setContainerStarted(first);
+    store.setContainerStartup(first, true);
     store.setContainerReadiness(first, true);
     assertThat(observe("app:running").isReady()).isTrue();
 
     assertThat(observe("app:1 app:running").containerStatuses().get(0).started()).isFalse();
-    assertThat(store.setContainerStarted(first)).isFalse();
+    assertThat(store.setContainerStartup(first, true)).isFalse();
   }
 
   @Test
@@ -131,7 +133,11 @@ class StatusStoreTest {
     store.setPodStatus(
         UID,
         new Observation(
-            Runtimes.of("app:1 app:7"), Optional.empty(), List.of("app"), false, false));
+            Runtimes.of("app:1 app:7"),
+            Optional.empty(),
+            Map.of("app", StartError.CRASH_LOOP_BACK_OFF),
+            false,
+            Observation.Ending.NONE));
 
     ContainerStatus app = status().containerStatuses().get(0);
 
@@ -153,18 +159,55 @@ class StatusStoreTest {
   }
 
   @Test
-  void aWriteHoldsTheTerminalPhaseBackAndKeepsOtherWritersConditions() {
+  void aWriteHoldsTheTerminalPhaseBackAndLeavesOtherWritersConditionsAlone() {
     store.addPod(Runtimes.pod(RestartPolicy.NEVER, "app"));
     PodCondition gate = new PodCondition("example/gate", true, "");
     PodStatus inApi = observe("app:running").withConditions(List.of(gate));
     observe("app:0");
-    assertThat(store.get(UID).orElseThrow().mergedInto(inApi).phase()).isEqualTo(PodPhase.RUNNING);
+    assertThat(store.get(UID).orElseThrow().patchFor(inApi).orElseThrow().phase())
+        .isEqualTo(PodPhase.RUNNING);
 
     store.markStopped(UID);
 
-    PodStatus merged = store.get(UID).orElseThrow().mergedInto(inApi);
+    PodStatus merged = store.get(UID).orElseThrow().patchFor(inApi).orElseThrow();
     assertThat(merged.phase()).isEqualTo(PodPhase.SUCCEEDED);
-    assertThat(merged.conditions()).contains(gate);
+    assertThat(merged.conditions()).doesNotContain(gate);
+  }
+
+  @Test
+  void readyNeedsEveryGate() {
+    PodSpec spec = PodSpec.of(Container.of("app", "image")).withReadinessGates("a", "b");
+    store.addPod(Pod.of(UID, PodManifest.of("web", spec), PodSource.API));
+    PodStatus local = observe("app:running");
+    PodCondition a = new PodCondition("a", true, "");
+    PodCondition b = new PodCondition("b", true, "");
+    StoredStatus stored = store.get(UID).orElseThrow();
+
+    assertThat(stored.patchFor(local.withConditions(List.of(a))).orElseThrow().conditions())
+        .contains(
+            new PodCondition(PodCondition.READY, false, "ReadinessGatesNotReady"),
+            new PodCondition(PodCondition.CONTAINERS_READY, true, ""));
+    assertThat(stored.patchFor(local.withConditions(List.of(a, b))).orElseThrow().isReady())
+        .isTrue();
+    assertThat(
+            stored.patchFor(local.withConditions(Lists.concat(List.of(b, a), local.conditions()))))
+        .isEmpty();
+  }
+
+  @Test
+  void aStartErrorDoesNotHideAFinalExit() {
+    store.addPod(Runtimes.pod(RestartPolicy.NEVER, "app"));
+
+    store.setPodStatus(
+        UID,
+        new Observation(
+            Runtimes.of("app:7"),
+            Optional.empty(),
+            Map.of("app", StartError.POST_START_HOOK),
+            false,
+            Observation.Ending.NONE));
+
+    assertThat(status().containerStatuses().get(0).isTerminated()).isTrue();
   }
 
   @Test
@@ -172,7 +215,7 @@ class StatusStoreTest {
     store.addPod(Runtimes.pod(RestartPolicy.ALWAYS, "app"));
     PodStatus inApi = observe("app:running").withPhase(PodPhase.FAILED, "Evicted");
 
-    PodStatus merged = store.get(UID).orElseThrow().mergedInto(inApi);
+    PodStatus merged = store.get(UID).orElseThrow().patchFor(inApi).orElseThrow();
 
     assertThat(merged.reason()).isEqualTo("Evicted");
     assertThat(merged.isReady()).isFalse();
@@ -180,7 +223,9 @@ class StatusStoreTest {
 
   private PodStatus observe(String runtime) {
     store.setPodStatus(
-        UID, new Observation(Runtimes.of(runtime), Optional.empty(), List.of(), false, false));
+        UID,
+        new Observation(
+            Runtimes.of(runtime), Optional.empty(), Map.of(), false, Observation.Ending.NONE));
     return status();
   }
 

@@ -12,6 +12,7 @@ import dev.podrace.model.loop.Wiring;
 import dev.podrace.model.loop.WorkerStep;
 import dev.podrace.model.memory.HostParts;
 import dev.podrace.model.pod.Container;
+import dev.podrace.model.pod.HookType;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.spec.check.ExplorerDriver;
@@ -50,7 +51,7 @@ final class Cast {
 
   private void addPeriodic(Stage<KubeletParts> pass) {
     if (pass instanceof SyncLoop) {
-      add(SYNC_LOOP, "sync loop", pass).periodic();
+      atomicIf(Grain.ATOMIC_SYNC_LOOP, add(SYNC_LOOP, "sync loop", pass).periodic());
     } else if (pass instanceof Relist) {
       atomicIf(Grain.ATOMIC_RELIST, add(RELIST, "relist", pass).periodic());
     } else if (!RuntimeOutage.WATCHDOGS.containsValue(pass)) {
@@ -73,14 +74,13 @@ final class Cast {
       add(TIMERS, "sandbox retry " + uid, pass);
     } else if (pass instanceof Timeouts.GracePeriodEnd) {
       add(TIMERS, "grace period " + uid, pass);
+    } else if (pass instanceof Timeouts.ActiveDeadline) {
+      addWithTimer("active deadline " + uid, pass);
     } else if (pass instanceof Timeouts.BackOffEnd end) {
       add(TIMERS, "back-off " + uid + "/" + end.container(), pass);
     } else if (pass instanceof Timeouts.BackOffReset reset) {
       String name = "back-off reset " + uid + "/" + reset.container();
-      addUnless(
-          Grain.NO_BACK_OFF_RESET,
-          pass,
-          () -> inLane(TIMERS, node.kubelet.add(node.kubeletDriver.addWithTimer(name, pass))));
+      addUnless(Grain.NO_BACK_OFF_RESET, pass, () -> addWithTimer(name, pass));
     } else {
       throw new IllegalStateException(pass + " has no part in the cast");
     }
@@ -100,7 +100,20 @@ final class Cast {
           MACHINE,
           host.addWithTimer("kill " + name, new HostParts.KillDeadline(uid, container.name()))
               .atomic());
+      if (!container.hooks().isEmpty()) {
+        inLane(
+            MACHINE,
+            host.add("hook " + name, new HostParts.HookProcess(uid, container.name())).atomic());
+      }
+      if (container.has(HookType.PRE_STOP)) {
+        inLane(
+            MACHINE,
+            host.addWithTimer(
+                    "hook timeout " + name, new HostParts.HookDeadline(uid, container.name()))
+                .atomic());
+      }
     }
+    inLane(MACHINE, host.add("pulls " + uid, new HostParts.ImagePull(uid)).atomic());
     if (!pod.spec().volumes().isEmpty()) {
       inLane(MACHINE, host.add("volumes " + uid, new HostParts.VolumeOperation(uid)).atomic());
     }
@@ -108,6 +121,10 @@ final class Cast {
 
   private Actor add(String lane, String name, Stage<KubeletParts> pass) {
     return inLane(lane, node.kubelet.add(node.kubeletDriver.add(name, pass)));
+  }
+
+  private void addWithTimer(String name, Stage<KubeletParts> pass) {
+    inLane(TIMERS, node.kubelet.add(node.kubeletDriver.addWithTimer(name, pass)));
   }
 
   private Actor inLane(String lane, Actor actor) {

@@ -53,6 +53,7 @@ record ComponentPhrases(ExploredNode node, Step step) {
       case "workers.startWork" -> "begins to terminate the pod";
       case "workers.advance" -> advance(call.argument(1, PodWorker.State.class));
       case "workers.expireGracePeriod" -> "the grace period is over";
+      case "workers.expireActiveDeadline" -> "the active deadline passes";
       case "workers.forget" -> "forgets the pod's worker";
       case "cache.set" -> "caches what it saw: " + Words.of(call.argument(1, RuntimeStatus.class));
       case "cache.setError" -> "caches an error in place of the pod's state";
@@ -63,7 +64,8 @@ record ComponentPhrases(ExploredNode node, Step step) {
                   requireNonNull(after.get(node.statuses).get(call.argument(0, PodUid.class)))
                       .pod()
                       .status());
-      case "statuses.setContainerStarted" -> "marks the container as started";
+      case "statuses.setContainerStartup" ->
+          "marks the container as " + (call.argument(1, Boolean.class) ? "started" : "not started");
       case "statuses.setContainerReadiness" ->
           "marks the container as " + (call.argument(1, Boolean.class) ? "ready" : "not ready");
       case "statuses.terminatePod" -> "marks the pod as finished";
@@ -73,6 +75,7 @@ record ComponentPhrases(ExploredNode node, Step step) {
               ? "flags the sandbox's network as ready"
               : "flags the sandbox's network as not to be asked";
       case "back-offs.countExit" -> "counts the exit towards a back-off";
+      case "back-offs.countFailedPull" -> "holds the next pull back";
       case "back-offs.endWait" -> "the back-off ends";
       case "back-offs.setSandboxWaiting" ->
           call.argument(1, Boolean.class) ? "" : "the wait for another sandbox ends";

@@ -46,7 +46,7 @@ public final class ContainerRules {
   public static final Rule NO_KILL_WITHOUT_CAUSE =
       Rule.safety(
           "no-kill-without-cause",
-          "A running container is stopped only if its pod is unwanted or has run its course, its sandbox is dead, or its startup or liveness probe fails.");
+          "A running container is stopped only if its pod is unwanted, has run its course or is past its deadline, its sandbox is dead, or its postStart hook, startup probe or liveness probe fails.");
 
   public static final Rule SIDECARS_STOP_LAST =
       Rule.safety(
@@ -56,7 +56,14 @@ public final class ContainerRules {
   public static final Rule GRACE_IS_GIVEN =
       Rule.safety(
           "grace-is-given",
-          "While a pod's object exists and its grace period has not run out, a container that is told to stop is given that period.");
+          "While a pod's object exists and its grace period has not run out, a container that is told to stop is given that period, less what its preStop hook took.");
+  public static final Rule SHORTEST_GRACE_COUNTS =
+      Rule.liveness(
+          "shortest-grace-counts",
+          "A container is not left to stop within a longer period than the shortest that its pod's deletion has asked for.");
+  public static final Rule IMAGE_BEFORE_CONTAINER =
+      Rule.safety(
+          "image-before-container", "A container is created only when its image is on the node.");
 
   public static final Rule RESTARTS_ARE_COUNTED =
       Rule.safety(
@@ -91,6 +98,12 @@ public final class ContainerRules {
           new NodeRule(NO_KILL_WITHOUT_CAUSE, Kills::needACause),
           new NodeRule(SIDECARS_STOP_LAST, Kills::keepTheirOrder),
           new NodeRule(GRACE_IS_GIVEN, Kills::allowTheirGrace),
+          NodeRule.inTheEnd(
+              SHORTEST_GRACE_COUNTS,
+              (node, state) ->
+                  node.pods.stream()
+                      .noneMatch(pod -> Kills.outstaysItsGrace(new Facts(node, state), pod))),
+          new NodeRule(IMAGE_BEFORE_CONTAINER, ContainerRules::imageBeforeContainer),
           new NodeRule(
               RESTARTS_ARE_COUNTED,
               (node, id) -> neverStarts(node, id, ContainerRules::repeatsACount)),
@@ -112,6 +125,17 @@ public final class ContainerRules {
                 .container(event.call().argument(0, ContainerId.class))
                 .filter(container -> forbidden.test(new Facts(node, before), container.info()))
                 .isPresent());
+  }
+
+  private static void imageBeforeContainer(ExploredNode node, String id) {
+    node.model.never(
+        id,
+        node.engine.calls("createContainer"),
+        (event, before) ->
+            before
+                .get(node.images)
+                .absent()
+                .containsKey(event.call().argument(1, Container.class).image()));
   }
 
   private static boolean nothingRunsTwice(EngineState engine) {

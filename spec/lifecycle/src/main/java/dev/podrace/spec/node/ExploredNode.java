@@ -10,6 +10,7 @@ import dev.podrace.explorer.Step;
 import dev.podrace.model.component.Component;
 import dev.podrace.model.component.Concurrency;
 import dev.podrace.model.control.ManifestDirectory;
+import dev.podrace.model.driver.Stage;
 import dev.podrace.model.driver.Wakeups;
 import dev.podrace.model.health.Health;
 import dev.podrace.model.health.HealthTracker;
@@ -17,9 +18,11 @@ import dev.podrace.model.loop.KubeletParts;
 import dev.podrace.model.loop.Wiring;
 import dev.podrace.model.memory.EngineState;
 import dev.podrace.model.memory.HostParts;
+import dev.podrace.model.memory.ImageHost;
 import dev.podrace.model.memory.InMemoryApiServer;
 import dev.podrace.model.memory.InMemoryApiServer.Contents;
 import dev.podrace.model.memory.InMemoryEngine;
+import dev.podrace.model.memory.InMemoryImages;
 import dev.podrace.model.memory.InMemoryManifests;
 import dev.podrace.model.memory.InMemoryVolumes;
 import dev.podrace.model.memory.PoolNetworkPlugin;
@@ -40,6 +43,7 @@ import dev.podrace.model.pod.SandboxId;
 import dev.podrace.model.port.ApiServer;
 import dev.podrace.model.port.ContainerRuntime;
 import dev.podrace.model.port.EventRecorder;
+import dev.podrace.model.port.Images;
 import dev.podrace.model.port.ManifestSource;
 import dev.podrace.model.port.NetworkPlugin;
 import dev.podrace.model.port.ProbeRunner;
@@ -87,6 +91,7 @@ public final class ExploredNode {
   public final Shared<ApiServer, Contents> api;
   public final Shared<ManifestDirectory, Map<PodName, Pod>> manifests;
   public final Shared<ProcessHost, EngineState> engine;
+  public final Shared<ImageHost, InMemoryImages.Contents> images;
   public final Shared<NetworkPlugin, Leases> network;
   public final Shared<VolumeHost, Map<PodUid, VolumeHost.Mount>> volumes;
 
@@ -148,6 +153,13 @@ public final class ExploredNode {
             EngineState.EMPTY,
             this::restoreEngine,
             InMemoryEngine::snapshot);
+    images =
+        model.share(
+            "images",
+            ImageHost.class,
+            InMemoryImages.Contents.ALL_PRESENT,
+            this::restoreImages,
+            InMemoryImages::snapshot);
     volumes =
         model.share(
             "volumes", VolumeHost.class, Map.of(), this::restoreVolumes, InMemoryVolumes::snapshot);
@@ -184,6 +196,11 @@ public final class ExploredNode {
     return pods.stream().filter(pod -> pod.uid().equals(uid)).findFirst().orElseThrow().spec();
   }
 
+  /** Wakes one of the kubelet's passes, for a substitute that changes what they must see. */
+  public void wake(Stage<KubeletParts> pass) {
+    kubeletDriver.wake(pass);
+  }
+
   KubeletParts parts() {
     return requireNonNull(parts);
   }
@@ -200,6 +217,7 @@ public final class ExploredNode {
             decorators.apply(ApiServer.class, api.proxy()),
             decorators.apply(ManifestSource.class, manifests.proxy()),
             decorators.apply(ContainerRuntime.class, shim),
+            decorators.apply(Images.class, images.proxy()),
             decorators.apply(Volumes.class, volumes.proxy()),
             decorators.apply(ProbeRunner.class, engine.proxy()),
             decorators.apply(EventRecorder.class, recorder.proxy()));
@@ -217,9 +235,14 @@ public final class ExploredNode {
             ports,
             new KubeletParts.NodeInfo(KubeletParts.NodeInfo.DEFAULT.ip(), capacity),
             wakeups);
-    decorators.requireAllApplied();
     kubeletDriver.hand(parts);
-    hostDriver.hand(new HostParts(engine.proxy(), volumes.proxy(), hostDriver));
+    hostDriver.hand(
+        new HostParts(
+            decorators.apply(ProcessHost.class, engine.proxy()),
+            images.proxy(),
+            volumes.proxy(),
+            hostDriver));
+    decorators.requireAllApplied();
   }
 
   private <I extends Component<S>, S> Shared<I, S> component(
@@ -242,12 +265,19 @@ public final class ExploredNode {
   private InMemoryEngine restoreEngine(EngineState state) {
     InMemoryEngine restored = new InMemoryEngine(state, hostDriver);
     restored.onContainerStopped(Wiring.onContainerStopped(kubeletDriver));
+    restored.onHookEnded(Wiring.onSettled(kubeletDriver));
+    return restored;
+  }
+
+  private InMemoryImages restoreImages(InMemoryImages.Contents contents) {
+    InMemoryImages restored = new InMemoryImages(contents, hostDriver);
+    restored.onSettled(Wiring.onSettled(kubeletDriver));
     return restored;
   }
 
   private InMemoryVolumes restoreVolumes(Map<PodUid, VolumeHost.Mount> mounts) {
     InMemoryVolumes restored = new InMemoryVolumes(mounts, hostDriver);
-    restored.onSettled(Wiring.onVolumesSettled(kubeletDriver));
+    restored.onSettled(Wiring.onSettled(kubeletDriver));
     return restored;
   }
 }

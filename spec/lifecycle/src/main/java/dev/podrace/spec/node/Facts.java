@@ -12,6 +12,7 @@ import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.RestartPolicy;
 import dev.podrace.model.pod.SandboxId;
 import dev.podrace.model.port.ContainerInfo;
+import dev.podrace.model.worker.PodWorker;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -83,6 +84,14 @@ record Facts(ExploredNode node, State state) {
       case ON_FAILURE -> exitCode == 0;
       case NEVER -> true;
     };
+  }
+
+  /** The explorer has no clock, so the deadline has passed when its timer says so. */
+  boolean isPastDeadline(PodUid pod) {
+    return node.specOf(pod).activeDeadline().isPresent()
+        && Optional.ofNullable(state.get(node.workers).get(pod))
+            .filter(PodWorker::pastDeadline)
+            .isPresent();
   }
 
   /** Says whether the pod has done all that its restart policy lets it do. */

@@ -36,6 +36,7 @@ final class Faults {
                 "removeContainer")
             .or(node.network.calls("setUpPod", "tearDownPod"))
             .or(node.api.calls("createMirrorPod", "patchStatus", "deletePod"))
+            .or(node.images.calls("ensurePulled"))
             .or(node.volumes.calls("ensureMounted", "ensureUnmounted"));
     Predicate<Call> reads =
         node.engine
@@ -49,6 +50,7 @@ final class Faults {
             .or(node.network.calls("podIp"))
             .or(node.api.calls("listPods", "getPod"))
             .or(node.manifests.calls("listPods"))
+            .or(node.images.calls("isPresent"))
             .or(node.volumes.calls("podsWithMounts"));
     node.model.fault("the call fails", writes.or(reads), timeout(), limit);
     node.model.fault("the call takes effect, but fails", writes, timeout(), limit).takesEffect();

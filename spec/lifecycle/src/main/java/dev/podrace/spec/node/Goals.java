@@ -2,6 +2,7 @@ package dev.podrace.spec.node;
 
 import dev.podrace.explorer.State;
 import dev.podrace.model.memory.EngineState;
+import dev.podrace.model.pod.PodCondition;
 
 /** States that several scenarios must reach. */
 public final class Goals {
@@ -12,6 +13,15 @@ public final class Goals {
     node.model.mustReach(
         "a pod is ready",
         state -> state.get(node.api).list().stream().anyMatch(pod -> pod.status().isReady()));
+  }
+
+  /** Some pod shows all its containers as ready, whatever its readiness gates say. */
+  public static void containersBecomeReady(ExploredNode node) {
+    node.model.mustReach(
+        "a pod's containers are ready",
+        state ->
+            state.get(node.api).list().stream()
+                .anyMatch(pod -> pod.status().isTrue(PodCondition.CONTAINERS_READY)));
   }
 
   /** A pod that has had a sandbox is gone from the API, the runtime and the kubelet. */

@@ -3,6 +3,7 @@ package dev.podrace.spec.node;
 /** Choices that trade what is explored for states. Each is listed among a result's bounds. */
 public enum Grain {
   ATOMIC_RELIST("a relist is atomic"),
+  ATOMIC_SYNC_LOOP("an iteration of the sync loop is atomic"),
   ATOMIC_STATUS_WRITE("a status write is atomic"),
   ATOMIC_PROBES("a probe is atomic"),
   NO_RESYNC("no periodic resync, which would hide a lost wake-up"),

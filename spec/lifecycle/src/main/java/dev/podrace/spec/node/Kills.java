@@ -1,16 +1,19 @@
 package dev.podrace.spec.node;
 
 import dev.podrace.explorer.Monitor;
+import dev.podrace.explorer.State;
 import dev.podrace.model.cell.Lists;
 import dev.podrace.model.memory.EngineState.Instance;
 import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.ContainerId;
+import dev.podrace.model.pod.HookType;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodName;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.ProbeType;
+import dev.podrace.model.port.HookResult;
 import dev.podrace.model.worker.PodWorker;
 import java.time.Duration;
 import java.util.List;
@@ -93,12 +96,19 @@ final class Kills {
         id,
         node.engine.calls("beginStopContainer"),
         (event, before) -> {
-          PodUid uid = event.call().argument(0, ContainerId.class).pod();
-          PodWorker worker = before.get(node.workers).get(uid);
-          if (worker == null || worker.gracePeriod().equals(Optional.of(Duration.ZERO))) {
+          ContainerId container = event.call().argument(0, ContainerId.class);
+          PodUid uid = container.pod();
+          if (!hasGraceLeft(node, before, uid)) {
             return false;
           }
-          Duration given = event.call().argument(1, Duration.class);
+          Duration hook =
+              before
+                  .get(node.engine)
+                  .container(container)
+                  .flatMap(each -> HookRules.resultOf(each, HookType.PRE_STOP))
+                  .map(HookResult::took)
+                  .orElse(Duration.ZERO);
+          Duration given = event.call().argument(1, Duration.class).plus(hook);
           return new Facts(node, before)
               .inApi().stream()
                   .filter(pod -> pod.uid().equals(uid))
@@ -107,10 +117,36 @@ final class Kills {
         });
   }
 
+  /** Says whether a container of the pod is being stopped with more time than its object allows. */
+  static boolean outstaysItsGrace(Facts facts, Pod pod) {
+    Optional<Duration> allowed =
+        facts.inApi().stream()
+            .filter(each -> each.uid().equals(pod.uid()))
+            .findAny()
+            .map(Pod::deletionGracePeriod)
+            .orElse(Optional.of(Duration.ZERO));
+    return !pod.isStatic()
+        && allowed.isPresent()
+        && facts.containersOf(pod.uid()).stream()
+            .flatMap(each -> each.stopping().stream())
+            .anyMatch(
+                period -> period.compareTo(LAST_CHANCE) > 0 && period.compareTo(allowed.get()) > 0);
+  }
+
+  static boolean hasGraceLeft(ExploredNode node, State state, PodUid pod) {
+    PodWorker worker = state.get(node.workers).get(pod);
+    return worker != null
+        && !worker.gracePeriod().orElse(worker.pod().spec().terminationGracePeriod()).isZero();
+  }
+
   static boolean hasCauseBesidesProbes(Facts facts, Instance victim) {
     PodUid uid = victim.info().id().pod();
     return !facts.isRunning(victim.info().sandbox())
         || facts.hasRunItsCourse(uid)
+        || facts.isPastDeadline(uid)
+        || HookRules.resultOf(victim, HookType.POST_START)
+            .filter(hook -> !hook.succeeded())
+            .isPresent()
         || facts.configured().stream().noneMatch(pod -> pod.uid().equals(uid) && !pod.isDeleting());
   }
 

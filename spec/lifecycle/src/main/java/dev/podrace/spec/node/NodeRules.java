@@ -27,6 +27,7 @@ public final class NodeRules {
             ContainerRules.CHECKS,
             StatusRules.CHECKS,
             ProbeRules.CHECKS,
+            HookRules.CHECKS,
             ReportingRules.CHECKS,
             ProgressRules.CHECKS)
         .flatMap(List::stream)

@@ -116,6 +116,11 @@ public final class NodeScenario implements Scenario {
     return changed(copy -> copy.waived = Lists.plus(waived, rule));
   }
 
+  /** Leaves out every rule, for a search that asks only what can happen. */
+  public NodeScenario withoutRules() {
+    return changed(copy -> copy.waived = NodeRules.all());
+  }
+
   /** Lists a bound that the scenario cannot know of by itself. */
   public NodeScenario bound(String phrase) {
     return changed(copy -> copy.otherBounds = Lists.plus(otherBounds, phrase));

@@ -3,14 +3,20 @@ package dev.podrace.spec.node;
 import dev.podrace.explorer.Allowance;
 import dev.podrace.model.control.ManifestDirectory;
 import dev.podrace.model.control.Workloads;
+import dev.podrace.model.memory.HookRun;
+import dev.podrace.model.memory.ImageHost;
 import dev.podrace.model.pod.Container;
+import dev.podrace.model.pod.HookType;
 import dev.podrace.model.pod.Pod;
+import dev.podrace.model.pod.PodCondition;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.ProbeType;
-import dev.podrace.model.port.ApiServer;
+import dev.podrace.model.pod.PullPolicy;
 import dev.podrace.model.port.PortException;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** Adds the disturbances that concern one pod. */
 record PodDisturbances(ExploredNode node, Pod pod, Allowance limit) {
@@ -21,10 +27,18 @@ record PodDisturbances(ExploredNode node, Pod pod, Allowance limit) {
       byUser("delete", () -> delete(pod.uid(), pod.spec().terminationGracePeriod()));
     } else if (kind == Disturbance.FORCE_DELETION) {
       byUser("force-delete", () -> delete(pod.uid(), Duration.ZERO));
+    } else if (kind == Disturbance.HURRIED_DELETION) {
+      byUser(
+          "hurry the deletion of",
+          () -> ifInApi(Pod::isDeleting, now -> delete(pod.uid(), Duration.ofSeconds(1))));
+    } else if (kind == Disturbance.FINALIZER_REMOVAL) {
+      byUser("remove the finalizers of", () -> ifInApi(Pod::isDeleting, this::removeFinalizers));
     } else if (kind == Disturbance.NAMESAKE) {
       byUser("replace", this::replace);
     }
-    if (kind == Disturbance.SANDBOX_LOSS) {
+    if (kind == Disturbance.GATE_CHANGE) {
+      byUser("flip the readiness gates of", () -> ifInApi(any -> true, this::flipGates));
+    } else if (kind == Disturbance.SANDBOX_LOSS) {
       node.disturbance(
           Cast.MACHINE,
           "kill the sandbox of " + pod.uid(),
@@ -50,11 +64,9 @@ record PodDisturbances(ExploredNode node, Pod pod, Allowance limit) {
       byUser(
           "delete the mirror pod of",
           () ->
-              node.api
-                  .proxy()
-                  .getPod(pod.name())
-                  .filter(mirror -> mirror.mirrorOf().equals(Optional.of(pod.uid())))
-                  .ifPresent(mirror -> delete(mirror.uid(), pod.spec().terminationGracePeriod())));
+              ifInApi(
+                  any -> true,
+                  mirror -> delete(mirror.uid(), pod.spec().terminationGracePeriod())));
     }
   }
 
@@ -74,6 +86,16 @@ record PodDisturbances(ExploredNode node, Pod pod, Allowance limit) {
           name,
           "pass readiness",
           () -> workloads().setProbeResult(uid, name, ProbeType.READINESS, true));
+    } else if (kind == Disturbance.HOOK_FAILURE && !container.hooks().isEmpty()) {
+      inContainer(
+          name, "fail the hook", () -> node.engine.proxy().endHook(uid, name, HookRun.Fate.FAILS));
+    } else if (kind == Disturbance.HOOK_OVERRUN && container.has(HookType.PRE_STOP)) {
+      inContainer(
+          name,
+          "hang in the hook",
+          () -> node.engine.proxy().endHook(uid, name, HookRun.Fate.HANGS));
+    } else if (kind == Disturbance.ABSENT_IMAGE && container.pullPolicy() != PullPolicy.NEVER) {
+      inContainer(name, "lack the image", () -> lackImage(container.image()));
     } else if (kind == Disturbance.PROBE_FAILURE) {
       for (ProbeType type : container.probes().keySet()) {
         inContainer(name, "fail " + Words.of(type), () -> failProbe(name, type));
@@ -94,17 +116,49 @@ record PodDisturbances(ExploredNode node, Pod pod, Allowance limit) {
 
   /** Likewise, this shows only once the signal has come. */
   private void ignoreStopSignal(String container) {
-    if (node.engine.proxy().isStopping(pod.uid(), container)) {
+    if (node.engine.proxy().stopPeriod(pod.uid(), container).isPresent()) {
       workloads().ignoreStopSignal(pod.uid(), container);
     }
   }
 
-  private void replace() {
-    ApiServer api = node.api.proxy();
-    if (api.getPod(pod.name()).filter(now -> now.uid().equals(pod.uid())).isPresent()) {
-      delete(pod.uid(), Duration.ZERO);
-      api.createPod(pod.manifest());
+  /** Only at the start: an image that goes between the look-up and its use is another matter. */
+  private void lackImage(String image) {
+    if (node.engine.proxy().listSandboxes(Optional.empty()).isEmpty()) {
+      node.images.proxy().place(image, ImageHost.Whereabouts.IN_THE_REGISTRY);
     }
+  }
+
+  private void flipGates(Pod now) {
+    for (String gate : pod.spec().readinessGates()) {
+      node.api
+          .proxy()
+          .patchCondition(
+              now.name(), now.uid(), new PodCondition(gate, !now.status().isTrue(gate), ""));
+    }
+  }
+
+  private void removeFinalizers(Pod now) {
+    now.manifest()
+        .finalizers()
+        .forEach(each -> node.api.proxy().removeFinalizer(now.name(), now.uid(), each));
+  }
+
+  private void replace() {
+    ifInApi(
+        any -> true,
+        now -> {
+          delete(pod.uid(), Duration.ZERO);
+          node.api.proxy().createPod(pod.manifest());
+        });
+  }
+
+  private void ifInApi(Predicate<Pod> condition, Consumer<Pod> action) {
+    node.api
+        .proxy()
+        .getPod(pod.name())
+        .filter(now -> Facts.runtimeUid(now).equals(pod.uid()))
+        .filter(condition)
+        .ifPresent(action);
   }
 
   private void delete(PodUid uid, Duration grace) {

@@ -2,7 +2,11 @@ package dev.podrace.spec.node;
 
 import dev.podrace.explorer.Call;
 import dev.podrace.explorer.Step;
+import dev.podrace.model.memory.HookRun;
+import dev.podrace.model.memory.ImageHost;
 import dev.podrace.model.pod.Container;
+import dev.podrace.model.pod.HookType;
+import dev.podrace.model.pod.PodCondition;
 import dev.podrace.model.pod.PodEvent;
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodName;
@@ -25,6 +29,7 @@ record PortPhrases(ExploredNode node, Step step) {
       case "network" -> onNetwork();
       case "api" -> onApi();
       case "manifests" -> onManifests();
+      case "images" -> onImages();
       case "volumes" -> onVolumes();
       case "recorder" -> warning(call().argument(0, PodEvent.class));
       case RuntimeOutage.STATE -> onOutage();
@@ -48,6 +53,9 @@ record PortPhrases(ExploredNode node, Step step) {
                   + " to stop within "
                   + call().argument(1, Duration.class).toSeconds()
                   + " s");
+      case "runHook" ->
+          ifItMatters(
+              "runs the " + Words.of(call().argument(1, HookType.class)) + " hook of " + id());
       case "listSandboxes" -> listing("sandboxes", each -> Words.of((SandboxInfo) each));
       case "listContainers" -> listing("containers", each -> Words.of((ContainerInfo) each));
       case "inspectSandbox" ->
@@ -75,6 +83,11 @@ record PortPhrases(ExploredNode node, Step step) {
           case "react" -> "container " + argument(1) + " exits with 0";
           case "killIfStopping" -> "container " + argument(1) + " is killed at its deadline";
           case "ignoreStopSignal" -> "container " + argument(1) + " ignores its stop signal";
+          case "endHook" ->
+              "the hook of container "
+                  + argument(1)
+                  + " "
+                  + Words.of(call().argument(2, HookRun.Fate.class));
           case "killSandbox" ->
               "the sandbox's process dies, and its network namespace goes with it";
           case "setProbeResult" ->
@@ -104,6 +117,12 @@ record PortPhrases(ExploredNode node, Step step) {
       case "createMirrorPod" -> "creates the mirror pod";
       case "patchStatus" ->
           "writes the status to the API: " + Words.of(call().argument(2, PodStatus.class));
+      case "patchCondition" ->
+          "sets "
+              + call().argument(2, PodCondition.class).type()
+              + " to "
+              + call().argument(2, PodCondition.class).status();
+      case "removeFinalizer" -> "removes the finalizer " + argument(2);
       case "deletePod" -> deletion();
       case "listPods" -> ifItMatters("lists the API's pods");
       default -> ifItMatters("gets the pod from the API");
@@ -117,7 +136,10 @@ record PortPhrases(ExploredNode node, Step step) {
     if (node.isKubelet(step.event().actor())) {
       return "deletes " + what + " from the API";
     }
-    return (call().argument(2, Duration.class).isZero() ? "force-deletes " : "deletes ") + what;
+    Duration grace = call().argument(2, Duration.class);
+    return grace.isZero()
+        ? "force-deletes " + what
+        : "deletes " + what + ", with " + grace.toSeconds() + " s of grace";
   }
 
   private String onManifests() {
@@ -129,6 +151,20 @@ record PortPhrases(ExploredNode node, Step step) {
           "removes the manifest of static pod " + call().argument(0, PodName.class).name();
       default -> ifItMatters("reads the manifests");
     };
+  }
+
+  private String onImages() {
+    return ifItMatters(
+        switch (call().method()) {
+          case "ensurePulled" -> "begins to pull " + argument(1);
+          case "settle" -> "the pull ends";
+          case "place" ->
+              "the image "
+                  + argument(0)
+                  + " is "
+                  + Words.of(call().argument(1, ImageHost.Whereabouts.class));
+          default -> "looks for the image " + argument(0);
+        });
   }
 
   private String onVolumes() {

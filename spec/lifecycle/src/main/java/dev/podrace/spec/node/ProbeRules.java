@@ -8,6 +8,7 @@ import dev.podrace.model.cell.PersistentMap;
 import dev.podrace.model.memory.EngineState.Instance;
 import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.ContainerStatus;
+import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.pod.Probe;
 import dev.podrace.model.pod.ProbeType;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiPredicate;
+import java.util.function.Predicate;
 
 /** Rules about what a probe must have shown before the kubelet acts on it. */
 public final class ProbeRules {
@@ -30,8 +32,14 @@ public final class ProbeRules {
           "thresholds-are-kept",
           "A probe makes a container unready, or has it killed, only after as many failures in a row as its threshold.");
 
+  public static final Rule UNREADY_HAS_A_CAUSE =
+      Rule.safety(
+          "unready-has-a-cause",
+          "Unless its pod is a mirror pod, a container that runs on turns from ready to unready only after it has failed its readiness probe.");
+
   static final List<NodeRule> CHECKS =
       List.of(
+          new NodeRule(UNREADY_HAS_A_CAUSE, ProbeRules::unreadyHasACause),
           new NodeRule(VERDICTS_ARE_EARNED, ProbeRules::verdictsAreEarned),
           new NodeRule(THRESHOLDS_ARE_KEPT, ProbeRules::thresholdsAreKept));
 
@@ -76,17 +84,7 @@ public final class ProbeRules {
 
   private static void verdictsAreEarned(ExploredNode node, String id) {
     Monitor<PersistentMap<String, Streak>> passed =
-        node.model.monitor(
-            "probes that have passed",
-            PersistentMap.<String, Streak>empty(),
-            node.engine
-                .calls("probe")
-                .and(call -> call.argument(1, ProbeType.class) != ProbeType.LIVENESS),
-            (all, event, before) ->
-                Asked.in(node, event, before)
-                    .filter(asked -> Boolean.TRUE.equals(event.reply()))
-                    .map(asked -> asked.withStreak(all, 1))
-                    .orElse(all));
+        everGave(node, "probes that have passed", true, type -> type != ProbeType.LIVENESS);
     node.model.never(
         id,
         node.api.calls("patchStatus"),
@@ -106,6 +104,57 @@ public final class ProbeRules {
                       (shown.started() && unearned.test(shown, ProbeType.STARTUP))
                           || (shown.ready() && unearned.test(shown, ProbeType.READINESS)));
         });
+  }
+
+  /** A static pod's verdicts survive a restart only if the API server answers at that moment. */
+  private static void unreadyHasACause(ExploredNode node, String id) {
+    Monitor<PersistentMap<String, Streak>> failed =
+        everGave(node, "readiness probes that have failed", false, ProbeType.READINESS::equals);
+    node.model.never(
+        id,
+        node.api.calls("patchStatus"),
+        (event, before) -> {
+          Pod pod =
+              new Facts(node, before)
+                  .targetOf(event.call())
+                  .filter(each -> each.mirrorOf().isEmpty())
+                  .orElse(null);
+          return pod != null
+              && event.call().argument(2, PodStatus.class).allContainerStatuses().stream()
+                  .filter(next -> next.isRunning() && !next.ready())
+                  .filter(
+                      next ->
+                          pod.status()
+                              .container(next.name())
+                              .filter(old -> old.ready() && old.id().equals(next.id()))
+                              .isPresent())
+                  .flatMap(
+                      next ->
+                          next
+                              .id()
+                              .flatMap(before.get(node.engine)::container)
+                              .filter(Instance::isRunning)
+                              .stream())
+                  .anyMatch(
+                      real ->
+                          Asked.of(node, real.info(), ProbeType.READINESS)
+                              .filter(asked -> asked.streakIn(before.get(failed)) > 0)
+                              .isEmpty());
+        });
+  }
+
+  /** Remembers the probes of these types that have given this result on the latest instance. */
+  private static Monitor<PersistentMap<String, Streak>> everGave(
+      ExploredNode node, String name, boolean result, Predicate<ProbeType> types) {
+    return node.model.monitor(
+        name,
+        PersistentMap.<String, Streak>empty(),
+        node.engine.calls("probe").and(call -> types.test(call.argument(1, ProbeType.class))),
+        (all, event, before) ->
+            Asked.in(node, event, before)
+                .filter(asked -> Boolean.valueOf(result).equals(event.reply()))
+                .map(asked -> asked.withStreak(all, 1))
+                .orElse(all));
   }
 
   private static void thresholdsAreKept(ExploredNode node, String id) {

@@ -15,6 +15,7 @@ import dev.podrace.model.pod.SandboxId;
 import dev.podrace.model.port.ContainerInfo;
 import dev.podrace.model.port.ContainerRecord;
 import dev.podrace.spec.check.Rule;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -33,7 +34,7 @@ public final class ProgressRules {
   public static final Rule READINESS_FOLLOWS_PROBE =
       Rule.liveness(
           "readiness-follows-probe",
-          "In the end a running container is ready in the API exactly if it passes its readiness probe, and a pod is Ready if all its containers are.");
+          "In the end a running container is ready in the API exactly if it passes its readiness probe, and a pod is Ready exactly if all its containers are and its readiness gates are True.");
 
   public static final Rule UNHEALTHY_CONTAINER_GOES =
       Rule.liveness(
@@ -46,7 +47,11 @@ public final class ProgressRules {
           "In the end a wanted pod either runs every container that its policy keeps running, or is terminal with its sandbox stopped.");
 
   public static final Rule DELETED_POD_GOES =
-      Rule.liveness("deleted-pod-goes", "A pod that is being deleted leaves the API in the end.");
+      Rule.liveness(
+          "deleted-pod-goes",
+          "A pod that is being deleted leaves the API in the end, or is terminal and held by nothing but a finalizer.");
+  public static final Rule DEADLINE_ENDS_POD =
+      Rule.liveness("deadline-ends-pod", "A pod with an active deadline is terminal in the end.");
 
   public static final Rule MIRRORS_MATCH_MANIFESTS =
       Rule.liveness(
@@ -64,7 +69,11 @@ public final class ProgressRules {
           eachPod(READINESS_FOLLOWS_PROBE, ProgressRules::readinessFollowsProbe),
           eachPod(UNHEALTHY_CONTAINER_GOES, ProgressRules::runsNothingUnhealthy),
           eachPod(WANTED_POD_RUNS, ProgressRules::runsOrIsOver),
-          eachPod(DELETED_POD_GOES, (facts, pod) -> !pod.isDeleting()),
+          eachPod(DELETED_POD_GOES, (facts, pod) -> !pod.isDeleting() || isHeldByFinalizer(pod)),
+          eachPod(
+              DEADLINE_ENDS_POD,
+              (facts, pod) ->
+                  pod.spec().activeDeadline().isEmpty() || pod.status().phase().isTerminal()),
           NodeRule.inTheEnd(
               MIRRORS_MATCH_MANIFESTS,
               (node, state) -> mirrorsMatchManifests(new Facts(node, state))),
@@ -131,7 +140,8 @@ public final class ProgressRules {
       }
       allReady &= passes;
     }
-    return allReady == pod.status().isReady();
+    return (allReady && pod.spec().readinessGates().stream().allMatch(pod.status()::isTrue))
+        == pod.status().isReady();
   }
 
   private static boolean runsNothingUnhealthy(Facts facts, Pod pod) {
@@ -163,6 +173,12 @@ public final class ProgressRules {
         && !facts.hasRunItsCourse(uid)
         && pod.spec().initContainers().stream().filter(Container::sidecar).allMatch(runs)
         && pod.spec().containers().stream().allMatch(runs.or(app -> facts.isOver(uid, app)));
+  }
+
+  private static boolean isHeldByFinalizer(Pod pod) {
+    return !pod.manifest().finalizers().isEmpty()
+        && pod.status().phase().isTerminal()
+        && pod.deletionGracePeriod().equals(Optional.of(Duration.ZERO));
   }
 
   private static boolean mirrorsMatchManifests(Facts facts) {

@@ -42,12 +42,12 @@ public final class StatusRules {
   public static final Rule OUTCOME_IS_OBSERVED =
       Rule.safety(
           "outcome-is-observed",
-          "A pod that ends is Succeeded if each of its app containers last exited with 0, and Failed if not.");
+          "A pod that ends within its active deadline is Succeeded if each of its app containers last exited with 0, and Failed if not.");
 
   public static final Rule POLICY_DECIDES_THE_END =
       Rule.safety(
           "policy-decides-the-end",
-          "An admitted pod that is not deleted never ends under the restart policy Always, and never fails under OnFailure.");
+          "An admitted pod that is neither deleted nor past its deadline never ends under the restart policy Always, and never fails under OnFailure.");
 
   public static final Rule STATUS_IS_THE_PODS_OWN =
       Rule.safety(
@@ -198,7 +198,10 @@ public final class StatusRules {
   private static boolean misreportsTheOutcome(Facts facts, Patch patch) {
     Pod pod = patch.pod();
     // A static pod's containers go with its manifest, so the runtime cannot testify for it.
-    if (isTerminal(pod) || !patch.next().phase().isTerminal() || pod.mirrorOf().isPresent()) {
+    if (isTerminal(pod)
+        || !patch.next().phase().isTerminal()
+        || failedByDeadline(pod, patch.next())
+        || pod.mirrorOf().isPresent()) {
       return false;
     }
     boolean succeeded =
@@ -214,7 +217,16 @@ public final class StatusRules {
   private static boolean mayHaveEnded(Pod pod) {
     boolean refused = pod.status().containerStatuses().isEmpty();
     int exitCode = pod.status().phase() == PodPhase.SUCCEEDED ? 0 : 1;
-    return refused || pod.isDeleting() || Facts.isFinal(pod.spec().restartPolicy(), exitCode);
+    return refused
+        || pod.isDeleting()
+        || failedByDeadline(pod, pod.status())
+        || Facts.isFinal(pod.spec().restartPolicy(), exitCode);
+  }
+
+  private static boolean failedByDeadline(Pod pod, PodStatus status) {
+    return pod.spec().activeDeadline().isPresent()
+        && status.phase() == PodPhase.FAILED
+        && status.reason().equals("DeadlineExceeded");
   }
 
   private static boolean isReleased(Facts facts, Pod pod) {

@@ -2,6 +2,7 @@ package dev.podrace.spec.node;
 
 import dev.podrace.model.cell.Lists;
 import dev.podrace.model.pod.Container;
+import dev.podrace.model.pod.HookType;
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.Probe;
@@ -43,7 +44,11 @@ public final class UserPod {
 
   private static Scenario scenario(PodManifest manifest, int budget) {
     List<Container> containers = manifest.spec().allContainers();
-    boolean fullGrain = containers.size() == 1 && containers.get(0).probes().isEmpty();
+    boolean fullGrain =
+        containers.size() == 1
+            && containers.get(0).probes().isEmpty()
+            && particularTo(manifest).isEmpty()
+            && manifest.spec().activeDeadline().isEmpty();
     int threshold = containers.size() == 1 ? Probe.DEFAULT.failureThreshold() : 1;
     PodManifest capped = withProbes(manifest, probe -> capped(probe, threshold));
     List<Disturbance> leftOut = leftOut(manifest.spec(), budget);
@@ -51,9 +56,11 @@ public final class UserPod {
         new NodeScenario("The pod " + manifest.name() + " has just been bound to the node.")
             .pod(withProbes(capped, UserPod::undelayed))
             .allow(
-                BUDGET, Lists.without(DISTURBANCES, leftOut::contains).toArray(Disturbance[]::new))
-            .bound("the node has room for the pod")
-            .extend(Goals::podBecomesReady);
+                BUDGET,
+                Lists.without(Lists.concat(DISTURBANCES, particularTo(manifest)), leftOut::contains)
+                    .toArray(Disturbance[]::new))
+            .bound("the node has room for the pod, and has its images")
+            .extend(Goals::containersBecomeReady);
     for (Disturbance kind : leftOut) {
       scenario = scenario.bound("left out for a pod of this size: " + kind.bound);
     }
@@ -72,6 +79,24 @@ public final class UserPod {
     return fullGrain
         ? scenario
         : scenario.with(Grain.ATOMIC_RELIST, Grain.ATOMIC_STATUS_WRITE, Grain.ATOMIC_PROBES);
+  }
+
+  private static List<Disturbance> particularTo(PodManifest manifest) {
+    List<Container> containers = manifest.spec().allContainers();
+    List<Disturbance> kinds = new ArrayList<>();
+    if (containers.stream().anyMatch(each -> !each.hooks().isEmpty())) {
+      kinds.add(Disturbance.HOOK_FAILURE);
+    }
+    if (containers.stream().anyMatch(each -> each.has(HookType.PRE_STOP))) {
+      kinds.add(Disturbance.HOOK_OVERRUN);
+    }
+    if (!manifest.spec().readinessGates().isEmpty()) {
+      kinds.add(Disturbance.GATE_CHANGE);
+    }
+    if (!manifest.finalizers().isEmpty()) {
+      kinds.add(Disturbance.FINALIZER_REMOVAL);
+    }
+    return kinds;
   }
 
   private static List<Disturbance> leftOut(PodSpec spec, int budget) {
@@ -111,16 +136,6 @@ public final class UserPod {
           }
           return changed;
         };
-    PodSpec spec = manifest.spec();
-    return new PodManifest(
-        manifest.name(),
-        manifest.labels(),
-        new PodSpec(
-            spec.initContainers().stream().map(changeAll).toList(),
-            spec.containers().stream().map(changeAll).toList(),
-            spec.restartPolicy(),
-            spec.terminationGracePeriod(),
-            spec.hostNetwork(),
-            spec.volumes()));
+    return manifest.withSpec(manifest.spec().mapContainers(changeAll));
   }
 }

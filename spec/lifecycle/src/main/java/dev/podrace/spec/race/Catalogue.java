@@ -24,7 +24,12 @@ public final class Catalogue {
             NetworkRaces.teardownWithoutNetns(),
             NetworkRaces.ipErrorBlocksStatus(),
             KubeletRaces.healthzFailsOnRuntimeError()),
-        NeighbourRaces.races());
+        Lists.concat(
+            NeighbourRaces.races(),
+            List.of(
+                Kubelet134Races.readyFlipsOnRestart(),
+                Kubelet134Races.readyBeforeProbeWorkers(),
+                Kubelet134Races.shorterGraceIgnored())));
   }
 
   /** Returns the scenarios that have no bug to put back. */

@@ -15,6 +15,7 @@ import static dev.podrace.spec.race.Pods.APP;
 import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.ContainerState;
 import dev.podrace.model.pod.ContainerStatus;
+import dev.podrace.model.pod.HookType;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodEvent;
 import dev.podrace.model.pod.PodManifest;
@@ -25,11 +26,13 @@ import dev.podrace.model.pod.Resources;
 import dev.podrace.model.pod.RestartPolicy;
 import dev.podrace.model.worker.PodWorker;
 import dev.podrace.spec.check.Survey;
+import dev.podrace.spec.node.Disturbance;
 import dev.podrace.spec.node.ExploredNode;
 import dev.podrace.spec.node.Goals;
 import dev.podrace.spec.node.Grain;
 import dev.podrace.spec.node.NodeScenario;
 import dev.podrace.spec.node.ReportingRules;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Predicate;
 
@@ -45,7 +48,17 @@ final class Surveys {
 
   static List<Survey> all() {
     return List.of(
-        allFour(), probes(), crashLoop(), sidecars(), admission(), staticPodEdit(), namesake());
+        allFour(),
+        probes(),
+        crashLoop(),
+        sidecars(),
+        admission(),
+        staticPodEdit(),
+        namesake(),
+        hooks(),
+        imagePull(),
+        deadline(),
+        gateAndFinalizer());
   }
 
   static Survey allFour() {
@@ -139,12 +152,7 @@ final class Surveys {
             .capacity(new Resources(1_000, 0))
             .allow(1, KUBELET_RESTART, FORCE_DELETION)
             .goals(Goals::podBecomesReady)
-            .goals(
-                node ->
-                    node.model.mustSee(
-                        "a pod is refused",
-                        ReportingRules.events(node, PodEvent.Reason.OUT_OF_CPU),
-                        (event, before) -> true));
+            .goals(node -> records(node, PodEvent.Reason.OUT_OF_CPU));
     return new Survey("admission", "Two pods on a node with room for one", scenario);
   }
 
@@ -168,6 +176,70 @@ final class Surveys {
             .goals(Surveys::bothHaveAWorker);
     return new Survey(
         "namesake", "A pod is force-deleted and created again under its name", scenario);
+  }
+
+  private static Survey hooks() {
+    Container hooked = PROXY.withHook(HookType.POST_START);
+    NodeScenario scenario =
+        coarse(CREATED)
+            .pod(Pods.web(PodSpec.of(APP.withHook(HookType.PRE_STOP)).withInitContainers(hooked)))
+            .allow(1, DELETION)
+            .allow(1, Disturbance.HOOK_FAILURE, Disturbance.HOOK_OVERRUN)
+            .goals(Goals::podBecomesReady)
+            .goals(node -> records(node, PodEvent.Reason.FAILED_POST_START_HOOK))
+            .goals(node -> records(node, PodEvent.Reason.FAILED_PRE_STOP_HOOK));
+    return new Survey("hooks", "postStart and preStop hooks that fail or overrun", scenario);
+  }
+
+  private static Survey imagePull() {
+    ContainerState backingOff = new ContainerState.Waiting("ImagePullBackOff");
+    NodeScenario scenario =
+        coarse(CREATED)
+            .pod(Pods.web())
+            .allow(1, Disturbance.ABSENT_IMAGE)
+            .allow(1, FAILED_CALL, DELETION)
+            .goals(Goals::podBecomesReady)
+            .goals(node -> shows(node, "ImagePullBackOff", app -> app.state().equals(backingOff)));
+    return new Survey(
+        "image-pull", "An image that has to be pulled, and a pull that fails", scenario);
+  }
+
+  private static Survey deadline() {
+    NodeScenario scenario =
+        coarse(CREATED)
+            .pod(
+                Pods.web(
+                    PodSpec.of(APP)
+                        .withRestartPolicy(RestartPolicy.ON_FAILURE)
+                        .withActiveDeadline(Duration.ofMinutes(1))))
+            .allow(1, CLEAN_EXIT, DELETION, KUBELET_RESTART)
+            .goals(Goals::podBecomesReady)
+            .goals(node -> records(node, PodEvent.Reason.DEADLINE_EXCEEDED));
+    return new Survey("active-deadline", "A job against its active deadline", scenario);
+  }
+
+  private static Survey gateAndFinalizer() {
+    NodeScenario scenario =
+        coarse("The pod web runs. It has a readiness gate and a finalizer.")
+            .pod(
+                Pods.web(PodSpec.of(APP).withReadinessGates("example/gate"))
+                    .withFinalizers(List.of("example/hold")))
+            .fromRunningPods()
+            .without(Grain.ATOMIC_STATUS_WRITE)
+            .allow(2, Disturbance.GATE_CHANGE, DELETION, Disturbance.FINALIZER_REMOVAL)
+            .goals(Goals::podBecomesReady)
+            .goals(Goals::podIsCleanedUp);
+    return new Survey(
+        "gate-and-finalizer",
+        "Other writers of the pod: a readiness gate and a finalizer",
+        scenario);
+  }
+
+  private static void records(ExploredNode node, PodEvent.Reason reason) {
+    node.model.mustSee(
+        "the event " + reason.apiName(),
+        ReportingRules.events(node, reason),
+        (event, before) -> true);
   }
 
   private static NodeScenario coarse(String setting) {

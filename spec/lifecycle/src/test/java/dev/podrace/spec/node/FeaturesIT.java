@@ -27,6 +27,7 @@ import static dev.podrace.spec.node.Samples.twoVersions;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podrace.model.pod.Container;
+import dev.podrace.model.pod.HookType;
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.Probe;
@@ -36,6 +37,7 @@ import dev.podrace.spec.Searches;
 import dev.podrace.spec.check.Effort;
 import dev.podrace.spec.check.Scenario;
 import java.time.Duration;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -79,6 +81,30 @@ class FeaturesIT {
             coarse(created(PLAIN.withVolumes("data")))
                 .allow(1, DELETION, FORCE_DELETION)
                 .allow(1, FAILED_CALL, KUBELET_RESTART)),
+        Named.of(
+            "hooks across a restart, a failed call or a probe's kill",
+            coarse(
+                    created(
+                        PodSpec.of(
+                            APP.withHook(HookType.POST_START)
+                                .withHook(HookType.PRE_STOP)
+                                .withProbe(ProbeType.LIVENESS, AT_ONCE))))
+                .allow(1, DELETION, PROBE_FAILURE, Disturbance.HOOK_FAILURE, CRASH)
+                .allow(1, KUBELET_RESTART, FAILED_CALL, Disturbance.HOOK_OVERRUN)),
+        Named.of(
+            "a deadline beside a sidecar and a volume",
+            coarse(
+                    created(
+                        JOB.withInitContainers(SIDECAR)
+                            .withVolumes("data")
+                            .withActiveDeadline(Duration.ofMinutes(1))))
+                .allow(1, KUBELET_RESTART, FAILED_CALL, CRASH)),
+        Named.of(
+            "a finalizer against a force deletion and a restart",
+            coarse(
+                    new NodeScenario("")
+                        .pod(PodManifest.of("web", PLAIN).withFinalizers(List.of("hold"))))
+                .allow(3, FORCE_DELETION, KUBELET_RESTART, Disturbance.FINALIZER_REMOVAL)),
         Named.of(
             "a namesake, with status writes at full grain",
             running(PLAIN).with(Grain.ATOMIC_RELIST).allow(1, Disturbance.NAMESAKE)),

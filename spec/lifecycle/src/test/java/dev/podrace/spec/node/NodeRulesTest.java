@@ -31,6 +31,7 @@ import dev.podrace.model.network.AddressPool;
 import dev.podrace.model.pleg.PodCache;
 import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.ContainerId;
+import dev.podrace.model.pod.HookType;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodCondition;
 import dev.podrace.model.pod.PodName;
@@ -45,6 +46,8 @@ import dev.podrace.model.port.ApiServer;
 import dev.podrace.model.port.ContainerInfo;
 import dev.podrace.model.port.ContainerRecord;
 import dev.podrace.model.port.ContainerRuntime;
+import dev.podrace.model.port.HookResult;
+import dev.podrace.model.port.Images;
 import dev.podrace.model.port.NetworkPlugin;
 import dev.podrace.model.port.PortException;
 import dev.podrace.model.port.ProbeRunner;
@@ -62,6 +65,7 @@ import dev.podrace.spec.check.Rule;
 import dev.podrace.spec.race.Catalogue;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -110,6 +114,7 @@ class NodeRulesTest {
     PodSpec readinessProbed = PodSpec.of(APP.withProbe(ProbeType.READINESS, AT_ONCE));
     PodSpec livenessProbed = PodSpec.of(APP.withProbe(ProbeType.LIVENESS, AT_ONCE));
     List<PodCondition> ready = List.of(new PodCondition(PodCondition.READY, true, ""));
+    Optional<HookResult> atOnce = Optional.of(new HookResult(true, Duration.ZERO));
     return Stream.of(
             in(NetworkRules.ADDRESS_HAS_A_SANDBOX, running(PLAIN).allow(1, DELETION))
                 .skipping(NetworkPlugin.class, "tearDownPod"),
@@ -224,6 +229,32 @@ class NodeRulesTest {
                 .skipping(Wakeups.class, "wakeWithin"),
             in(ProgressRules.MIRRORS_MATCH_MANIFESTS, staticPod(PLAIN).allow(1, MANIFEST_REMOVAL))
                 .skipping(ApiServer.class, "deletePod"),
+            in(
+                    ProgressRules.DEADLINE_ENDS_POD,
+                    created(PLAIN.withActiveDeadline(Duration.ofMinutes(1))))
+                .skipping(Wakeups.class, "armTimer"),
+            in(
+                    ProgressRules.READINESS_FOLLOWS_PROBE,
+                    running(PLAIN.withReadinessGates("gate")).allow(1, Disturbance.GATE_CHANGE))
+                .replacing(
+                    ApiServer.class,
+                    "listPods",
+                    (api, call, original) ->
+                        api.listPods().stream()
+                            .map(pod -> pod.withStatus(PodStatus.UNREPORTED))
+                            .toList()),
+            in(
+                    ContainerRules.IMAGE_BEFORE_CONTAINER,
+                    created(PLAIN).allow(1, Disturbance.ABSENT_IMAGE))
+                .answering(Images.class, "ensurePulled", true),
+            in(
+                    HookRules.POST_START_HOLDS_BACK,
+                    created(PodSpec.of(APP.withHook(HookType.POST_START))))
+                .answering(ContainerRuntime.class, "runHook", atOnce),
+            in(
+                    HookRules.PRE_STOP_BEFORE_SIGNAL,
+                    running(PodSpec.of(APP.withHook(HookType.PRE_STOP))).allow(1, DELETION))
+                .answering(ContainerRuntime.class, "runHook", atOnce),
             in(ProgressRules.NOTHING_IS_LEFT, running(PLAIN).allow(1, FORCE_DELETION))
                 .skipping(StatusStore.class, "removePod"))
         .map(mistake -> Named.of(mistake.rule().id(), mistake));

@@ -6,7 +6,6 @@ import dev.podrace.model.pod.PodName;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.RestartPolicy;
 import java.util.Locale;
-import java.util.Map;
 
 /**
  * The static pod that is rolled out, and the names of the pods that go with it.
@@ -28,7 +27,7 @@ public record Operand(PodName manifestName, String installerImage) {
     PodSpec spec =
         PodSpec.of(Container.of("installer", installerImage))
             .withRestartPolicy(RestartPolicy.NEVER);
-    return new PodManifest(inNamespace("installer-" + revision + "-" + node), Map.of(), spec)
+    return PodManifest.of(inNamespace("installer-" + revision + "-" + node), spec)
         .withLabel(NODE, node)
         .withLabel(Member.REVISION, Integer.toString(revision));
   }

@@ -14,7 +14,6 @@ import dev.podrace.model.pod.PodName;
 import dev.podrace.model.pod.PodPhase;
 import dev.podrace.model.pod.PodSpec;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -78,7 +77,7 @@ class InstallerTest {
 
   private static PodManifest member(String node, String revision) {
     PodSpec spec = PodSpec.of(Container.of("etcd", "etcd"));
-    return new PodManifest(ETCD.mirrorPod(node), Map.of(Member.REVISION, revision), spec);
+    return PodManifest.of(ETCD.mirrorPod(node), spec).withLabel(Member.REVISION, revision);
   }
 
   private void report(Pod pod, PodPhase phase) {

@@ -6,6 +6,7 @@ import dev.podrace.explorer.Shared;
 import dev.podrace.explorer.State;
 import dev.podrace.model.memory.InMemoryApiServer;
 import dev.podrace.model.pod.Pod;
+import dev.podrace.model.pod.PodCondition;
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodName;
 import dev.podrace.model.pod.PodStatus;
@@ -77,6 +78,16 @@ record ClusterPods(
   @Override
   public Pod patchStatus(PodName name, PodUid uid, PodStatus status) {
     return serverOf(name).proxy().patchStatus(name, uid, status);
+  }
+
+  @Override
+  public void patchCondition(PodName name, PodUid uid, PodCondition condition) {
+    serverOf(name).proxy().patchCondition(name, uid, condition);
+  }
+
+  @Override
+  public void removeFinalizer(PodName name, PodUid uid, String finalizer) {
+    serverOf(name).proxy().removeFinalizer(name, uid, finalizer);
   }
 
   @Override

@@ -16,7 +16,6 @@ import dev.podrace.model.pod.RestartPolicy;
 import dev.podrace.model.port.ApiServer;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -38,7 +37,7 @@ final class ControlPlane {
   /** Returns a node's static pod, under the name that its kubelet gives it. */
   static PodManifest member(String node, int revision) {
     PodSpec spec = PodSpec.of(Container.of("etcd", "etcd")).withRestartPolicy(RestartPolicy.NEVER);
-    return new PodManifest(ETCD.mirrorPod(node), Map.of(), spec)
+    return PodManifest.of(ETCD.mirrorPod(node), spec)
         .withLabel(Member.REVISION, Integer.toString(revision));
   }
 

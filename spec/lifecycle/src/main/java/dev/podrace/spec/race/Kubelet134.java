@@ -1,0 +1,221 @@
+package dev.podrace.spec.race;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.podrace.explorer.Register;
+import dev.podrace.model.cell.Lists;
+import dev.podrace.model.loop.StatusWrite;
+import dev.podrace.model.loop.WorkerStep;
+import dev.podrace.model.pod.ContainerId;
+import dev.podrace.model.pod.ContainerStatus;
+import dev.podrace.model.pod.Pod;
+import dev.podrace.model.pod.PodStatus;
+import dev.podrace.model.pod.PodUid;
+import dev.podrace.model.pod.ProbeType;
+import dev.podrace.model.port.ContainerRuntime;
+import dev.podrace.model.status.ProbeTarget;
+import dev.podrace.model.status.StatusStore;
+import dev.podrace.model.status.StoredStatus;
+import dev.podrace.spec.node.ExploredNode;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.UnaryOperator;
+
+/** Substitutes for what kubelet 1.34 does and the shipped code does not. */
+final class Kubelet134 {
+  private Kubelet134() {}
+
+  /**
+   * The first sync comes before the probe workers, so whatever runs counts as started and ready.
+   */
+  static void takesNoProbeWorkerForNoProbe(ExploredNode node) {
+    afterFirstSync(
+        node,
+        "probe workers",
+        (statuses, pod) -> {
+          for (ContainerStatus running : runningIn(pod)) {
+            statuses.setContainerStartup(running.id().orElseThrow(), true);
+            statuses.setContainerReadiness(running.id().orElseThrow(), true);
+          }
+        });
+  }
+
+  /** A new readiness worker publishes a failure before it has probed. */
+  static void publishesInitialReadiness(ExploredNode node) {
+    publishesInitialValue(
+        node,
+        ProbeType.READINESS,
+        (statuses, container) -> statuses.setContainerReadiness(container, false));
+  }
+
+  /** A new startup worker publishes "not started". Readiness follows only at the next sync. */
+  static void publishesInitialStartup(ExploredNode node) {
+    publishesInitialValue(
+        node,
+        ProbeType.STARTUP,
+        (statuses, container) -> {
+          statuses.setContainerStartup(container, false);
+          node.wake(new WorkerStep(container.pod()));
+        });
+  }
+
+  /** The last address of a stopped sandbox is in the pod cache alone, which a restart empties. */
+  static void forgetsTheAddress(ExploredNode node) {
+    node.decorators.replace(
+        StatusStore.class,
+        "addPod",
+        (statuses, call, original) -> {
+          Pod pod = call.argument(0, Pod.class);
+          PodStatus old = pod.status();
+          statuses.addPod(
+              pod.withStatus(
+                  new PodStatus(
+                      old.phase(),
+                      old.reason(),
+                      old.conditions(),
+                      Optional.empty(),
+                      old.initContainerStatuses(),
+                      old.containerStatuses())));
+          return null;
+        });
+    afterFirstSync(node, "first status", (statuses, pod) -> {});
+  }
+
+  /**
+   * The worker is blocked in the first stop of a container, so no second one reaches the runtime.
+   */
+  static void keepsTheFirstGracePeriod(ExploredNode node) {
+    String name = "stops under way";
+    Register<List<ContainerId>> stopping =
+        node.kubelet.add(node.model.register(name, List.<ContainerId>of())).proxy();
+    node.decorators.replace(
+        ContainerRuntime.class,
+        "beginStopContainer",
+        (runtime, call, original) -> {
+          ContainerId container = call.argument(0, ContainerId.class);
+          if (stopping.get().contains(container)) {
+            return false;
+          }
+          Object began = original.get();
+          update(stopping, known -> Lists.plus(known, container));
+          return began;
+        });
+    node.narrate(
+        name,
+        step ->
+            step.event().reply() instanceof List<?> known && !known.isEmpty()
+                ? "is still in its first stop of the container, and makes no other"
+                : "");
+  }
+
+  /** The writer asks about the mirror pod's UID, which no worker has, and so holds nothing back. */
+  static void endsMirrorPodsEarly(ExploredNode node) {
+    node.decorators.replace(
+        StatusStore.class,
+        "get",
+        (statuses, call, original) ->
+            statuses
+                .get(call.argument(0, PodUid.class))
+                .map(
+                    stored ->
+                        stored.pod().isStatic() && stored.progress() == StoredStatus.Progress.ACTIVE
+                            ? new StoredStatus(stored.pod(), StoredStatus.Progress.STOPPED)
+                            : stored));
+  }
+
+  /**
+   * The workers come into being after the first sync, and each publishes before its first probe.
+   */
+  private static void publishesInitialValue(
+      ExploredNode node, ProbeType type, BiConsumer<StatusStore, ContainerId> publish) {
+    String name = "new " + type.name().toLowerCase(Locale.ROOT) + " workers";
+    if (node.pods.stream()
+        .flatMap(pod -> pod.spec().allContainers().stream())
+        .noneMatch(container -> container.has(type))) {
+      return;
+    }
+    Register<List<ContainerId>> owed =
+        node.kubelet.add(node.model.register(name, List.<ContainerId>of())).proxy();
+    afterFirstSync(
+        node,
+        name,
+        (statuses, pod) -> {
+          List<ContainerId> adopted =
+              runningIn(pod).stream()
+                  .filter(each -> pod.spec().container(each.name()).orElseThrow().has(type))
+                  .map(each -> each.id().orElseThrow())
+                  .toList();
+          update(owed, known -> Lists.concat(known, adopted));
+        });
+    node.decorators.replace(
+        StatusStore.class,
+        "probeTarget",
+        (statuses, call, original) -> {
+          PodUid pod = call.argument(0, PodUid.class);
+          List<ContainerId> known = owed.get();
+          ContainerId instance =
+              known.isEmpty()
+                  ? null
+                  : statuses
+                      .probeTarget(pod, call.argument(1, String.class))
+                      .flatMap(ProbeTarget::instance)
+                      .filter(known::contains)
+                      .orElse(null);
+          if (instance != null
+              && owed.compareAndSet(known, Lists.without(known, instance::equals))) {
+            publish.accept(statuses, instance);
+            node.wake(new StatusWrite(pod));
+          }
+          return original.get();
+        });
+    node.narrate(
+        name,
+        step ->
+            step.writes() && !step.event().actor().startsWith("worker")
+                ? "has no result yet, and publishes its initial value: failure"
+                : "");
+  }
+
+  /** Acts on the first status that a kubelet computes for a pod, which it always sends. */
+  private static void afterFirstSync(
+      ExploredNode node, String name, BiConsumer<StatusStore, Pod> action) {
+    Map<PodUid, Register<Boolean>> synced = new HashMap<>();
+    for (Pod pod : node.pods) {
+      synced.put(
+          pod.uid(),
+          node.kubelet.add(node.model.register(name + " of " + pod.uid(), false)).proxy());
+    }
+    node.decorators.replace(
+        StatusStore.class,
+        "setPodStatus",
+        (statuses, call, original) -> {
+          PodUid pod = call.argument(0, PodUid.class);
+          Object changed = original.get();
+          if (!requireNonNull(synced.get(pod)).compareAndSet(false, true)) {
+            return changed;
+          }
+          action.accept(statuses, statuses.get(pod).orElseThrow().pod());
+          return true;
+        });
+  }
+
+  private static List<ContainerStatus> runningIn(Pod pod) {
+    return pod.status().allContainerStatuses().stream()
+        .filter(
+            each ->
+                each.isRunning()
+                    && !pod.spec().isOrdinaryInit(pod.spec().container(each.name()).orElseThrow()))
+        .toList();
+  }
+
+  private static <S> void update(Register<S> register, UnaryOperator<S> change) {
+    S old;
+    do {
+      old = register.get();
+    } while (!register.compareAndSet(old, change.apply(old)));
+  }
+}

@@ -1,0 +1,135 @@
+package dev.podrace.spec.race;
+
+import dev.podrace.model.memory.ProcessHost;
+import dev.podrace.model.pod.Pod;
+import dev.podrace.model.pod.PodSpec;
+import dev.podrace.model.pod.PodStatus;
+import dev.podrace.model.pod.Probe;
+import dev.podrace.model.pod.ProbeType;
+import dev.podrace.spec.check.Race;
+import dev.podrace.spec.node.ContainerRules;
+import dev.podrace.spec.node.Disturbance;
+import dev.podrace.spec.node.ExploredNode;
+import dev.podrace.spec.node.Goals;
+import dev.podrace.spec.node.NodeScenario;
+import dev.podrace.spec.node.ProbeRules;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** Races that kubelet 1.34 still has. Their substitutes are part of its {@link Profile}. */
+final class Kubelet134Races {
+  private static final Probe AT_ONCE = Probe.DEFAULT.withFailureThreshold(1);
+
+  private Kubelet134Races() {}
+
+  static Race readyFlipsOnRestart() {
+    Races.Entry entry =
+        new Races.Entry(
+            "ready-flips-on-restart",
+            "A kubelet restart takes healthy pods out of service",
+            List.of(100277, 78733, 134746),
+            "Probe results are in the kubelet's memory. After a restart each new readiness worker publishes its initial value, a failure, before it has probed. A pod that was ready all along leaves its endpoints until the next probe passes.",
+            "A verdict is part of the status, which the restarted kubelet takes over from the API. Nothing is published before a probe has run.");
+    NodeScenario shipped =
+        new NodeScenario("The pod web runs, and passes its readiness probe.")
+            .pod(Pods.web(PodSpec.of(Pods.APP.withProbe(ProbeType.READINESS, AT_ONCE))))
+            .fromRunningPods()
+            .allow(1, Disturbance.KUBELET_RESTART)
+            .allow(1, Disturbance.PROBE_FAILURE)
+            .goals(node -> restartsWhile(node, "a pod is ready", PodStatus::isReady))
+            .goals(
+                node ->
+                    node.model.mustReach(
+                        "a failed probe makes the pod unready",
+                        state ->
+                            state.get(node.api).list().stream()
+                                .noneMatch(pod -> pod.status().isReady())));
+    return Races.onNode(
+        entry, ProbeRules.UNREADY_HAS_A_CAUSE, shipped, Kubelet134::publishesInitialReadiness);
+  }
+
+  static Race readyBeforeProbeWorkers() {
+    Races.Entry entry =
+        new Races.Entry(
+            "ready-before-probe-workers",
+            "A kubelet restart passes a container's probes for it",
+            List.of(142305, 89727, 135795),
+            "A container is still starting up when the kubelet restarts. The first sync computes the status before it creates the probe workers, and takes a container with no worker for one with no probe. The pod is announced as started and ready, and gets traffic.",
+            "The pod's spec says whether a container has a probe. No table of workers is asked.");
+    NodeScenario shipped =
+        new NodeScenario("The pod web, which has a startup probe, has just been bound to the node.")
+            .pod(Pods.web(PodSpec.of(Pods.APP.withProbe(ProbeType.STARTUP, AT_ONCE))))
+            .allow(1, Disturbance.KUBELET_RESTART)
+            .goals(Goals::podBecomesReady)
+            .goals(
+                node ->
+                    restartsWhile(
+                        node,
+                        "a container has not started",
+                        status ->
+                            status.containerStatuses().stream()
+                                .anyMatch(app -> app.isRunning() && !app.started())));
+    return Races.onNode(
+        entry, ProbeRules.VERDICTS_ARE_EARNED, shipped, Kubelet134::takesNoProbeWorkerForNoProbe);
+  }
+
+  static Race shorterGraceIgnored() {
+    Races.Entry entry =
+        new Races.Entry(
+            "shorter-grace-ignored",
+            "A second deletion cannot hurry a container that is stopping",
+            List.of(113606, 83916, 113717),
+            "A pod is deleted with a long grace period, and its worker waits inside the runtime's stop call. A second deletion shortens the period. The kubelet notes that, but nothing interrupts the call, so the container gets all of the first period.",
+            "A stop is begun and not waited for. The worker is free to act on the second deletion, and stops the container again with the shorter period.");
+    NodeScenario shipped =
+        new NodeScenario("The pod web runs. Its grace period is an hour.")
+            .pod(Pods.web(PodSpec.of(Pods.APP).withTerminationGracePeriod(Duration.ofHours(1))))
+            .fromRunningPods()
+            .allow(1, Disturbance.DELETION)
+            .allow(1, Disturbance.IGNORED_STOP)
+            .allow(1, Disturbance.HURRIED_DELETION, Disturbance.FORCE_DELETION)
+            .extend(Kubelet134Races::firstDeadlineIsFarOff)
+            .bound("once a shorter grace period has been asked for, the hour does not run out")
+            .goals(Goals::podIsCleanedUp)
+            .goals(
+                node ->
+                    node.model.mustSee(
+                        "the grace period is shortened while the container is stopping",
+                        node.api.calls("deletePod"),
+                        (event, before) ->
+                            before.get(node.engine).containers().stream()
+                                .anyMatch(each -> each.stopping().isPresent())));
+    return Races.onNode(
+        entry, ContainerRules.SHORTEST_GRACE_COUNTS, shipped, Kubelet134::keepsTheFirstGracePeriod);
+  }
+
+  private static void restartsWhile(ExploredNode node, String what, Predicate<PodStatus> status) {
+    node.model.mustSee(
+        "the kubelet restarts while " + what,
+        node.kubelet.restarts(),
+        (event, before) -> before.get(node.api).list().stream().map(Pod::status).anyMatch(status));
+  }
+
+  /** With no clock, "much too late" has to be "never". */
+  private static void firstDeadlineIsFarOff(ExploredNode node) {
+    Pod pod = node.pods.get(0);
+    Optional<Duration> first = Optional.of(pod.spec().terminationGracePeriod());
+    node.decorators.replace(
+        ProcessHost.class,
+        "killIfStopping",
+        (engine, call, original) -> {
+          boolean hurried =
+              node.api
+                  .proxy()
+                  .getPod(pod.name())
+                  .filter(now -> now.deletionGracePeriod().equals(first))
+                  .isEmpty();
+          return hurried
+                  && engine.stopPeriod(pod.uid(), call.argument(1, String.class)).equals(first)
+              ? null
+              : original.get();
+        });
+  }
+}
