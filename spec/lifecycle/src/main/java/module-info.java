@@ -4,6 +4,8 @@ module dev.podrace.spec {
   requires dev.podrace.explorer;
   requires dev.podrace.model;
 
+  exports dev.podrace.spec.audit to
+      dev.podrace.cli;
   exports dev.podrace.spec.check to
       dev.podrace.cli;
   exports dev.podrace.spec.node to

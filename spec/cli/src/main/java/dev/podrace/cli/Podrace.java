@@ -38,6 +38,7 @@ public final class Podrace {
             .addSubcommand(new CheckCommand(library, console))
             .addSubcommand(new ExplainCommand(library, console))
             .addSubcommand(new ReplayCommand(library, console))
+            .addSubcommand(new AuditCommand(library, console))
             .addSubcommand(new CommandLine.HelpCommand())
             .setExpandAtFiles(false)
             .setColorScheme(CommandLine.Help.defaultColorScheme(CommandLine.Help.Ansi.OFF))
