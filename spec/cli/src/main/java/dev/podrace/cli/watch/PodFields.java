@@ -100,6 +100,7 @@ final class PodFields {
     }
     Fields probe = container.mapping(key);
     return new WatchedSpec.Probe(
+        probe.integer("initialDelaySeconds", 0),
         probe.integer("periodSeconds", 10),
         probe.integer("timeoutSeconds", 1),
         probe.integer("successThreshold", 1),

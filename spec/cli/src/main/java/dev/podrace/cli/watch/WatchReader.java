@@ -134,7 +134,8 @@ public final class WatchReader {
       return EventFields.read(object);
     }
     if (mayBeCutOff
-        && (kind.isEmpty() || (kind.equals("Pod") && !object.mapping("status").has("phase")))) {
+        && (!object.has("metadata")
+            || (kind.equals("Pod") && !object.mapping("status").has("phase")))) {
       throw object.error("status", "has no phase");
     }
     if (kind.equals("Pod")) {

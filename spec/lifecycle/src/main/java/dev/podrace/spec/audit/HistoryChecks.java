@@ -15,8 +15,10 @@ final class HistoryChecks {
       if (was == null) {
         continue;
       }
-      // A static pod can begin a new life under the same mirror pod.
-      if (container.restartCount() < was.restartCount() && !now.metadata().mirror()) {
+      // A static pod can begin a new life under the same mirror pod. And the restart that is
+      // counted for a container that the kubelet has lost sight of is only a guess.
+      boolean mayFall = now.metadata().mirror() || (!was.isRunning() && was.lastState().isLost());
+      if (container.restartCount() < was.restartCount() && !mayFall) {
         report.violation(
             RULE,
             "restartCount of " + container.name(),
@@ -30,7 +32,7 @@ final class HistoryChecks {
           && Boolean.TRUE.equals(was.started())
           && container.isNotStarted()) {
         report.known(
-            WatchRule.THRESHOLDS_ARE_KEPT,
+            WatchRule.UNREADY_HAS_A_CAUSE,
             container.name(),
             "container "
                 + container.name()

@@ -12,9 +12,6 @@ import org.jspecify.annotations.Nullable;
 final class InitChecks {
   private static final WatchRule RULE = WatchRule.INIT_BEFORE_APP;
 
-  /** Timestamps are cut to seconds, and a node's clock can be stepped. */
-  private static final int SLACK_SECONDS = 2;
-
   private InitChecks() {}
 
   static void check(PodUpdate update, Reporter report) {
@@ -70,7 +67,7 @@ final class InitChecks {
     } else if (init.state().isExit()
         && finished != null
         && started != null
-        && Times.seconds(started, finished) > SLACK_SECONDS) {
+        && Times.seconds(started, finished) > Times.SLACK_SECONDS) {
       breach =
           "started %s s before init container %s finished"
               .formatted(Times.seconds(started, finished), init.name());

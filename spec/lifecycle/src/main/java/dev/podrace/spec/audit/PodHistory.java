@@ -19,7 +19,7 @@ final class PodHistory {
 
   void observe(PodUpdate now, Addresses addresses, Consumer<ProbeEffect> effects) {
     // Files overlap, or come out of order: what follows an older version is a history of its own.
-    if (last != null && isOlder(now, last)) {
+    if (last != null && (isOlder(now, last) || isNamesake(now, last))) {
       last = null;
       unreadiness.clear();
       grace = new ShortenedGrace();
@@ -36,6 +36,13 @@ final class PodHistory {
       unreadiness.check(last, now, effects);
     }
     last = now;
+  }
+
+  /** Where the UIDs were removed from a file, only a deletion tells a pod from its successor. */
+  private static boolean isNamesake(PodUpdate update, PodUpdate last) {
+    return update.metadata().uid().endsWith("/" + update.metadata().name())
+        && last.metadata().deletionTimestamp() != null
+        && update.metadata().deletionTimestamp() == null;
   }
 
   /** The versions of one object are numbers that grow; any others are taken in the order given. */

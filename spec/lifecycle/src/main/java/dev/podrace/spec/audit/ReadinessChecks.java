@@ -1,5 +1,7 @@
 package dev.podrace.spec.audit;
 
+import java.time.Instant;
+
 /**
  * Whether readiness agrees with itself within one status. Ready=False needs no cause that a watch
  * can see, and Ready may trail a readiness gate.
@@ -26,6 +28,7 @@ final class ReadinessChecks {
       allReady &= container != null && container.ready();
       if (container != null && container.ready()) {
         readyContainer(spec, container, update, report);
+        readyAfterDelay(spec, container, update, report);
       } else if (container != null && (ready || containersReady.isTrue())) {
         String type = ready ? "Ready" : "ContainersReady";
         contradiction(
@@ -40,6 +43,28 @@ final class ReadinessChecks {
         && containersReady.isFalse()
         && containersReady.reason().equals("ContainersNotReady")) {
       contradiction("ContainersReady is False although every container is ready", update, report);
+    }
+  }
+
+  private static void readyAfterDelay(
+      WatchedSpec.Container spec, WatchedContainer container, PodUpdate update, Reporter report) {
+    WatchedSpec.Probe probe = spec.readinessProbe();
+    WatchedStatus.Condition condition = update.status().condition("ContainersReady");
+    Instant started = container.state().startedAt();
+    Instant ready = condition.lastTransitionTime();
+    if (probe == null || !condition.isTrue() || started == null || ready == null) {
+      return;
+    }
+    // A transition before the start is an earlier instance's.
+    long after = Times.seconds(started, ready);
+    if (after >= 0 && after + Times.SLACK_SECONDS < probe.initialDelaySeconds()) {
+      report.known(
+          WatchRule.VERDICTS_ARE_EARNED,
+          spec.name(),
+          "container %s is ready %s s after its start, but is first probed after %s s"
+              .formatted(spec.name(), after, probe.initialDelaySeconds()),
+          Precedent.READY_BEFORE_PROBE_WORKERS,
+          update);
     }
   }
 

@@ -30,7 +30,7 @@ final class ShortenedGrace {
           && finished != null
           && Times.seconds(deadline, finished) > SLACK_SECONDS) {
         report.known(
-            WatchRule.SHORTER_GRACE_IS_KEPT,
+            WatchRule.SHORTEST_GRACE_COUNTS,
             "",
             "container %s ran until %s s after the deadline of a shortened grace period"
                 .formatted(container.name(), Times.seconds(deadline, finished)),

@@ -5,6 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Arithmetic on timestamps that may be absent. */
 final class Times {
+  /** Timestamps are cut to seconds, and a node's clock can be stepped. */
+  static final int SLACK_SECONDS = 2;
+
   private Times() {}
 
   static Instant later(Instant one, @Nullable Instant other) {

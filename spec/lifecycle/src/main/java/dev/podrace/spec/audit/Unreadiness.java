@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Unreadiness {
   private static final int SHORTEST_BOUND_SECONDS = 5;
-  private static final int SLACK_SECONDS = 2;
 
   private final Map<String, Spell> spells = new HashMap<>();
 
@@ -133,21 +132,32 @@ final class Unreadiness {
 
     /** Returns how long a kubelet restart alone can keep the container unready. */
     long restartBoundSeconds() {
-      return Math.max(
-          SHORTEST_BOUND_SECONDS, secondsToPass(probe) + secondsToPass(spec.startupProbe()));
+      long toPass = secondsToPass(probe) + secondsToPass(spec.startupProbe());
+      long delay = Math.max(delayLeft(probe), delayLeft(spec.startupProbe()));
+      return delay + Math.max(SHORTEST_BOUND_SECONDS, toPass);
+    }
+
+    /** A restart can show a container as ready before it is due to be probed at all. */
+    private long delayLeft(WatchedSpec.@Nullable Probe delayed) {
+      Instant started = container.state().startedAt();
+      return delayed == null || started == null
+          ? 0
+          : atMostAYear(delayed.initialDelaySeconds() - Math.max(0, Times.seconds(started, since)));
     }
 
     ProbeEffect effect(Instant until, boolean recovered, PodUpdate last) {
       long failing = atMostAYear(runSeconds(probe) * probe.failureThreshold());
       // A spell that ends in recovery may be several, if updates were skipped.
       Instant latestFailure =
-          recovered ? until.plusSeconds(SLACK_SECONDS) : since.plusSeconds(restartBoundSeconds());
+          recovered
+              ? until.plusSeconds(Times.SLACK_SECONDS)
+              : since.plusSeconds(restartBoundSeconds());
       return new ProbeEffect(
           unready.metadata().kubeletUid(),
           unready.metadata().namespace(),
           spec.name(),
           "Readiness",
-          new Span(since.minusSeconds(failing + SLACK_SECONDS), latestFailure),
+          new Span(since.minusSeconds(failing + Times.SLACK_SECONDS), latestFailure),
           Span.at(since),
           finding(Times.seconds(since, until), last));
     }
@@ -162,7 +172,7 @@ final class Unreadiness {
                       + " periods, a kubelet restart explains at most %s s")
                   .formatted(spec.name(), seconds, restartBoundSeconds());
       return new Finding(
-          brief ? WatchRule.THRESHOLDS_ARE_KEPT : WatchRule.FAILED_PROBE_IS_REPORTED,
+          brief ? WatchRule.UNREADY_HAS_A_CAUSE : WatchRule.FAILED_PROBE_IS_REPORTED,
           brief ? Severity.KNOWN : Severity.VIOLATION,
           unready.metadata().fullName(),
           unready.place(),

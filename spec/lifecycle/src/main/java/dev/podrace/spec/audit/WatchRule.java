@@ -25,7 +25,7 @@ public enum WatchRule {
       "Off the host network, two running pods do not show one IP for "
           + Addresses.LONG_SECONDS
           + " s or more."),
-  SHORTER_GRACE_IS_KEPT(
+  SHORTEST_GRACE_COUNTS(
       "When a deletion's grace period is shortened, no container outlives the new deadline by more"
           + " than "
           + ShortenedGrace.SLACK_SECONDS
@@ -37,7 +37,9 @@ public enum WatchRule {
   FAILED_PROBE_IS_REPORTED(
       "A probe that keeps a running container unready, or has it killed, leaves an Unhealthy"
           + " event."),
-  THRESHOLDS_ARE_KEPT(
+  VERDICTS_ARE_EARNED(
+      "A container is not ready before its readiness probe's initial delay is over."),
+  UNREADY_HAS_A_CAUSE(
       "A running container does not stop being started, nor turn unready for a moment with no"
           + " failed probe.");
 

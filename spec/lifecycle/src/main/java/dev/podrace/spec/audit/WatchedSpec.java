@@ -50,5 +50,9 @@ public record WatchedSpec(
 
   /** A probe's timing, with the API's defaults. */
   public record Probe(
-      int periodSeconds, int timeoutSeconds, int successThreshold, int failureThreshold) {}
+      int initialDelaySeconds,
+      int periodSeconds,
+      int timeoutSeconds,
+      int successThreshold,
+      int failureThreshold) {}
 }
