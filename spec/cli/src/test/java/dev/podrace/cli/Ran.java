@@ -10,6 +10,7 @@ import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** What a command printed and returned. */
 record Ran(int status, String out, String err) {
@@ -35,6 +36,12 @@ record Ran(int status, String out, String err) {
             terminal,
             List.of("podrace"));
     return new Ran(Podrace.run(library, console, args), out.toString(), err.toString());
+  }
+
+  /** Runs {@code audit} with the shipped catalogue. */
+  static Ran audit(String... args) {
+    String[] all = Stream.concat(Stream.of("audit"), Stream.of(args)).toArray(String[]::new);
+    return run(Library.shipped(), Map.of(), false, "", all);
   }
 
   JsonNode json() throws IOException {

@@ -3,6 +3,7 @@ package dev.podrace.spec.race;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podrace.spec.GeneratedPage;
+import dev.podrace.spec.audit.WatchRule;
 import dev.podrace.spec.check.Effort;
 import dev.podrace.spec.check.Race;
 import dev.podrace.spec.check.Rule;
@@ -58,7 +59,13 @@ class CatalogueTest {
             + section(
                 "The neighbours",
                 "Each [neighbour's](neighbours.md) rules are checked in all its scenarios.",
-                NeighbourRaces.rules()));
+                NeighbourRaces.rules())
+            + section(
+                "A watch",
+                "[`audit`](audit.md) applies these. A name from above is the same property, in the form that a watch can see.",
+                Stream.of(WatchRule.values())
+                    .map(rule -> Rule.safety(rule.id(), rule.statement()))
+                    .toList()));
   }
 
   private static String section(String title, String scope, List<Rule> rules) {
