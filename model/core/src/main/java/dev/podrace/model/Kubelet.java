@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.podrace.model.component.Concurrency;
 import dev.podrace.model.control.ManifestDirectory;
+import dev.podrace.model.control.Scripts;
 import dev.podrace.model.control.Workloads;
 import dev.podrace.model.driver.Stage;
 import dev.podrace.model.driver.ThreadedDriver;
@@ -19,6 +20,7 @@ import dev.podrace.model.memory.InMemoryImages;
 import dev.podrace.model.memory.InMemoryManifests;
 import dev.podrace.model.memory.InMemoryVolumes;
 import dev.podrace.model.memory.PoolNetworkPlugin;
+import dev.podrace.model.memory.ScriptedEngine;
 import dev.podrace.model.network.AddressPool;
 import dev.podrace.model.network.NetworkReadiness;
 import dev.podrace.model.pod.Resources;
@@ -28,6 +30,7 @@ import dev.podrace.model.port.EventRecorder;
 import dev.podrace.model.port.Images;
 import dev.podrace.model.port.ManifestSource;
 import dev.podrace.model.port.NetworkPlugin;
+import dev.podrace.model.port.PodDetails;
 import dev.podrace.model.port.ProbeRunner;
 import dev.podrace.model.port.Volumes;
 import dev.podrace.model.shim.ShimRuntime;
@@ -65,7 +68,10 @@ public final class Kubelet implements AutoCloseable {
   private Kubelet(Builder settings) {
     this.settings = settings;
     this.host = new ThreadedDriver<>("host", settings.speedUp, Map.of());
-    this.engine = new InMemoryEngine(EngineState.EMPTY, host.wakeups());
+    this.engine =
+        settings.scripts == null
+            ? new InMemoryEngine(EngineState.EMPTY, host.wakeups())
+            : new ScriptedEngine(settings.scripts, host.wakeups());
     InMemoryImages ownImages =
         new InMemoryImages(InMemoryImages.Contents.ALL_PRESENT, host.wakeups());
     this.images = Objects.requireNonNullElse(settings.images, ownImages);
@@ -191,6 +197,7 @@ public final class Kubelet implements AutoCloseable {
     private @Nullable NetworkPlugin plugin;
     private @Nullable Images images;
     private @Nullable Volumes volumes;
+    private @Nullable Scripts scripts;
 
     private Builder() {}
 
@@ -202,7 +209,28 @@ public final class Kubelet implements AutoCloseable {
 
     /** Sets what pods may request in all. The default is no limit. */
     public Builder capacity(Resources capacity) {
-      node = new KubeletParts.NodeInfo(node.ip(), requireNonNull(capacity, "capacity"));
+      node =
+          new KubeletParts.NodeInfo(
+              node.ip(), requireNonNull(capacity, "capacity"), node.details());
+      return this;
+    }
+
+    /** Sets the address of pods on the host network. The default is 127.0.0.1. */
+    public Builder nodeIp(String ip) {
+      node = new KubeletParts.NodeInfo(requireNonNull(ip, "ip"), node.capacity(), node.details());
+      return this;
+    }
+
+    /** Sets who knows which pods this node cannot run, and when a pod started. */
+    public Builder podDetails(PodDetails details) {
+      node =
+          new KubeletParts.NodeInfo(node.ip(), node.capacity(), requireNonNull(details, "details"));
+      return this;
+    }
+
+    /** Gives the in-memory runtime's containers scripts. By default none has one. */
+    public Builder scripts(Scripts source) {
+      scripts = PortGuard.around(Scripts.class, source);
       return this;
     }
 
@@ -264,7 +292,12 @@ public final class Kubelet implements AutoCloseable {
         throw new IllegalStateException(
             "only the in-memory runtime calls the network plug-in: give one or the other");
       }
+      if (runtime != null && scripts != null) {
+        throw new IllegalStateException(
+            "only the in-memory runtime plays scripts: give one or the other");
+      }
       Builder copy = new Builder();
+      copy.scripts = scripts;
       copy.concurrency = concurrency;
       copy.node = node;
       copy.recorder = recorder;

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.cfg.CoercionAction;
@@ -68,6 +69,11 @@ final class Binder {
     } catch (IOException e) {
       throw field.error("cannot be read: " + e.getMessage());
     }
+  }
+
+  /** Returns the document that fabric8's object stands for. */
+  static JsonNode unbind(Object bound) {
+    return STRICT.valueToTree(bound);
   }
 
   private static Field follow(Field from, JsonPointer pointer) {

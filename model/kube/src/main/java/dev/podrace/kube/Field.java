@@ -60,7 +60,7 @@ record Field(Source source, String path, JsonNode value, int line) {
   }
 
   String location() {
-    return source.name() + ":" + line;
+    return line == 0 ? source.name() : source.name() + ":" + line;
   }
 
   String message(String cause) {

@@ -1,10 +1,13 @@
 package dev.podrace.kube;
 
 import dev.podrace.model.pod.PodManifest;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodBuilder;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -45,6 +48,17 @@ public final class Manifests {
     return PodFinder.find(name, Source.documents(name, in));
   }
 
+  /**
+   * Reads one of fabric8's pods as if it stood in a file.
+   *
+   * @throws ManifestException if the API server would refuse it
+   */
+  public static Entry of(Pod pod) {
+    String name = "pod " + (pod.getMetadata() == null ? null : pod.getMetadata().getName());
+    return PodReader.read(
+        PodKind.POD, Source.document(name, Binder.unbind(pod)), new ArrayList<>());
+  }
+
   /** Returns the pods in the file's order. There is at least one. */
   public List<Entry> pods() {
     return pods;
@@ -58,11 +72,13 @@ public final class Manifests {
   /** One pod, and what was lost in reading it. */
   public static final class Entry {
     private final PodManifest manifest;
+    private final Pod pod;
     private final String location;
     private final List<String> unmodelled;
 
-    Entry(PodManifest manifest, String location, List<String> unmodelled) {
+    Entry(PodManifest manifest, Pod pod, String location, List<String> unmodelled) {
       this.manifest = manifest;
+      this.pod = pod;
       this.location = location;
       this.unmodelled = List.copyOf(unmodelled);
     }
@@ -70,6 +86,11 @@ public final class Manifests {
     /** Returns the pod, with the API's defaults. A workload's pod has the workload's name. */
     public PodManifest manifest() {
       return manifest;
+    }
+
+    /** Returns a copy of the pod as it was written: its whole spec, and no defaults. */
+    public Pod pod() {
+      return new PodBuilder(pod).build();
     }
 
     /** Returns the file and line at which the object begins, as in {@code pod.yaml:12}. */

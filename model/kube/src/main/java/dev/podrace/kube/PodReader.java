@@ -7,6 +7,8 @@ import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodName;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.RestartPolicy;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.Volume;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -45,8 +47,19 @@ final class PodReader {
     Field ofPod = template.get("metadata").mapping();
     List<String> finalizers =
         ofPod.get("finalizers").items().stream().map(Field::requiredText).toList();
-    PodManifest manifest = new PodManifest(name, labels(ofPod), finalizers, podSpec);
-    return new Manifests.Entry(manifest, object.location(), Unmodelled.in(template));
+    PodManifest manifest = new PodManifest(name, texts(ofPod.get("labels")), finalizers, podSpec);
+    Pod pod =
+        new PodBuilder()
+            .withNewMetadata()
+            .withNamespace(namespace)
+            .withName(name.name())
+            .withLabels(texts(ofPod.get("labels")))
+            .withAnnotations(texts(ofPod.get("annotations")))
+            .withFinalizers(finalizers)
+            .endMetadata()
+            .build();
+    pod.setSpec(bound);
+    return new Manifests.Entry(manifest, pod, object.location(), Unmodelled.in(template));
   }
 
   /** A field that is missing is often there under a misspelt name. */
@@ -119,10 +132,10 @@ final class PodReader {
     return List.copyOf(names.keySet());
   }
 
-  private static Map<String, String> labels(Field metadata) {
-    Field labels = metadata.get("labels").mapping();
+  private static Map<String, String> texts(Field field) {
+    Field texts = field.mapping();
     Map<String, String> read = new LinkedHashMap<>();
-    labels.value().fieldNames().forEachRemaining(key -> read.put(key, labels.get(key).text()));
+    texts.value().fieldNames().forEachRemaining(key -> read.put(key, texts.get(key).text()));
     return read;
   }
 }

@@ -52,6 +52,11 @@ final class Source {
     }
   }
 
+  /** Returns an object that comes from no file, and so has no lines. */
+  static Field document(String name, JsonNode object) {
+    return new Field(new Source(name), "", object, 0);
+  }
+
   private static String decode(String name, InputStream in) {
     try {
       byte[] bytes = in.readNBytes(MAX_BYTES + 1);

@@ -16,6 +16,7 @@ import dev.podrace.model.port.PortException;
 import dev.podrace.model.port.SandboxInfo;
 import dev.podrace.model.port.SandboxStatus;
 import dev.podrace.model.worker.PodWorker;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -54,10 +55,12 @@ record ApplyChanges(List<ConfigChange> changes, Stage<KubeletParts> next)
   private static Stage<KubeletParts> add(
       KubeletParts kubelet, Pod listed, Stage<KubeletParts> rest) {
     Pod pod = listed.isStatic() ? withMirrorStatus(kubelet, listed) : listed;
-    Optional<PodEvent.Reason> refusal = refusal(kubelet, pod);
+    Optional<String> unsupported = kubelet.node().details().unsupported(pod.uid());
+    Optional<PodEvent.Reason> refusal = refusal(kubelet, pod, unsupported.isPresent());
     if (refusal.isPresent()) {
       PodEvent.Reason reason = refusal.get();
-      kubelet.event(pod, reason, "The node does not have enough left for the pod");
+      kubelet.event(
+          pod, reason, unsupported.orElse("The node does not have enough left for the pod"));
       PodStatus failed = PodStatus.UNREPORTED.withPhase(PodPhase.FAILED, reason.apiName());
       kubelet.statuses().addPod(pod.withStatus(failed));
       return new StartWorker(PodWorker.rejected(ConfigDiff.forWorker(pod)), rest);
@@ -90,13 +93,17 @@ record ApplyChanges(List<ConfigChange> changes, Stage<KubeletParts> next)
   /**
    * Counts what the workers hold, not config: a force-deleted pod holds on until it has stopped.
    */
-  private static Optional<PodEvent.Reason> refusal(KubeletParts kubelet, Pod pod) {
+  private static Optional<PodEvent.Reason> refusal(
+      KubeletParts kubelet, Pod pod, boolean unsupported) {
     Resources capacity = kubelet.node().capacity();
-    if (capacity.equals(Resources.UNLIMITED)
+    if ((capacity.equals(Resources.UNLIMITED) && !unsupported)
         || pod.isDeleting()
         || pod.status().phase().isTerminal()
         || isInRuntime(kubelet, pod)) { // An earlier kubelet admitted it.
       return Optional.empty();
+    }
+    if (unsupported) {
+      return Optional.of(PodEvent.Reason.UNSUPPORTED);
     }
     Set<PodUid> withWorker = new TreeSet<>(kubelet.workers().uids());
     Stream<Resources> held =
@@ -131,6 +138,8 @@ record ApplyChanges(List<ConfigChange> changes, Stage<KubeletParts> next)
       pod.spec()
           .activeDeadline()
           .filter(deadline -> worker.gracePeriod().isEmpty())
+          .map(deadline -> deadline.minus(kubelet.node().details().activeFor(pod.uid())))
+          .map(left -> left.isNegative() ? Duration.ZERO : left)
           .ifPresent(
               deadline ->
                   kubelet.wakeups().armTimer(deadline, new Timeouts.ActiveDeadline(pod.uid())));

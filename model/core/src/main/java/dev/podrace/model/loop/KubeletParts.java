@@ -18,6 +18,7 @@ import dev.podrace.model.port.EventRecorder;
 import dev.podrace.model.port.HookResult;
 import dev.podrace.model.port.Images;
 import dev.podrace.model.port.ManifestSource;
+import dev.podrace.model.port.PodDetails;
 import dev.podrace.model.port.PortException;
 import dev.podrace.model.port.ProbeRunner;
 import dev.podrace.model.port.Volumes;
@@ -53,8 +54,13 @@ public record KubeletParts(
       EventRecorder recorder) {}
 
   /** What does not change about the node. */
-  public record NodeInfo(String ip, Resources capacity) {
+  public record NodeInfo(String ip, Resources capacity, PodDetails details) {
     public static final NodeInfo DEFAULT = new NodeInfo("127.0.0.1", Resources.UNLIMITED);
+
+    /** Describes a node that can run any pod. */
+    public NodeInfo(String ip, Resources capacity) {
+      this(ip, capacity, PodDetails.NONE);
+    }
   }
 
   /** Returns the parts of a kubelet that has just started, and so remembers nothing. */

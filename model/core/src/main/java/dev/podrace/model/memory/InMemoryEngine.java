@@ -29,7 +29,7 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /** A container engine whose processes are records. */
-public final class InMemoryEngine implements ProcessHost {
+public sealed class InMemoryEngine implements ProcessHost permits ScriptedEngine {
   private static final int KILLED = 137;
 
   private final Wakeups<HostParts> host;

@@ -23,7 +23,8 @@ public record PodEvent(
     FAILED_SYNC("FailedSync", true),
     FAILED_KILL_POD("FailedKillPod", true),
     OUT_OF_CPU("OutOfcpu", true),
-    OUT_OF_MEMORY("OutOfmemory", true);
+    OUT_OF_MEMORY("OutOfmemory", true),
+    UNSUPPORTED("UnsupportedPodSpec", true);
 
     private final String apiName;
     private final boolean warning;

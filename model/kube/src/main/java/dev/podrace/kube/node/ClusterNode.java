@@ -1,0 +1,212 @@
+package dev.podrace.kube.node;
+
+import dev.podrace.model.Kubelet;
+import dev.podrace.model.component.Concurrency;
+import dev.podrace.model.pod.PodUid;
+import dev.podrace.model.pod.Resources;
+import dev.podrace.model.port.EventRecorder;
+import dev.podrace.model.port.PodDetails;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodStatus;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.format.DateTimeParseException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A kubelet that is a node of the cluster which a client leads to, real or mock. Starting it does
+ * not wait for the server. Closing it leaves the containers, the Node object and the client.
+ */
+public final class ClusterNode implements AutoCloseable {
+  private final PodWatch watch;
+  private final @Nullable StaticPods staticPods;
+  private final PodBinder binder;
+  private final ClusterEvents events;
+  private final Kubelet kubelet;
+  private final Heartbeat heartbeat;
+
+  private ClusterNode(Builder settings) {
+    KubernetesClient client = settings.client;
+    String name = settings.name;
+    NodeRuntime runtime = settings.runtime;
+    watch = new PodWatch(client, name, settings.bindsPods);
+    staticPods = settings.manifests == null ? null : new StaticPods(settings.manifests, name);
+    Config config = new Config(watch, Optional.ofNullable(staticPods), runtime, settings.speedUp);
+    PodRequests requests = new PodRequests(client, watch);
+    NodeRegistration node = new NodeRegistration(client, name, settings.ip, settings.capacity);
+    Stamps stamps = new Stamps(runtime, settings.ip, InstantSource.system());
+    binder = new PodBinder(client, requests, watch, name);
+    events = new ClusterEvents(client, new EventSeries(name, config));
+    Kubelet.Builder builder =
+        Kubelet.builder()
+            .concurrency(settings.concurrency)
+            .speedUp(settings.speedUp)
+            .capacity(settings.capacity)
+            .nodeIp(settings.ip)
+            .podDetails(config)
+            .apiServer(new ClusterApiServer(requests, watch, stamps, node, config))
+            .eventRecorder(toAll(stamps::note, events, settings.listener));
+    runtime.plugInto(builder, config);
+    if (staticPods != null) {
+      builder.manifestSource(staticPods);
+      staticPods.watch();
+    }
+    if (settings.bindsPods) {
+      binder.start();
+    }
+    kubelet = builder.start();
+    heartbeat = new Heartbeat(node, kubelet, runtime, watch);
+    watch.start();
+    heartbeat.start();
+  }
+
+  /** Returns a builder of a node with this name, on the in-memory runtime. */
+  public static Builder builder(KubernetesClient client, String nodeName) {
+    return new Builder(client, nodeName);
+  }
+
+  /** Returns the kubelet. Its {@code api()} is the cluster's. */
+  public Kubelet kubelet() {
+    return kubelet;
+  }
+
+  /** Waits until the node has been reported Ready, and says whether it has. */
+  public boolean awaitReady(Duration patience) throws InterruptedException {
+    return heartbeat.awaitReady(patience);
+  }
+
+  @Override
+  public void close() {
+    heartbeat.close();
+    binder.close();
+    kubelet.close();
+    watch.close();
+    events.close();
+    if (staticPods != null) {
+      staticPods.close();
+    }
+  }
+
+  private static EventRecorder toAll(EventRecorder... recorders) {
+    return event -> {
+      for (EventRecorder recorder : recorders) {
+        recorder.record(event);
+      }
+    };
+  }
+
+  /** The whole pods of both sources, as they were last listed. */
+  private record Config(
+      PodWatch watch, Optional<StaticPods> staticPods, NodeRuntime runtime, int speedUp)
+      implements NodeRuntime.Pods, PodDetails {
+    @Override
+    public Optional<Pod> find(PodUid uid) {
+      return watch
+          .find(uid)
+          .map(PodWatch.Seen::whole)
+          .or(() -> staticPods.flatMap(source -> source.find(uid)));
+    }
+
+    @Override
+    public Optional<String> unsupported(PodUid uid) {
+      return watch
+          .find(uid)
+          .flatMap(PodWatch.Seen::invalid)
+          .or(() -> find(uid).flatMap(runtime::unsupported));
+    }
+
+    @Override
+    public Duration activeFor(PodUid uid) {
+      try {
+        return find(uid)
+            .map(Pod::getStatus)
+            .map(PodStatus::getStartTime)
+            .map(start -> Duration.between(Instant.parse(start), Instant.now()))
+            .filter(time -> !time.isNegative())
+            .map(time -> time.multipliedBy(speedUp))
+            .orElse(Duration.ZERO);
+      } catch (DateTimeParseException e) {
+        return Duration.ZERO; // A mock server takes any text for a time.
+      }
+    }
+  }
+
+  /** A node's settings. Those that {@link Kubelet.Builder} has too mean the same. */
+  public static final class Builder {
+    private final KubernetesClient client;
+    private final String name;
+    private String ip = "127.0.0.1";
+    private Resources capacity = Resources.UNLIMITED;
+    private Concurrency concurrency = Concurrency.LOCK_FREE;
+    private int speedUp = 1;
+    private NodeRuntime runtime = new ScriptedRuntime();
+    private EventRecorder listener = event -> {};
+    private @Nullable Path manifests;
+    private boolean bindsPods;
+
+    private Builder(KubernetesClient client, String name) {
+      this.client = client;
+      this.name = name;
+    }
+
+    /** Sets the node's address. */
+    public Builder nodeIp(String address) {
+      ip = address;
+      return this;
+    }
+
+    /** Sets what pods may request in all. */
+    public Builder capacity(Resources offered) {
+      capacity = offered;
+      return this;
+    }
+
+    /** Chooses the implementation of every component. */
+    public Builder concurrency(Concurrency implementation) {
+      concurrency = implementation;
+      return this;
+    }
+
+    /** Makes the kubelet's waits, and those of scripts, this many times shorter. */
+    public Builder speedUp(int factor) {
+      speedUp = factor;
+      return this;
+    }
+
+    /** Sets the runtime, which stays the caller's to close. */
+    public Builder runtime(NodeRuntime containers) {
+      runtime = containers;
+      return this;
+    }
+
+    /** Sets who gets the events besides the cluster. */
+    public Builder eventListener(EventRecorder recorder) {
+      listener = recorder;
+      return this;
+    }
+
+    /** Runs the manifests of this directory as static pods. */
+    public Builder staticPods(Path directory) {
+      manifests = directory;
+      return this;
+    }
+
+    /**
+     * Watches all pods, and binds every unscheduled one to this node. That takes more rights than a
+     * node has. fabric8's mock server needs it, since it cannot select pods by their node.
+     */
+    public Builder bindUnscheduledPods() {
+      bindsPods = true;
+      return this;
+    }
+
+    /** Starts the node. */
+    public ClusterNode start() {
+      return new ClusterNode(this);
+    }
+  }
+}
