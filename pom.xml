@@ -20,6 +20,7 @@
   <modules>
     <module>model/core</module>
     <module>model/kube</module>
+    <module>model/cri</module>
     <module>spec/explorer</module>
     <module>spec/lifecycle</module>
     <module>spec/cli</module>
@@ -49,6 +50,11 @@
       <dependency>
         <groupId>dev.podrace</groupId>
         <artifactId>podrace-kube</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.podrace</groupId>
+        <artifactId>podrace-cri</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

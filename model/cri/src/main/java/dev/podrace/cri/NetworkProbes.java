@@ -1,0 +1,103 @@
+package dev.podrace.cri;
+
+import java.util.Map;
+import java.util.Optional;
+import java.time.Duration;
+import java.io.IOException;
+import java.net.URL;
+import java.net.Socket;
+import java.net.Proxy;
+import java.net.InetSocketAddress;
+import java.net.HttpURLConnection;
+import dev.podrace.model.port.PortException;
+import static java.util.Objects.requireNonNullElse;
+import io.fabric8.kubernetes.api.model.HTTPGetAction;
+import java.security.GeneralSecurityException;
+import java.security.cert.X509Certificate;
+import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManager;
+import javax.net.ssl.X509TrustManager;
+
+/** Connects to a container directly, never through a proxy. */
+final class NetworkProbes {
+  private static final int MOST_REDIRECTS = 10;
+
+  private NetworkProbes() {}
+
+  static boolean connects(String host, int port, Duration timeout) {
+    try (Socket socket = new Socket(Proxy.NO_PROXY)) {
+      socket.connect(new InetSocketAddress(host, port), millis(timeout));
+      return true;
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  /** Returns the answer's status, if there was one. It follows redirects within the host. */
+  static Optional<Integer> get(String host, int port, HTTPGetAction action, Duration timeout) {
+    String path = requireNonNullElse(action.getPath(), "/");
+    String scheme = "HTTPS".equals(action.getScheme()) ? "https" : "http";
+    try {
+      URL url = new URL(scheme, host, port, path.startsWith("/") ? path : "/" + path);
+      for (int redirects = 0; redirects < MOST_REDIRECTS; redirects++) {
+        HttpURLConnection connection = open(url, action, timeout);
+        try {
+          int code = connection.getResponseCode();
+          String location = code / 100 == 3 ? connection.getHeaderField("Location") : null;
+          URL next = location == null ? null : new URL(url, location);
+          if (next == null || !next.getHost().equals(url.getHost()) || !next.getProtocol().startsWith("http")) {
+            return Optional.of(code);
+          }
+          url = next;
+        } finally {
+          connection.disconnect();
+        }
+      }
+      return Optional.empty();
+    } catch (IOException e) {
+      return Optional.empty();
+    }
+  }
+
+  private static HttpURLConnection open(URL url, HTTPGetAction action, Duration timeout) throws IOException {
+    HttpURLConnection connection = (HttpURLConnection) url.openConnection(Proxy.NO_PROXY);
+    connection.setConnectTimeout(millis(timeout));
+    connection.setReadTimeout(millis(timeout));
+    connection.setInstanceFollowRedirects(false);
+    action.getHttpHeaders().forEach(header -> connection.addRequestProperty(header.getName(), header.getValue()));
+    Map.of("User-Agent", "kube-probe/podrace", "Accept", "*/*")
+        .forEach(
+            (name, usual) ->
+                connection.setRequestProperty(name, requireNonNullElse(connection.getRequestProperty(name), usual)));
+    if (connection instanceof HttpsURLConnection secure) {
+      try {
+        SSLContext context = SSLContext.getInstance("TLS");
+        context.init(null, new TrustManager[] {new AnyCertificate()}, null);
+        secure.setSSLSocketFactory(context.getSocketFactory());
+        secure.setHostnameVerifier((name, session) -> true);
+      } catch (GeneralSecurityException e) {
+        throw new PortException("cannot set up TLS: " + e);
+      }
+    }
+    return connection;
+  }
+
+  private static int millis(Duration time) {
+    return (int) Math.min(Integer.MAX_VALUE, time.toMillis());
+  }
+
+  /** The API specifies that an HTTPS probe does not verify the container's certificate. */
+  private static final class AnyCertificate implements X509TrustManager {
+    @Override
+    public void checkClientTrusted(X509Certificate[] chain, String type) {}
+
+    @Override
+    public void checkServerTrusted(X509Certificate[] chain, String type) {}
+
+    @Override
+    public X509Certificate[] getAcceptedIssuers() {
+      return new X509Certificate[0];
+    }
+  }
+}

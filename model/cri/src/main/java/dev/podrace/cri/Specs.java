@@ -1,0 +1,52 @@
+package dev.podrace.cri;
+
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import java.util.concurrent.ConcurrentHashMap;
+import dev.podrace.kube.node.NodeRuntime;
+import dev.podrace.model.pod.PodUid;
+import dev.podrace.model.port.PortException;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.Pod;
+
+/** The whole pods. One that has left the config is kept while it has a sandbox, for its hooks. */
+final class Specs {
+  private final NodeRuntime.Pods config;
+  private final Map<PodUid, Pod> kept = new ConcurrentHashMap<>();
+
+  Specs(NodeRuntime.Pods config) {
+    this.config = config;
+  }
+
+  Pod of(PodUid uid) {
+    return config
+        .find(uid)
+        .or(() -> Optional.ofNullable(kept.get(uid)))
+        .orElseThrow(() -> new PortException("the pod is no longer in the node's config"));
+  }
+
+  void keep(PodUid uid, Pod pod) {
+    kept.put(uid, pod);
+  }
+
+  void keep(PodUid uid) {
+    config.find(uid).ifPresent(pod -> keep(uid, pod));
+  }
+
+  void forget(PodUid uid) {
+    kept.remove(uid);
+  }
+
+  static Stream<Container> containers(Pod pod) {
+    return Stream.concat(
+        pod.getSpec().getInitContainers().stream(), pod.getSpec().getContainers().stream());
+  }
+
+  static Container container(Pod pod, String name) {
+    return containers(pod)
+        .filter(each -> name.equals(each.getName()))
+        .findFirst()
+        .orElseThrow(() -> new PortException("the pod has no container " + name));
+  }
+}

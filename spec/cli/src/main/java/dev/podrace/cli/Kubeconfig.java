@@ -1,0 +1,68 @@
+package dev.podrace.cli;
+
+import java.nio.file.Path;
+import java.nio.file.Files;
+import static java.util.Objects.requireNonNullElse;
+import io.fabric8.kubernetes.api.model.NamedCluster;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.internal.KubeConfigUtils;
+
+/** Makes a client from one file. No other file, variable or default has a say in where it leads. */
+final class Kubeconfig {
+  /** The kubelet's passes retry by themselves, and must not hold their threads meanwhile. */
+  private static final int RETRIES = 1;
+
+  private Kubeconfig() {}
+
+  static KubernetesClient connect(Path file) {
+    Config config = read(file);
+    try {
+      return new KubernetesClientBuilder().withConfig(config).build();
+    } catch (RuntimeException e) {
+      throw unusable(file, e);
+    }
+  }
+
+  static Config read(Path file) {
+    if (!Files.isRegularFile(file) || !Files.isReadable(file)) {
+      throw new BadInput(file + ": no such file, or it cannot be read");
+    }
+    Config config = Config.empty();
+    boolean namesServer;
+    try {
+      var parsed = KubeConfigUtils.parseConfig(file.toAbsolutePath().toFile());
+      // Without a server, the client would fall back on the cluster that this process runs in.
+      namesServer =
+          parsed.getContexts().stream()
+              .filter(context -> context.getName().equals(parsed.getCurrentContext()))
+              .flatMap(
+                  context ->
+                      parsed.getClusters().stream()
+                          .filter(cluster -> cluster.getName().equals(context.getContext().getCluster())))
+              .map(NamedCluster::getCluster)
+              .anyMatch(cluster -> !requireNonNullElse(cluster.getServer(), "").isBlank());
+      if (namesServer) {
+        KubeConfigUtils.merge(config, null, parsed);
+      }
+    } catch (RuntimeException e) {
+      throw unusable(file, e);
+    }
+    if (!namesServer) {
+      throw new BadInput(file + ": its current-context leads to no cluster with a server");
+    }
+    config.setRequestRetryBackoffLimit(RETRIES);
+    return config;
+  }
+
+  /** Only the first line, since a parser goes on to quote the file, which has secrets. */
+  private static BadInput unusable(Path file, Throwable failure) {
+    Throwable cause = failure;
+    while (cause.getCause() != null) {
+      cause = cause.getCause();
+    }
+    String why = cause instanceof NullPointerException ? "a part is missing" : String.valueOf(cause.getMessage());
+    return new BadInput(file + ": is not a usable kubeconfig: " + why.lines().findFirst().orElse(""), failure);
+  }
+}
