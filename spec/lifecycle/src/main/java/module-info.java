@@ -8,6 +8,9 @@ module dev.podrace.spec {
       dev.podrace.cli;
   exports dev.podrace.spec.check to
       dev.podrace.cli;
+  exports dev.podrace.spec.conform to
+      dev.podrace.cli,
+      dev.podrace.explorer;
   exports dev.podrace.spec.node to
       dev.podrace.cli;
   exports dev.podrace.spec.race to

@@ -4,11 +4,14 @@ import dev.podrace.cli.watch.WatchReader;
 import dev.podrace.spec.audit.Audit;
 import dev.podrace.spec.audit.Finding;
 import dev.podrace.spec.audit.Observed;
+import dev.podrace.spec.conform.Conformity;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -34,6 +37,8 @@ final class AuditCommand implements Callable<Integer> {
   @Option(names = "--json", description = "Print one JSON document, at the end of the input.")
   boolean json;
 
+  @Mixin ConformOptions conformOptions = new ConformOptions();
+
   AuditCommand(Library library, Console console) {
     this.library = library;
     this.console = console;
@@ -43,13 +48,23 @@ final class AuditCommand implements Callable<Integer> {
   public Integer call() throws InterruptedException {
     AuditReport report = json ? new AuditJson(library, console) : new AuditText(library, console);
     Audit audit = new Audit(Audit.MEMORY, finding -> report(finding, report));
-    Consumer<Observed> observer = audit::observe;
-    new WatchInputs(console, /* keepJson= */ false, observer, audit::settle).read(files);
+    Optional<ConformAudit> conform =
+        conformOptions
+            .conformance()
+            .map(search -> new ConformAudit(search, judged -> report(judged, report)));
+    Consumer<Observed> observer =
+        observed -> {
+          audit.observe(observed);
+          conform.ifPresent(each -> each.observe(observed));
+        };
+    new WatchInputs(console, /* keepJson= */ conform.isPresent(), observer, audit::settle)
+        .read(files);
     if (audit.pods() == 0) {
       String found = audit.events() == 0 ? "found no pod. " : "found events, but no pod. ";
       throw new BadInput(String.join(", ", files) + ": " + found + WatchReader.HOW_TO_RECORD);
     }
     audit.settle();
+    conform.ifPresent(ConformAudit::finish);
     noteWhatWasNotJudged(audit);
     report.finish(audit);
     return exit.code;
@@ -60,6 +75,14 @@ final class AuditCommand implements Callable<Integer> {
       exit = Exit.VIOLATION;
     }
     report.add(finding);
+  }
+
+  private void report(ConformAudit.Judged judged, AuditReport report) {
+    if (judged.conformity().verdict() == Conformity.Verdict.INCOMPLETE && exit == Exit.OK) {
+      exit = Exit.INCOMPLETE;
+    }
+    judged.finding().ifPresent(finding -> report(finding, report));
+    report.add(judged);
   }
 
   private void noteWhatWasNotJudged(Audit audit) {

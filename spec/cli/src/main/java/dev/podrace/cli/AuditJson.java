@@ -9,6 +9,7 @@ import dev.podrace.spec.audit.Audit;
 import dev.podrace.spec.audit.Evidence;
 import dev.podrace.spec.audit.Finding;
 import dev.podrace.spec.audit.Precedent;
+import dev.podrace.spec.conform.Conformity;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -29,6 +30,7 @@ final class AuditJson implements AuditReport {
   private final Library library;
   private final Console console;
   private final List<JsonNode> latest = new ArrayList<>();
+  private final ArrayNode conformance = Json.MAPPER.createArrayNode();
   private @Nullable Path earlier;
 
   AuditJson(Library library, Console console) {
@@ -64,6 +66,24 @@ final class AuditJson implements AuditReport {
     }
   }
 
+  @Override
+  public void add(ConformAudit.Judged judged) {
+    Conformity conformity = judged.conformity();
+    ObjectNode node =
+        conformance
+            .addObject()
+            .put("pod", judged.pod())
+            .put("uid", judged.uid())
+            .put("verdict", Json.name(conformity.verdict()))
+            .put("fitting", conformity.fitting().size())
+            .put("faults", conformity.faults().size())
+            .put("restarts", conformity.restarts())
+            .put("states", conformity.states())
+            .put("unjudged", conformity.unjudged().isEmpty() ? null : conformity.unjudged());
+    conformity.faults().forEach(node.putArray("faultNames")::add);
+    node.set("alternatives", Json.tree(conformity.alternatives()));
+  }
+
   private void spill() {
     try {
       if (earlier == null) {
@@ -84,6 +104,9 @@ final class AuditJson implements AuditReport {
             .put("pods", audit.pods())
             .put("updates", audit.updates())
             .put("events", audit.events());
+    if (!conformance.isEmpty()) {
+      head.set("conformance", conformance);
+    }
     try (JsonGenerator out = Json.generator(console.out())) {
       out.writeStartObject();
       for (Map.Entry<String, JsonNode> field : head.properties()) {

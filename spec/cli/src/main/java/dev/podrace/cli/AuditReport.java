@@ -9,6 +9,9 @@ import java.util.Optional;
 interface AuditReport {
   void add(Finding finding);
 
+  /** Adds what {@code --conform} says of a pod. A refusal has come as a finding too. */
+  void add(ConformAudit.Judged judged);
+
   /** Ends the report, when all input has been read. */
   void finish(Audit audit);
 

@@ -4,6 +4,11 @@ import dev.podrace.spec.audit.Audit;
 import dev.podrace.spec.audit.Evidence;
 import dev.podrace.spec.audit.Finding;
 import dev.podrace.spec.audit.Precedent;
+import dev.podrace.spec.conform.Conformity;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 /** Prints each finding as it comes, and a summary at the end. */
 final class AuditText implements AuditReport {
@@ -11,6 +16,7 @@ final class AuditText implements AuditReport {
   private final Console console;
   private long violations;
   private long known;
+  private final Map<Conformity.Verdict, Long> verdicts = new EnumMap<>(Conformity.Verdict.class);
 
   AuditText(Library library, Console console) {
     this.library = library;
@@ -48,7 +54,43 @@ final class AuditText implements AuditReport {
   }
 
   @Override
+  public void add(ConformAudit.Judged judged) {
+    Conformity conformity = judged.conformity();
+    verdicts.merge(conformity.verdict(), 1L, Long::sum);
+    String pod = judged.place() + ": " + Json.name(conformity.verdict()) + ": pod " + judged.pod();
+    if (conformity.verdict() == Conformity.Verdict.INCOMPLETE) {
+      console.line(pod + ": " + conformity.unjudged());
+    } else if (conformity.verdict() == Conformity.Verdict.CONFORMS) {
+      console.line(
+          pod
+              + (conformity.fitting().isEmpty()
+                  ? ": no kubelet has reported on it"
+                  : ", with " + explanation(conformity)));
+    }
+    console.out().flush();
+  }
+
+  private static String explanation(Conformity conformity) {
+    List<String> faults = conformity.faults();
+    return (faults.isEmpty()
+            ? "no fault"
+            : Text.count(faults.size(), "fault") + " (" + String.join("; ", faults) + ")")
+        + " and "
+        + (conformity.restarts() == 0
+            ? "no kubelet restart"
+            : Text.count(conformity.restarts(), "kubelet restart"));
+  }
+
+  @Override
   public void finish(Audit audit) {
+    if (!verdicts.isEmpty()) {
+      console.line(
+          "Conformance: "
+              + verdicts.entrySet().stream()
+                  .map(each -> Json.name(each.getKey()) + " " + Text.number(each.getValue()))
+                  .collect(Collectors.joining(", "))
+              + ".");
+    }
     console.line(
         "%s, %s, %s: %s%s."
             .formatted(

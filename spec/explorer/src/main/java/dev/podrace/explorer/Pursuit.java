@@ -152,18 +152,23 @@ public final class Pursuit {
   }
 
   private String currentDisturbance() {
-    List<Move> moves = expander.currentMove();
-    return moves.stream()
+    return expander.currentMove().stream()
         .map(Move::fault)
         .filter(Objects::nonNull)
         .map(fault -> fault.name)
         .findFirst()
-        .orElse(moves.get(moves.size() - 1).actor().name());
+        .orElseGet(() -> currentMover().name());
+  }
+
+  private Actor currentMover() {
+    List<Move> moves = expander.currentMove();
+    return moves.get(moves.size() - 1).actor();
   }
 
   private void offer(int[] vector, List<String> disturbances) {
     if (vector[model.crashedSlot] != 0) {
-      throw new ModelException("an exception escapes a pass; a search shows the run");
+      throw new ModelException(
+          "an exception escapes actor '" + currentMover().name() + "'; a search shows the run");
     }
     if (store.add(vector) == visits.size()) {
       enqueue(new Visit(progress.valueIn(vector), disturbances));

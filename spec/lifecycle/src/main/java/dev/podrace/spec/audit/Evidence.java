@@ -9,7 +9,8 @@ public record Evidence(Place place, String summary) {
       List.of("Initialized", "ContainersReady", "Ready");
   private static final int LONGEST_MESSAGE = 160;
 
-  static Evidence of(PodUpdate update) {
+  /** Sums up an update. */
+  public static Evidence of(PodUpdate update) {
     WatchedStatus status = update.status();
     StringBuilder text = new StringBuilder(update.metadata().name()).append(": ");
     text.append(status.phase());

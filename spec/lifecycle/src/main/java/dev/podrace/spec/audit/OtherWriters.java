@@ -1,7 +1,7 @@
 package dev.podrace.spec.audit;
 
 /** Recognises what the control plane, not the kubelet, has written into a status. */
-final class OtherWriters {
+public final class OtherWriters {
   private OtherWriters() {}
 
   /** The pod collector fails the pods of a lost node, and leaves the rest of their status as is. */
@@ -22,7 +22,7 @@ final class OtherWriters {
   }
 
   /** The node lifecycle controller clears Ready, and only that, when a kubelet falls silent. */
-  static boolean markedUnreadyWithNode(WatchedStatus status) {
+  public static boolean markedUnreadyWithNode(WatchedStatus status) {
     return status.condition("Ready").isFalse()
         && status.condition("ContainersReady").isTrue()
         && !status.condition("Ready").reason().equals("ReadinessGatesNotReady");

@@ -17,6 +17,7 @@ public record PodUpdate(
     WatchedStatus status,
     @Nullable String json)
     implements Observed {
+  private static final int LONGEST_VERSION = 18;
 
   /** Returns the latest moment that the object names: this version is no older. */
   public Instant time() {
@@ -30,5 +31,32 @@ public record PodUpdate(
       latest = Times.later(latest, container.state().finishedAt());
     }
     return latest;
+  }
+
+  /** Files overlap, or come out of order: what follows an older version is a history of its own. */
+  public boolean startsAnewAfter(PodUpdate last) {
+    return isOlder(this, last) || isNamesake(this, last);
+  }
+
+  /** Where the UIDs were removed from a file, only a deletion tells a pod from its successor. */
+  private static boolean isNamesake(PodUpdate update, PodUpdate last) {
+    return update.metadata().uid().endsWith("/" + update.metadata().name())
+        && last.metadata().deletionTimestamp() != null
+        && update.metadata().deletionTimestamp() == null;
+  }
+
+  /** The versions of one object are numbers that grow; any others are taken in the order given. */
+  private static boolean isOlder(PodUpdate update, PodUpdate than) {
+    long version = version(update);
+    return version >= 0 && version < version(than);
+  }
+
+  private static long version(PodUpdate update) {
+    String text = update.metadata().resourceVersion();
+    boolean isNumber =
+        !text.isEmpty()
+            && text.length() <= LONGEST_VERSION
+            && text.chars().allMatch(c -> c >= '0' && c <= '9');
+    return isNumber ? Long.parseLong(text) : -1;
   }
 }

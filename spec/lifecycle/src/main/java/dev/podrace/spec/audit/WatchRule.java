@@ -41,7 +41,9 @@ public enum WatchRule {
       "A container is not ready before its readiness probe's initial delay is over."),
   UNREADY_HAS_A_CAUSE(
       "A running container does not stop being started, nor turn unready for a moment with no"
-          + " failed probe.");
+          + " failed probe."),
+  KUBELET_COULD_PUBLISH(
+      "With --conform: our kubelet could have published the pod's statuses, in their order.");
 
   private final String statement;
 

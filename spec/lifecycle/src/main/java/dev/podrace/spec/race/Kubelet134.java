@@ -169,6 +169,13 @@ final class Kubelet134 {
               && owed.compareAndSet(known, Lists.without(known, instance::equals))) {
             publish.accept(statuses, instance);
             node.wake(new StatusWrite(pod));
+            // Its first probe takes time, so it is a run of its own even where a probe is atomic.
+            return statuses
+                .probeTarget(pod, call.argument(1, String.class))
+                .map(
+                    target ->
+                        new ProbeTarget(
+                            target.podName(), target.container(), Optional.empty(), false, false));
           }
           return original.get();
         });
@@ -198,7 +205,7 @@ final class Kubelet134 {
           if (!requireNonNull(synced.get(pod)).compareAndSet(false, true)) {
             return changed;
           }
-          action.accept(statuses, statuses.get(pod).orElseThrow().pod());
+          statuses.get(pod).ifPresent(stored -> action.accept(statuses, stored.pod()));
           return true;
         });
   }

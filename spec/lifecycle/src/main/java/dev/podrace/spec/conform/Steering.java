@@ -1,0 +1,182 @@
+package dev.podrace.spec.conform;
+
+import dev.podrace.explorer.Shared;
+import dev.podrace.explorer.Variable;
+import dev.podrace.model.cell.Lists;
+import dev.podrace.model.memory.ImageHost;
+import dev.podrace.model.memory.ProcessHost;
+import dev.podrace.model.pod.Container;
+import dev.podrace.model.pod.ContainerId;
+import dev.podrace.model.pod.ContainerState;
+import dev.podrace.model.pod.ContainerStatus;
+import dev.podrace.model.pod.Pod;
+import dev.podrace.model.pod.PodCondition;
+import dev.podrace.model.pod.PodStatus;
+import dev.podrace.model.pod.ProbeType;
+import dev.podrace.model.port.ApiServer;
+import dev.podrace.model.port.ContainerInfo;
+import dev.podrace.model.port.ProbeRunner;
+import dev.podrace.spec.node.ExploredNode;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeSet;
+
+/**
+ * Holds a node to a recording. The kubelet's passes are the real ones, and may publish only the
+ * status that comes next. The user and the containers do what that status says they did.
+ *
+ * <p>Skipped updates need little more: the status writer sends the latest status, so a slow one
+ * skips just as a watch does.
+ */
+final class Steering {
+  private final ExploredNode node;
+  private final Pod pod;
+  private final List<Version> versions;
+  private final Shared<Cursor, Integer> cursor;
+
+  private Steering(ExploredNode node, List<Version> versions, Comparison comparison) {
+    this.node = node;
+    this.pod = node.pods.get(0);
+    this.versions = versions;
+    this.cursor =
+        node.model.share(
+            "recording",
+            Cursor.class,
+            0,
+            position -> new RecordingCursor(versions, comparison, position),
+            Cursor::position);
+  }
+
+  /** Returns the number of versions that have been shown. */
+  static Variable<Integer> addTo(ExploredNode node, List<Version> versions, Comparison comparison) {
+    Steering steering = new Steering(node, versions, comparison);
+    steering.addWatch();
+    steering.addUser();
+    steering.addContainers();
+    return steering.cursor;
+  }
+
+  private void addWatch() {
+    node.decorators.replace(
+        ApiServer.class,
+        "patchStatus",
+        (api, call, original) -> {
+          cursor.proxy().awaitTurnOf(call.argument(2, PodStatus.class));
+          return original.get();
+        });
+    // The object's end shows nothing, since a user can bring it about at any time.
+    node.decorators.replace(ApiServer.class, "deletePod", (api, call, original) -> null);
+    may("watch", () -> inApi().ifPresent(cursor.proxy()::see));
+  }
+
+  private void addUser() {
+    ApiServer api = node.api.proxy();
+    if (pod.isStatic()) {
+      may(
+          "remove the manifest",
+          () -> {
+            if (!node.manifests.proxy().listPods().isEmpty()) {
+              node.manifests.proxy().remove(pod.name());
+            }
+          });
+    } else {
+      may(
+          "delete",
+          () -> {
+            if (next().deleting() && inApi().filter(Pod::isDeleting).isEmpty()) {
+              api.deletePod(pod.name(), pod.uid(), pod.spec().terminationGracePeriod());
+            }
+          });
+    }
+    // Not steered, since Ready trails a gate, and the update that showed its cause may be skipped.
+    for (String gate : new TreeSet<>(pod.spec().readinessGates())) {
+      may(
+          "flip " + gate,
+          () ->
+              inApi()
+                  .ifPresent(
+                      now ->
+                          api.patchCondition(
+                              now.name(),
+                              now.uid(),
+                              new PodCondition(gate, !now.status().isTrue(gate), ""))));
+    }
+  }
+
+  private void addContainers() {
+    ProcessHost engine = node.engine.proxy();
+    for (Container container : pod.spec().allContainers()) {
+      may(
+          "exit " + container.name(),
+          () ->
+              running(node, container.name())
+                  .flatMap(this::exitCode)
+                  .ifPresent(code -> engine.exit(pod.uid(), container.name(), code)));
+    }
+    node.decorators.replace(
+        ProbeRunner.class,
+        "probe",
+        (prober, call, original) ->
+            engine
+                .inspectContainer(call.argument(0, ContainerId.class))
+                .filter(instance -> passes(instance.info(), call.argument(1, ProbeType.class)))
+                .isPresent());
+    may(
+        "images arrive",
+        () -> {
+          for (Container container : pod.spec().allContainers()) {
+            if (next().status().container(container.name()).filter(Mishaps::lacksImage).isEmpty()) {
+              node.images.proxy().place(container.image(), ImageHost.Whereabouts.ON_THE_NODE);
+            }
+          }
+        });
+  }
+
+  static Optional<ContainerInfo> running(ExploredNode node, String container) {
+    return Lists.last(
+        node.engine.proxy().listContainers(Optional.empty()),
+        each -> each.name().equals(container) && each.state() == ContainerInfo.State.RUNNING);
+  }
+
+  /** Returns the code with which the instance has ended by the next version, if it has. */
+  private Optional<Integer> exitCode(ContainerInfo instance) {
+    ContainerStatus shown = next().status().container(instance.name()).orElse(null);
+    if (shown == null || shown.restartCount() < instance.attempt()) {
+      return Optional.empty();
+    }
+    Optional<Integer> last = shown.lastState().map(ContainerState.Terminated::exitCode);
+    if (shown.restartCount() > instance.attempt()) {
+      // Where the code is not shown, a failure will do: every policy that restarts, restarts that.
+      return Optional.of(shown.restartCount() == instance.attempt() + 1 ? last.orElse(1) : 1);
+    }
+    if (shown.state() instanceof ContainerState.Terminated exit) {
+      return Optional.of(exit.exitCode());
+    }
+    return last.filter(code -> !shown.isRunning());
+  }
+
+  private boolean passes(ContainerInfo instance, ProbeType type) {
+    return switch (type) {
+      case READINESS ->
+          next().status().container(instance.name()).filter(ContainerStatus::ready).isPresent();
+      case LIVENESS -> exitCode(instance).isEmpty();
+      // Others wait for a sidecar's start, and it needs no kill to be restarted.
+      case STARTUP ->
+          exitCode(instance).isEmpty()
+              || pod.spec().container(instance.name()).orElseThrow().sidecar();
+    };
+  }
+
+  private Version next() {
+    return versions.get(Math.min(cursor.proxy().position(), versions.size() - 1));
+  }
+
+  private Optional<Pod> inApi() {
+    return node.api.proxy().getPod(pod.name());
+  }
+
+  /** A pursuit asks only what can happen, so an actor need never take its step. */
+  private void may(String name, Runnable step) {
+    node.model.actor(name, step).periodic().atomic();
+  }
+}
