@@ -219,6 +219,16 @@ class AuditCommandTest {
   }
 
   @Test
+  void gzipWithoutItsHeaderIsRefused() throws IOException {
+    Path file = Files.write(folder.resolve("cut.gz"), new byte[] {0x1f, (byte) 0x8b, 8});
+
+    Ran ran = Ran.audit(file.toString());
+
+    assertThat(ran.status()).isEqualTo(2);
+    assertThat(ran.err()).contains(file + ": cannot be read: it ends within its gzip header");
+  }
+
+  @Test
   void anErrorInAPipeEndsTheAudit() {
     Ran ran = Ran.run(Library.shipped(), Map.of(), false, "NAME READY\n", "audit", "-");
 

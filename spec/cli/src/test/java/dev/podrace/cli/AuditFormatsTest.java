@@ -169,6 +169,20 @@ class AuditFormatsTest {
   }
 
   @Test
+  void yamlMayComeInAFenceAndBesideOtherKinds() {
+    String yaml =
+        SavedForm.plain(Layout.YAML).text(SAMPLE.pods()).replace("ready: false", "ready: FALSE");
+    String text = "```yaml\nkind: Service\n" + yaml + "```\n";
+    List<String> warnings = new ArrayList<>();
+
+    assertThat(values(Watches.read("watch", text.getBytes(UTF_8), warnings::add)))
+        .isEqualTo(values(Watches.read("watch", SAMPLE.pods())));
+    assertThat(warnings)
+        .containsExactly(
+            "watch:2: skipped this object and any other that is not a Pod or an Event");
+  }
+
+  @Test
   void theItemsOfARawListHaveNoKind() {
     List<ObjectNode> watch = Watches.join(SAMPLE.pods(), SAMPLE.events());
     List<Observed> expected = Watches.read("watch", watch);
@@ -179,7 +193,7 @@ class AuditFormatsTest {
 
   @Test
   void aPodsTextIsKeptOnRequest() throws IOException {
-    ObjectNode update = SAMPLE.pods().get(3);
+    ObjectNode update = SAMPLE.pods().get(0);
     List<Observed> read = new ArrayList<>();
 
     WatchReader.read(

@@ -46,7 +46,13 @@ final class Decoding {
             return 1;
           }
         };
-    return new FilterInputStream(new GZIPInputStream(neverDry, 1 << 16)) {
+    InputStream unpacked;
+    try {
+      unpacked = new GZIPInputStream(neverDry, 1 << 16);
+    } catch (EOFException e) {
+      throw new IOException("it ends within its gzip header", e);
+    }
+    return new FilterInputStream(unpacked) {
       private boolean cut;
 
       @Override

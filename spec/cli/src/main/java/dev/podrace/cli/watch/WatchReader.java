@@ -73,6 +73,10 @@ public final class WatchReader {
           firstOtherObject != null ? firstOtherObject : text.firstStrayLine(),
           "found no pod or event in JSON or YAML. " + HOW_TO_RECORD);
     }
+    if (firstOtherObject != null) {
+      warnings.accept(
+          firstOtherObject + ": skipped this object and any other that is not a Pod or an Event");
+    }
     if (text.strayLines() > 0) {
       int more = text.strayLines() - 1;
       warnings.accept(

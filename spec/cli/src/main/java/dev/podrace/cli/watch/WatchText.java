@@ -185,7 +185,10 @@ final class WatchText extends Reader {
   }
 
   private boolean keeps(String text) {
-    if (text.isEmpty() || text.startsWith("#") || KUBECTL_MESSAGE.matcher(text).lookingAt()) {
+    if (text.isEmpty()
+        || text.startsWith("#")
+        || text.startsWith("```")
+        || KUBECTL_MESSAGE.matcher(text).lookingAt()) {
       return false;
     }
     if (TABLE_HEADER.matcher(text).lookingAt()) {

@@ -95,8 +95,9 @@ final class YamlTokens implements Tokens {
       return NODES.textNode(text);
     }
     return switch (text) {
-      case "", "~", "null" -> NODES.nullNode();
-      case "true", "false" -> NODES.booleanNode(text.equals("true"));
+      case "", "~", "null", "Null", "NULL" -> NODES.nullNode();
+      case "true", "True", "TRUE" -> NODES.booleanNode(true);
+      case "false", "False", "FALSE" -> NODES.booleanNode(false);
       default ->
           WHOLE.matcher(text).matches()
               ? NODES.numberNode(new BigInteger(text))
