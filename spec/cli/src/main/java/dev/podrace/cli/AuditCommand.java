@@ -68,7 +68,7 @@ final class AuditCommand implements Callable<Integer> {
           "note: no events were given, so sandbox warnings and probe failures were not judged");
     } else if (audit.unjudgedProbeEffects() > 0) {
       console.complain(
-          "note: the events do not cover the time of "
+          "note: events are lacking from the time of "
               + Text.count(audit.unjudgedProbeEffects(), "possible probe failure")
               + ", which went unjudged");
     }

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.podrace.spec.audit.Audit;
 import dev.podrace.spec.audit.Finding;
 import dev.podrace.spec.audit.Observed;
+import dev.podrace.spec.audit.WatchRule;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -105,7 +106,7 @@ class AuditLawsTest {
 
     assertThat(audit.pods()).isEqualTo(100);
     assertThat(remembered.get(99)).isGreaterThan(remembered.get(0)).isEqualTo(remembered.get(30));
-    assertThat(audit.forgotCounterparts()).isTrue();
+assertThat(audit.forgotCounterparts()).isTrue();
   }
 
   @Test
@@ -123,6 +124,13 @@ class AuditLawsTest {
     audit.settle();
 
     assertThat(findings).isEmpty();
-    assertThat(audit.forgotCounterparts()).isTrue();
+assertThat(audit.forgotCounterparts()).isTrue();
+
+// Other pods are still judged.
+Recording silent = new Recording("1.17.2", "restart-then-probe-fails");
+Watches.read("silent", Watches.join(silent.pods(), silent.events())).forEach(audit::observe);
+audit.settle();
+
+assertThat(findings).map(Finding::rule).contains(WatchRule.FAILED_PROBE_IS_REPORTED);
   }
 }

@@ -2,6 +2,7 @@ package dev.podrace.spec.audit;
 
 import dev.podrace.spec.audit.Finding.Severity;
 import java.time.Instant;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -20,7 +21,9 @@ final class ProbeEvents {
   /** How long a busy pod worker may take to act on a failed probe. */
   private static final int KILL_DELAY_SECONDS = 300;
 
-  private static final List<String> PROBES = List.of("Readiness", "Liveness", "Startup");
+  private static final int FORGOTTEN_BITS = 1 << 24;
+
+private static final List<String> PROBES = List.of("Readiness", "Liveness", "Startup");
 
   private final Consumer<Finding> findings;
   private final Recent<String, PodEvents> pods;
@@ -31,8 +34,8 @@ final class ProbeEvents {
   private final Recent<Key, ProbeEffect> waiting;
   private final Recent<Key, Key> reported;
 
-  /** Up to this moment, an event that explains an effect may have been forgotten. */
-  private Instant forgottenUntil = Instant.EPOCH;
+  /** By hash, the pods of which an event that explains an effect was forgotten. A clash only hides a finding. */
+private final BitSet forgotten = new BitSet();
 
   ProbeEvents(int capacity, Consumer<Finding> findings) {
     this.findings = findings;
@@ -48,11 +51,9 @@ final class ProbeEvents {
     covered.put(event.namespace(), known == null ? moment : known.join(moment));
     PodEvents pod = pods.get(event.podUid());
     if (pod == null) {
-      pod = new PodEvents();
-      PodEvents forgotten = pods.put(event.podUid(), pod);
-      if (forgotten != null && (forgotten.mayBeDropped || !forgotten.unhealthy.isEmpty())) {
-        forgottenUntil = Times.later(forgottenUntil, forgotten.latest);
-      }
+      pod = new PodEvents(event.podUid());
+PodEvents oldest = pods.put(event.podUid(), pod);
+if (oldest != null && (oldest.mayBeDropped || !oldest.unhealthy.isEmpty())) { forgotten.set(bit(oldest.uid)); }
     }
     pod.add(event);
     if (event.reason().equals("Killing")) {
@@ -81,7 +82,7 @@ final class ProbeEvents {
           Span events = covered.get(effect.namespace());
           if (events == null
               || !events.reachesBeyond(effect.needsEvents())
-              || !effect.explainedBy().first().isAfter(forgottenUntil)) {
+              || forgotten.get(bit(effect.podUid()))) {
             return false;
           }
           reported.put(Key.of(effect), Key.of(effect));
@@ -99,8 +100,9 @@ final class ProbeEvents {
   }
 
   boolean overflowed() {
-    return waiting.overflowed() || forgottenUntil.isAfter(Instant.EPOCH);
-  }
+    return waiting.overflowed() || !forgotten.isEmpty(); }
+
+private static int bit(String podUid) { return Math.floorMod(podUid.hashCode(), FORGOTTEN_BITS); }
 
   private boolean isExplained(ProbeEffect effect) {
     PodEvents pod = pods.get(effect.podUid());
@@ -140,11 +142,13 @@ final class ProbeEvents {
     final Map<String, Span> unhealthy = new HashMap<>();
 
     final Map<String, Integer> counts = new HashMap<>();
-    Instant latest = Instant.EPOCH;
-    boolean mayBeDropped;
+    final String uid;
+boolean mayBeDropped;
+
+PodEvents(String uid) { this.uid = uid; }
 
     void add(EventUpdate event) {
-      latest = Times.later(latest, event.last());
+      
       if (mayBeDropped) {
         return;
       }
