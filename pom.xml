@@ -22,6 +22,7 @@
     <module>model/kube</module>
     <module>spec/explorer</module>
     <module>spec/lifecycle</module>
+    <module>spec/junit</module>
     <module>spec/cli</module>
     <module>stress</module>
   </modules>

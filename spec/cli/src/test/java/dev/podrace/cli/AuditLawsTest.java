@@ -106,7 +106,7 @@ class AuditLawsTest {
 
     assertThat(audit.pods()).isEqualTo(100);
     assertThat(remembered.get(99)).isGreaterThan(remembered.get(0)).isEqualTo(remembered.get(30));
-assertThat(audit.forgotCounterparts()).isTrue();
+    assertThat(audit.forgotCounterparts()).isTrue();
   }
 
   @Test
@@ -124,13 +124,13 @@ assertThat(audit.forgotCounterparts()).isTrue();
     audit.settle();
 
     assertThat(findings).isEmpty();
-assertThat(audit.forgotCounterparts()).isTrue();
+    assertThat(audit.forgotCounterparts()).isTrue();
 
-// Other pods are still judged.
-Recording silent = new Recording("1.17.2", "restart-then-probe-fails");
-Watches.read("silent", Watches.join(silent.pods(), silent.events())).forEach(audit::observe);
-audit.settle();
+    // Other pods are still judged.
+    Recording silent = new Recording("1.17.2", "restart-then-probe-fails");
+    Watches.read("silent", Watches.join(silent.pods(), silent.events())).forEach(audit::observe);
+    audit.settle();
 
-assertThat(findings).map(Finding::rule).contains(WatchRule.FAILED_PROBE_IS_REPORTED);
+    assertThat(findings).map(Finding::rule).contains(WatchRule.FAILED_PROBE_IS_REPORTED);
   }
 }

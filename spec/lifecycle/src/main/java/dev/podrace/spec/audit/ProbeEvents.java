@@ -23,7 +23,7 @@ final class ProbeEvents {
 
   private static final int FORGOTTEN_BITS = 1 << 24;
 
-private static final List<String> PROBES = List.of("Readiness", "Liveness", "Startup");
+  private static final List<String> PROBES = List.of("Readiness", "Liveness", "Startup");
 
   private final Consumer<Finding> findings;
   private final Recent<String, PodEvents> pods;
@@ -34,8 +34,11 @@ private static final List<String> PROBES = List.of("Readiness", "Liveness", "Sta
   private final Recent<Key, ProbeEffect> waiting;
   private final Recent<Key, Key> reported;
 
-  /** By hash, the pods of which an event that explains an effect was forgotten. A clash only hides a finding. */
-private final BitSet forgotten = new BitSet();
+  /**
+   * By hash, the pods of which an event that explains an effect was forgotten. A clash only hides a
+   * finding.
+   */
+  private final BitSet forgotten = new BitSet();
 
   ProbeEvents(int capacity, Consumer<Finding> findings) {
     this.findings = findings;
@@ -52,8 +55,10 @@ private final BitSet forgotten = new BitSet();
     PodEvents pod = pods.get(event.podUid());
     if (pod == null) {
       pod = new PodEvents(event.podUid());
-PodEvents oldest = pods.put(event.podUid(), pod);
-if (oldest != null && (oldest.mayBeDropped || !oldest.unhealthy.isEmpty())) { forgotten.set(bit(oldest.uid)); }
+      PodEvents oldest = pods.put(event.podUid(), pod);
+      if (oldest != null && (oldest.mayBeDropped || !oldest.unhealthy.isEmpty())) {
+        forgotten.set(bit(oldest.uid));
+      }
     }
     pod.add(event);
     if (event.reason().equals("Killing")) {
@@ -100,9 +105,12 @@ if (oldest != null && (oldest.mayBeDropped || !oldest.unhealthy.isEmpty())) { fo
   }
 
   boolean overflowed() {
-    return waiting.overflowed() || !forgotten.isEmpty(); }
+    return waiting.overflowed() || !forgotten.isEmpty();
+  }
 
-private static int bit(String podUid) { return Math.floorMod(podUid.hashCode(), FORGOTTEN_BITS); }
+  private static int bit(String podUid) {
+    return Math.floorMod(podUid.hashCode(), FORGOTTEN_BITS);
+  }
 
   private boolean isExplained(ProbeEffect effect) {
     PodEvents pod = pods.get(effect.podUid());
@@ -143,12 +151,14 @@ private static int bit(String podUid) { return Math.floorMod(podUid.hashCode(), 
 
     final Map<String, Integer> counts = new HashMap<>();
     final String uid;
-boolean mayBeDropped;
+    boolean mayBeDropped;
 
-PodEvents(String uid) { this.uid = uid; }
+    PodEvents(String uid) {
+      this.uid = uid;
+    }
 
     void add(EventUpdate event) {
-      
+
       if (mayBeDropped) {
         return;
       }

@@ -23,10 +23,10 @@ import java.util.stream.Stream;
 final class Mishaps {
   static final String RESTART = "the kubelet restarts";
 
-  private static final PortException FAILURE = new PortException("the call failed");
   private static final List<StartError> IMAGE_ERRORS =
       List.of(StartError.IMAGE_NEVER_PULL, StartError.IMAGE_PULL, StartError.IMAGE_PULL_BACK_OFF);
 
+  private final PortException failure = new PortException("the call failed");
   private final ExploredNode node;
   private final Pod pod;
   private final List<ContainerStatus> shown;
@@ -52,8 +52,8 @@ final class Mishaps {
   }
 
   private void addForPod() {
-    node.model.fault("network set-up fails", node.network.calls("setUpPod"), FAILURE);
-    node.model.fault("network teardown fails", node.network.calls("tearDownPod"), FAILURE);
+    node.model.fault("network set-up fails", node.network.calls("setUpPod"), failure);
+    node.model.fault("network teardown fails", node.network.calls("tearDownPod"), failure);
     node.model.disturbance("the sandbox dies", () -> node.engine.proxy().killSandbox(pod.uid()));
     node.model.disturbance(RESTART, node.kubelet::restart);
     if (pod.isStatic()) {
@@ -64,17 +64,17 @@ final class Mishaps {
 
   private void addStartErrors(boolean overtaken) {
     if (shows(StartError.IMAGE_INSPECT)) {
-      node.model.fault("an image cannot be inspected", node.images.calls("isPresent"), FAILURE);
+      node.model.fault("an image cannot be inspected", node.images.calls("isPresent"), failure);
     }
     if (shows(StartError.CREATE_CONTAINER) || overtaken) {
       node.model.fault(
-          "a container cannot be created", node.engine.calls("createContainer"), FAILURE);
+          "a container cannot be created", node.engine.calls("createContainer"), failure);
     }
     if (shows(StartError.RUN_CONTAINER)) {
       node.model.fault(
-          "a container cannot be started", node.engine.calls("startContainer"), FAILURE);
+          "a container cannot be started", node.engine.calls("startContainer"), failure);
       node.model
-          .fault("a container fails as it starts", node.engine.calls("startContainer"), FAILURE)
+          .fault("a container fails as it starts", node.engine.calls("startContainer"), failure)
           .takesEffect();
     }
   }
