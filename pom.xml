@@ -23,6 +23,7 @@
     <module>model/cri</module>
     <module>spec/explorer</module>
     <module>spec/lifecycle</module>
+    <module>spec/junit</module>
     <module>spec/cli</module>
     <module>stress</module>
   </modules>

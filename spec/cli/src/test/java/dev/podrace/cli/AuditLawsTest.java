@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.podrace.spec.audit.Audit;
 import dev.podrace.spec.audit.Finding;
 import dev.podrace.spec.audit.Observed;
+import dev.podrace.spec.audit.WatchRule;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -124,5 +125,12 @@ class AuditLawsTest {
 
     assertThat(findings).isEmpty();
     assertThat(audit.forgotCounterparts()).isTrue();
+
+    // Other pods are still judged.
+    Recording silent = new Recording("1.17.2", "restart-then-probe-fails");
+    Watches.read("silent", Watches.join(silent.pods(), silent.events())).forEach(audit::observe);
+    audit.settle();
+
+    assertThat(findings).map(Finding::rule).contains(WatchRule.FAILED_PROBE_IS_REPORTED);
   }
 }
