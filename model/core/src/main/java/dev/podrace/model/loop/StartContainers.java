@@ -72,6 +72,7 @@ record StartContainers(Pod pod, SandboxId sandbox, List<Start> starts, Then then
         container.name(),
         Reason.ERR_IMAGE_NEVER_PULL,
         "The image " + image + " is absent, and is never pulled");
+    kubelet.event(pod, container.name(), Reason.FAILED, "The image " + image + " is absent");
     boolean news =
         kubelet.backOffs().setStartError(pod.uid(), container.name(), StartError.IMAGE_NEVER_PULL);
     return Optional.of(rest(news ? Then.STEP_AGAIN : Then.RETRY_LATER));
