@@ -21,6 +21,7 @@ class ArchitectureTest {
 
   private static final String MODEL = "dev.podrace.model..";
   private static final String KUBE = "dev.podrace.kube..";
+  private static final String CRI = "dev.podrace.cri..";
   private static final String EXPLORER = "dev.podrace.explorer..";
   private static final String SPEC = "dev.podrace.spec..";
   private static final String CLI = "dev.podrace.cli..";
@@ -42,7 +43,7 @@ class ArchitectureTest {
   void adaptersDoNotKnowTheChecksAndTheChecksDoNotKnowTheCommand() {
     noClasses()
         .that()
-        .resideInAPackage(KUBE)
+        .resideInAnyPackage(KUBE, CRI)
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(EXPLORER, SPEC, CLI)

@@ -1,13 +1,14 @@
 package dev.podrace.cli;
 
-import java.nio.file.Path;
-import java.nio.file.Files;
 import static java.util.Objects.requireNonNullElse;
+
 import io.fabric8.kubernetes.api.model.NamedCluster;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.internal.KubeConfigUtils;
+import java.nio.file.Files;
+import java.nio.file.Path;
 
 /** Makes a client from one file. No other file, variable or default has a say in where it leads. */
 final class Kubeconfig {
@@ -29,6 +30,8 @@ final class Kubeconfig {
     if (!Files.isRegularFile(file) || !Files.isReadable(file)) {
       throw new BadInput(file + ": no such file, or it cannot be read");
     }
+    // When the client renews its credentials, it would let variables override the file.
+    System.setProperty(Config.KUBERNETES_DISABLE_AUTO_CONFIG_SYSTEM_PROPERTY, "true");
     Config config = Config.empty();
     boolean namesServer;
     try {
@@ -40,7 +43,9 @@ final class Kubeconfig {
               .flatMap(
                   context ->
                       parsed.getClusters().stream()
-                          .filter(cluster -> cluster.getName().equals(context.getContext().getCluster())))
+                          .filter(
+                              cluster ->
+                                  cluster.getName().equals(context.getContext().getCluster())))
               .map(NamedCluster::getCluster)
               .anyMatch(cluster -> !requireNonNullElse(cluster.getServer(), "").isBlank());
       if (namesServer) {
@@ -62,7 +67,11 @@ final class Kubeconfig {
     while (cause.getCause() != null) {
       cause = cause.getCause();
     }
-    String why = cause instanceof NullPointerException ? "a part is missing" : String.valueOf(cause.getMessage());
-    return new BadInput(file + ": is not a usable kubeconfig: " + why.lines().findFirst().orElse(""), failure);
+    String why =
+        cause instanceof NullPointerException
+            ? "a part is missing"
+            : String.valueOf(cause.getMessage());
+    return new BadInput(
+        file + ": is not a usable kubeconfig: " + why.lines().findFirst().orElse(""), failure);
   }
 }
