@@ -1,0 +1,98 @@
+package dev.podrace.stress.lab;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** What the scenarios do not ask of a real container. */
+@InTheLab
+class RealContainersIT {
+  private static Lab lab;
+
+  @BeforeAll
+  static void up() {
+    lab = Lab.up("features");
+  }
+
+  @AfterAll
+  static void down() {
+    if (lab != null) {
+      lab.close();
+    }
+  }
+
+  @Test
+  void aServerGetsItsArgumentsVariablesVolumeProbesAndHook() {
+    lab.create(
+        "web",
+        """
+        volumes: [{name: site, emptyDir: {}}],
+        initContainers: [{name: write, image: 'localhost/busybox:1', workingDir: /site,
+          volumeMounts: [{name: site, mountPath: /site}], env: [{name: PAGE, value: hello}],
+          command: [sh, -c], args: ['echo $(hostname -i) > $PAGE']}],
+        containers: [{name: serve, image: 'localhost/busybox:1', env: [{name: PORT, value: '8080'}],
+          command: [httpd], args: [-f, -p, '$(PORT)', -h, /site], ports: [{name: web, containerPort: 8080}],
+          volumeMounts: [{name: site, mountPath: /site, readOnly: true}],
+          lifecycle: {postStart: {sleep: {seconds: 1}}},
+          startupProbe: {tcpSocket: {port: 8080}, periodSeconds: 1, failureThreshold: 100},
+          readinessProbe: {httpGet: {port: web, path: /hello}, periodSeconds: 1}}]
+        """);
+
+    FaultsIT.eventually(
+        () -> {
+          JsonNode web = lab.pods().get("web");
+          assertThat(Recording.isReady(web)).as("%s", web).isTrue();
+          String ip = web.at("/status/podIP").asText();
+          assertThat(lab.exec("busybox", "wget", "-qO-", "http://" + ip + ":8080/hello"))
+              .isEqualTo(ip);
+        });
+  }
+
+  @Test
+  void aMemoryLimitIsEnforced() {
+    lab.create(
+        "greedy",
+        """
+        restartPolicy: Never,
+        containers: [{name: main, image: 'localhost/busybox:1', resources: {limits: {memory: 32Mi}},
+          command: [dd, if=/dev/zero, of=/dev/null, bs=256M, count=1]}]
+        """);
+
+    FaultsIT.eventually(
+        () ->
+            assertThat(
+                    lab.pods()
+                        .get("greedy")
+                        .at("/status/containerStatuses/0/state/terminated/exitCode")
+                        .asInt())
+                .isEqualTo(137));
+  }
+
+  @Test
+  void aPodThatNeedsMoreIsRefused() {
+    lab.create(
+        "secure",
+        "containers: [{name: main, image: 'localhost/busybox:1', securityContext: {runAsUser: 7}}]");
+
+    FaultsIT.eventually(
+        () ->
+            assertThat(lab.pods().get("secure").at("/status/message").asText())
+                .contains("spec.containers.securityContext.runAsUser"));
+  }
+
+  @Test
+  void anImageThatCannotBePulledIsReported() {
+    lab.create("absent", "containers: [{name: main, image: 'localhost/absent:1'}]");
+
+    FaultsIT.eventually(
+        () -> {
+          JsonNode waiting =
+              lab.pods().get("absent").at("/status/containerStatuses/0/state/waiting");
+          assertThat(waiting.path("reason").asText()).isIn("ErrImagePull", "ImagePullBackOff");
+          assertThat(waiting.path("message").asText()).contains("localhost/absent:1");
+        });
+  }
+}
