@@ -43,7 +43,7 @@ final class PodRequests {
     } catch (KubernetesClientException e) {
       // The Node authorizer forbids reading a pod that is gone, or that it has not heard of yet.
       if (e.getCode() == HTTP_FORBIDDEN && watch.isSynced()) {
-        return watch.get(name).or(() -> Optional.ofNullable(lastSeen.remove(name)));
+        return watch.get(name).or(() -> Optional.ofNullable(lastSeen.get(name)));
       }
       throw Calls.failure(e);
     }

@@ -1,5 +1,6 @@
 package dev.podrace.kube.node;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -82,6 +83,27 @@ class PodRequestsTest {
 
     assertThat(requests.get(WEB)).isPresent();
     assertThat(requests.get(PodName.of("gone"))).isEmpty();
+  }
+
+  @Test
+  void aWatchThatIsTooOldLeadsToANewList() {
+    AtomicInteger lists = new AtomicInteger();
+    cluster.interceptor =
+        request -> {
+          boolean watching = request.getPath().contains("watch=true");
+          if (!watching && lists.incrementAndGet() == 2) {
+            String empty = "{\"kind\":\"PodList\",\"apiVersion\":\"v1\",\"metadata\":{\"resourceVersion\":\"99\"},\"items\":[]}";
+            return Optional.of(new MockResponse().setResponseCode(200).setBody(empty));
+          }
+          return watching ? Optional.of(new MockResponse().setResponseCode(410)) : Optional.empty();
+        };
+    AtomicInteger changes = new AtomicInteger();
+    watch.onEveryChange(changes::incrementAndGet);
+
+    watch.start();
+
+    // The pod was added by the first list, and its deletion shows only in the second.
+    assertThat(MockCluster.eventually(changes::get, count -> count >= 2)).isGreaterThan(1);
   }
 
   private Pod patchPhase() {
