@@ -17,11 +17,7 @@ final class Conditions {
   private Conditions() {}
 
   static PodStatus generated(PodSpec spec, PodStatus status, boolean sandboxUsable) {
-    boolean allReady =
-        spec.allContainers().stream()
-            .filter(each -> !spec.isOrdinaryInit(each))
-            .allMatch(
-                each -> status.container(each.name()).filter(ContainerStatus::ready).isPresent());
+    boolean allReady = allReady(spec, status);
     return status.withConditions(
         List.of(
             new PodCondition(PodCondition.READY_TO_START_CONTAINERS, sandboxUsable, ""),
@@ -29,6 +25,14 @@ final class Conditions {
             readiness(PodCondition.READY, status.phase(), allReady),
             readiness(PodCondition.CONTAINERS_READY, status.phase(), allReady),
             new PodCondition(PodCondition.SCHEDULED, true, "")));
+  }
+
+  static PodStatus withReadiness(PodSpec spec, PodStatus status) {
+    return status.withConditions(
+        Lists.replace(
+            status.conditions(),
+            each -> READINESS.contains(each.type()),
+            each -> readiness(each.type(), status.phase(), allReady(spec, status))));
   }
 
   /** The last word before a write: terminal is never ready, and Ready needs the gates. */
@@ -46,6 +50,12 @@ final class Conditions {
             local.conditions(),
             each -> gated && each.status() && each.type().equals(PodCondition.READY),
             each -> new PodCondition(each.type(), false, "ReadinessGatesNotReady")));
+  }
+
+  private static boolean allReady(PodSpec spec, PodStatus status) {
+    return spec.allContainers().stream()
+        .filter(each -> !spec.isOrdinaryInit(each))
+        .allMatch(each -> status.container(each.name()).filter(ContainerStatus::ready).isPresent());
   }
 
   private static PodCondition readiness(String type, PodPhase phase, boolean allReady) {

@@ -26,10 +26,9 @@ final class Phases {
         && inits.stream().anyMatch(init -> hasStopped(init) && !init.hasSucceeded())) {
       return PodPhase.FAILED;
     }
-    boolean sidecarStarting =
-        sidecars.stream().anyMatch(each -> each.isRunning() && !each.started());
+    boolean sidecarRuns = sidecars.stream().anyMatch(ContainerStatus::isRunning);
     if (inits.stream().anyMatch(ContainerStatus::isRunning)
-        || (sidecarStarting && !hasAppInReadySandbox(spec, seen.runtime()))
+        || (sidecarRuns && !hasAppInReadySandbox(spec, seen.runtime()))
         || status.allContainerStatuses().stream().anyMatch(Phases::hasNeverRun)) {
       return PodPhase.PENDING;
     }

@@ -41,14 +41,18 @@ final class PodStatuses {
     return Conditions.generated(spec, status, seen.runtime().hasUsableSandbox());
   }
 
-  /** As upstream, readiness follows at the next sync or readiness probe. */
+  /** As upstream, readiness and Initialized follow at the next sync or readiness probe. */
   static PodStatus started(Pod pod, ContainerId id, boolean started) {
     return withVerdict(pod, id, status -> status.withProbeVerdicts(started, status.ready()));
   }
 
   static PodStatus ready(Pod pod, ContainerId id, boolean ready) {
-    return withVerdict(
-        pod, id, status -> status.withProbeVerdicts(status.started(), ready && status.started()));
+    PodStatus next =
+        withVerdict(
+            pod,
+            id,
+            status -> status.withProbeVerdicts(status.started(), ready && status.started()));
+    return next.equals(pod.status()) ? next : Conditions.withReadiness(pod.spec(), next);
   }
 
   /** Reports an outcome that was never seen as a failure, never as a success. */
@@ -70,15 +74,9 @@ final class PodStatuses {
   /** A verdict holds only for the instance that earned it, and only while that runs. */
   private static PodStatus withVerdict(
       Pod pod, ContainerId id, UnaryOperator<ContainerStatus> how) {
-    PodStatus next =
-        pod.status()
-            .mapContainers(
-                each ->
-                    each.isRunning() && each.id().equals(Optional.of(id)) ? how.apply(each) : each);
-    return next.equals(pod.status())
-        ? next
-        : Conditions.generated(
-            pod.spec(), next, next.isTrue(PodCondition.READY_TO_START_CONTAINERS));
+    return pod.status()
+        .mapContainers(
+            each -> each.isRunning() && each.id().equals(Optional.of(id)) ? how.apply(each) : each);
   }
 
   private static boolean wasRejected(PodStatus status) {
