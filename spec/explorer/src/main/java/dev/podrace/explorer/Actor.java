@@ -15,6 +15,7 @@ public final class Actor {
 
   boolean atomic;
   boolean periodic;
+  boolean sitsOutSettling;
   @Nullable Cost cost;
 
   private final Model model;
@@ -55,6 +56,13 @@ public final class Actor {
   public Actor atomic() {
     model.requireOpen();
     atomic = true;
+    return this;
+  }
+
+  /** Keeps the actor still until the model {@linkplain Model#startSettled has settled}. */
+  public Actor sitsOutSettling() {
+    model.requireOpen();
+    sitsOutSettling = true;
     return this;
   }
 

@@ -25,6 +25,7 @@ final class Block implements Expander.Sink {
   private final StateGraph graph;
   private final StateStore store;
   private final Property[] invariants;
+  private final @Nullable Memo end;
   private final long everyActor;
   private final int[] vector;
   private final int[] previous;
@@ -37,8 +38,9 @@ final class Block implements Expander.Sink {
   private int first;
   private int count;
 
-  Block(Model model, StateGraph graph, List<Property> invariants) {
+  Block(Model model, StateGraph graph, List<Property> invariants, @Nullable Memo end) {
     this.model = model;
+    this.end = end;
     this.graph = graph;
     this.store = graph.store;
     this.invariants = invariants.toArray(Property[]::new);
@@ -61,7 +63,9 @@ final class Block implements Expander.Sink {
         goal.visit(vector);
       }
       brokenRule = brokenInvariant();
-      if (brokenRule == null) {
+      if (end != null && end.valueIn(vector) != 0) {
+        ends[count] = length;
+      } else if (brokenRule == null) {
         allAtRest[count] = expander.expand(vector, this) == everyActor;
         ends[count] = length;
         brokenRule = expander.isDeadlocked() ? Model.NO_DEADLOCK : null;
@@ -106,8 +110,8 @@ final class Block implements Expander.Sink {
           at += successor.length;
         }
         mayStay |= target == state;
-        if (keepEdges && target != state && (header & DISTURBED) == 0) {
-          graph.addEdge(target);
+        if (keepEdges && target != state) {
+          graph.addEdge(target, (header & DISTURBED) != 0);
         }
       }
       if (keepEdges) {

@@ -26,14 +26,27 @@ final class BreadthFirst {
   private int levelEnd = 1;
 
   BreadthFirst(Model model, List<Property> properties, boolean lazyReads, int threads) {
-    this.graph = new StateGraph(model.initialVector());
+    this(model, properties, lazyReads, threads, null);
+  }
+
+  /**
+   * Prepares a search that checks no rule, keeps every edge, and goes no further where {@code end}
+   * is 1.
+   */
+  BreadthFirst(Model model, Memo end, int threads) {
+    this(model, List.of(), true, threads, end);
+  }
+
+  private BreadthFirst(
+      Model model, List<Property> properties, boolean lazyReads, int threads, @Nullable Memo end) {
+    this.graph = new StateGraph(model.initialVector(), end != null);
     List<Property> invariants =
         properties.stream().filter(property -> property.kind() == Property.Kind.ALWAYS).toList();
-    this.keepEdges = invariants.size() < properties.size();
+    this.keepEdges = end != null || invariants.size() < properties.size();
     for (int i = 0; i < threads; i++) {
       expanders.add(new Expander(model, lazyReads));
     }
-    this.newBlock = () -> new Block(model, graph, invariants);
+    this.newBlock = () -> new Block(model, graph, invariants, end);
   }
 
   boolean isFinished() {

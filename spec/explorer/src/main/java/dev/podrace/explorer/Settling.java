@@ -18,7 +18,7 @@ final class Settling {
     int before;
     do {
       before = settling.steps;
-      model.fairActors.forEach(settling::takeTurn);
+      model.fairActors.stream().filter(actor -> !actor.sitsOutSettling).forEach(settling::takeTurn);
     } while (settling.steps > before);
   }
 

@@ -4,8 +4,9 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** What the search has found: the states, a shortest way to each, and the undisturbed edges. */
+/** What the search has found: the states, a shortest way to each, and the edges. */
 final class StateGraph {
   final StateStore store;
 
@@ -16,7 +17,11 @@ final class StateGraph {
   private final IntList edgeEnds = new IntList();
   private final IntList targets = new IntList();
 
-  StateGraph(int[] initial) {
+  private final @Nullable BitSet disturbedEdges;
+
+  /** A disturbed edge is in no cycle, so a search for cycles need not keep it. */
+  StateGraph(int[] initial, boolean keepsDisturbedEdges) {
+    this.disturbedEdges = keepsDisturbedEdges ? new BitSet() : null;
     this.store = new StateStore(initial);
     parents.add(-1);
   }
@@ -30,8 +35,22 @@ final class StateGraph {
   }
 
   /** Adds an edge from the state that is being finished. States are finished in order. */
-  void addEdge(int target) {
+  void addEdge(int target, boolean disturbed) {
+    if (disturbed) {
+      if (disturbedEdges == null) {
+        return;
+      }
+      disturbedEdges.set(targets.size());
+    }
     targets.add(target);
+  }
+
+  boolean isDisturbed(int edge) {
+    return disturbedEdges != null && disturbedEdges.get(edge);
+  }
+
+  int finishedStates() {
+    return edgeEnds.size();
   }
 
   void finishState() {

@@ -29,15 +29,19 @@ final class Tracer {
 
   Counterexample toState(String rule, int state) {
     boolean deadlock = rule.equals(Model.NO_DEADLOCK);
-    Run run = play(withoutIdleReads(movesTo(state), !deadlock));
+    Run run = play(withoutIdleReads(movesAlong(graph.pathTo(state)), !deadlock));
     if (deadlock) {
       model.fairActors.forEach(actor -> runToRest(actor, run));
     }
     return new Counterexample(rule, run.steps(), OptionalInt.empty());
   }
 
+  List<Step> along(List<Integer> path) {
+    return play(withoutIdleReads(movesAlong(path), true)).steps();
+  }
+
   Counterexample toLoop(Liveness.Violation violation) {
-    Run run = play(withoutIdleReads(movesTo(violation.state()), false));
+    Run run = play(withoutIdleReads(movesAlong(graph.pathTo(violation.state())), false));
     FairTour tour = new FairTour(model, graph, expander, violation);
     long moving = tour.legs.stream().mapToLong(FairTour.Leg::moved).reduce(0, (a, b) -> a | b);
     // Actors that only read may need a round to reach the place that they then keep returning to.
@@ -82,9 +86,8 @@ final class Tracer {
     return run;
   }
 
-  private List<Move> movesTo(int state) {
+  private List<Move> movesAlong(List<Integer> path) {
     List<Move> moves = new ArrayList<>();
-    List<Integer> path = graph.pathTo(state);
     for (int i = 1; i < path.size(); i++) {
       int[] target = graph.store.vectorOf(path.get(i));
       List<List<Move>> ways = new ArrayList<>();
