@@ -48,6 +48,22 @@ class ConformIT {
         .isEqualTo(EXPLANATIONS.getOrDefault(recording.scenario(), "faults 0, restarts 0"));
   }
 
+  static List<Recording> further() {
+    return Recording.further();
+  }
+
+  @ParameterizedTest
+  @MethodSource("further")
+  void noPodOfTheFurtherRecordingsIsRefusedOrBreaksARule(Recording recording) {
+    Conforming result = Conforming.of(Watches.join(recording.pods(), recording.events()));
+
+    assertThat(result.json().get("findings").findValuesAsText("severity"))
+        .doesNotContain("violation");
+    assertThat(result.json().get("conformance").findValuesAsText("unjudged"))
+        .isNotEmpty()
+        .allMatch(why -> why.equals("null") || why.endsWith("is not modelled"));
+  }
+
   @ParameterizedTest
   @MethodSource("current")
   void soDoesAWatchThatStartsLateAndSkips(Recording recording) {
@@ -96,6 +112,15 @@ class ConformIT {
 
     assertThat(Conforming.of(watch, "--max-states", "20000").verdicts())
         .containsExactly("conforms");
+  }
+
+  @Test
+  void readyBehindAGateThatNeverOpensIsRefused() {
+    List<ObjectNode> watch = Recording.current("readiness-gate").pods().subList(0, 3);
+    Watches.set(watch, 3, "status/conditions/Ready/status", "'True'");
+    Watches.set(watch, 3, "status/conditions/Ready/reason", "''");
+
+    assertThat(Conforming.of(watch).refusedLines()).containsExactly(3);
   }
 
   @Test

@@ -15,9 +15,19 @@ import java.util.zip.GZIPInputStream;
 
 /** A real kubelet's watch, from the folder {@code recordings}. */
 record Recording(String version, String scenario) {
+  private static final String FURTHER = "further";
   private static final Path ROOT = Path.of("../../recordings");
 
   static List<Recording> all() {
+    return walk().stream().filter(each -> !each.version().equals(FURTHER)).toList();
+  }
+
+  /** Returns those of kubelet 1.34.3 that combine features, several pods to a recording. */
+  static List<Recording> further() {
+    return walk().stream().filter(each -> each.version().equals(FURTHER)).toList();
+  }
+
+  private static List<Recording> walk() {
     try (Stream<Path> files = Files.walk(ROOT)) {
       return files
           .filter(file -> file.endsWith("pods.json.gz"))

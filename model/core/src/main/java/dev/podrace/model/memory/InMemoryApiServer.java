@@ -14,6 +14,7 @@ import dev.podrace.model.port.PortException;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Holds pods, with the API server's rules for deletion, finalizers and UID preconditions. */
@@ -39,12 +40,19 @@ public final class InMemoryApiServer implements ApiServer {
     }
   }
 
+  private final Map<PodManifest, PodUid> reserved;
   private volatile Contents contents;
   private volatile Runnable listener = () -> {};
 
   /** Creates a server that holds these contents. */
   public InMemoryApiServer(Contents contents) {
+    this(contents, Map.of());
+  }
+
+  /** Creates a server that gives these pods these UIDs, in whatever order they are created. */
+  public InMemoryApiServer(Contents contents, Map<PodManifest, PodUid> reserved) {
     this.contents = contents;
+    this.reserved = Map.copyOf(reserved);
   }
 
   /** Returns all that it holds. */
@@ -121,7 +129,7 @@ public final class InMemoryApiServer implements ApiServer {
 
   private Pod newPod(PodManifest manifest) {
     PodUid uid = new PodUid(manifest.name().name() + "-" + (contents.created() + 1));
-    return Pod.of(uid, manifest, PodSource.API);
+    return Pod.of(reserved.getOrDefault(manifest, uid), manifest, PodSource.API);
   }
 
   private Pod add(Pod pod) {

@@ -41,7 +41,11 @@ final class TerminalChecks {
       Precedent like = Precedent.TERMINAL_PHASE_BEFORE_STOP;
       // Kubelet 1.34 holds the phase back until the containers stop, but not for a static pod that
       // it fails itself, as for an active deadline.
-      if (update.metadata().mirror() && !status.reason().isEmpty()) {
+      // And a slow write can pair a deadline's first status with a phase that was let out since.
+      boolean lateWrite =
+          status.reason().equals("DeadlineExceeded")
+              && status.condition("Ready").reason().equals("PodFailed");
+      if (lateWrite || (update.metadata().mirror() && !status.reason().isEmpty())) {
         report.known(WatchRule.TERMINAL_MEANS_STOPPED, "", message, like, update);
       } else {
         report.violation(WatchRule.TERMINAL_MEANS_STOPPED, "", message, like, update);

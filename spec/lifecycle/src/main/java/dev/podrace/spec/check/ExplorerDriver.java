@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.podrace.explorer.Actor;
 import dev.podrace.explorer.Model;
+import dev.podrace.explorer.Register;
+import dev.podrace.explorer.RestartGroup;
 import dev.podrace.explorer.Timers;
 import dev.podrace.model.driver.Stage;
 import dev.podrace.model.driver.Wakeups;
@@ -23,7 +25,12 @@ public final class ExplorerDriver<P> implements Wakeups<P> {
   private final String name;
   private final Map<Stage<P>, Actor> actors = new HashMap<>();
   private final Set<Stage<P>> leftOut = new HashSet<>();
+  private final Set<Stage<P>> inlined = new HashSet<>();
   private final Timers timers;
+
+  /** The explorer runs one stage at a time, so this tells what that stage has done. */
+  private int inlinedRuns;
+
   private @Nullable P parts;
 
   /** Creates a driver with no passes. The name is that of its timers in the model. */
@@ -41,8 +48,13 @@ public final class ExplorerDriver<P> implements Wakeups<P> {
   /** Adds a pass that runs when it is woken. */
   public Actor add(String actorName, Stage<P> pass) {
     Actor actor = model.<Stage<P>>actor(actorName, pass, this::runStage);
-    actors.put(pass, actor);
+    adopt(pass, actor);
     return actor;
+  }
+
+  /** Sends the pass's wake-ups to an actor that the caller has made of {@link #runStage}. */
+  public void adopt(Stage<P> pass, Actor actor) {
+    actors.put(pass, actor);
   }
 
   /** Adds a pass that a timer may wake too. */
@@ -50,6 +62,39 @@ public final class ExplorerDriver<P> implements Wakeups<P> {
     Actor actor = add(actorName, pass);
     timers.declare(actorName, actor);
     return actor;
+  }
+
+  /**
+   * Makes a pass run as part of whatever wakes it. That is a bound, which the scenario must list.
+   */
+  public void inline(Stage<P> pass) {
+    inlined.add(pass);
+  }
+
+  /**
+   * Adds a pass that is atomic, but lets others run after each stage in which an inlined pass ran.
+   * It cannot tell which wake-ups came during a pause, so it runs once more after any.
+   */
+  public Actor addPausing(String actorName, Stage<P> pass, RestartGroup process) {
+    Register<Optional<Stage<P>>> paused =
+        process.add(model.register("rest of " + actorName, Optional.<Stage<P>>empty())).proxy();
+    Actor actor =
+        model.actor(
+            actorName,
+            () -> {
+              Optional<Stage<P>> rest = paused.get();
+              Stage<P> stage = rest.orElse(pass);
+              int before = inlinedRuns;
+              while (stage != null && inlinedRuns == before) {
+                stage = runStage(stage);
+              }
+              paused.set(Optional.ofNullable(stage));
+              if (stage != null || rest.isPresent()) {
+                wake(pass);
+              }
+            });
+    actors.put(pass, actor);
+    return process.add(actor.atomic());
   }
 
   /**
@@ -66,7 +111,14 @@ public final class ExplorerDriver<P> implements Wakeups<P> {
 
   @Override
   public void wake(Stage<P> pass) {
-    actorOf(pass).ifPresent(Actor::wake);
+    if (!inlined.contains(pass)) {
+      actorOf(pass).ifPresent(Actor::wake);
+      return;
+    }
+    inlinedRuns++;
+    for (Stage<P> stage = pass; stage != null; ) {
+      stage = runStage(stage);
+    }
   }
 
   /** A woken actor may be held up for any time, so a delay adds nothing to what is explored. */
@@ -94,7 +146,8 @@ public final class ExplorerDriver<P> implements Wakeups<P> {
     return Optional.ofNullable(actor);
   }
 
-  private @Nullable Stage<P> runStage(Stage<P> stage) {
+  /** Runs one stage, and returns the next or null. */
+  public @Nullable Stage<P> runStage(Stage<P> stage) {
     Stage<P> next = stage.run(requireNonNull(parts, "hand the driver its parts first"));
     return next instanceof Stage.Done ? null : next;
   }

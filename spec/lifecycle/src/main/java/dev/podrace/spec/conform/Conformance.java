@@ -3,6 +3,7 @@ package dev.podrace.spec.conform;
 import static java.util.Objects.requireNonNull;
 
 import dev.podrace.explorer.Pursuit;
+import dev.podrace.explorer.Shared;
 import dev.podrace.explorer.State;
 import dev.podrace.explorer.Variable;
 import dev.podrace.model.cell.Lists;
@@ -11,13 +12,12 @@ import dev.podrace.model.pod.PodEvent;
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodStatus;
-import dev.podrace.model.pod.Probe;
 import dev.podrace.model.pod.Resources;
 import dev.podrace.spec.check.Effort;
 import dev.podrace.spec.node.ExploredNode;
-import dev.podrace.spec.node.Grain;
 import dev.podrace.spec.node.NodeScenario;
 import dev.podrace.spec.node.UserPod;
+import dev.podrace.spec.node.WatchedNode;
 import dev.podrace.spec.race.Profile;
 import java.util.Collections;
 import java.util.HashMap;
@@ -69,7 +69,8 @@ public final class Conformance {
     }
     Answer answer =
         answers.computeIfAbsent(
-            new Question(untimed(spec), timeline.latest().metadata().mirror(), versions),
+            new Question(
+                WatchedNode.untimed(spec), timeline.latest().metadata().mirror(), versions),
             this::search);
     Pursuit.Outcome outcome = answer.outcome();
     Optional<Timeline.Entry> misfit =
@@ -108,8 +109,13 @@ public final class Conformance {
         scenarioOf(question)
             .extend(
                 each -> {
-                  shown.set(Steering.addTo(each, versions, Comparison.of(versions)));
+                  Shared<Cursor, Integer> cursor =
+                      Steering.addTo(each, versions, Comparison.of(versions));
+                  shown.set(cursor);
                   Mishaps.addTo(each, versions);
+                  if (profile != Profile.SHIPPED) {
+                    Mishaps.addLateWrite(each, cursor.proxy());
+                  }
                 })
             .buildNode(new Effort(Concurrency.LOCK_FREE, OptionalInt.of(1), false))
             .node();
@@ -131,14 +137,7 @@ public final class Conformance {
     PodManifest manifest =
         PodManifest.of("pod", question.spec()).withFinalizers(List.of("podrace.dev/watch"));
     NodeScenario empty =
-        new NodeScenario("")
-            .withoutRules()
-            .capacity(capacityFor(question.versions().get(0).status().reason()))
-            .with(
-                Grain.ATOMIC_SYNC_LOOP,
-                Grain.ATOMIC_RELIST,
-                Grain.ATOMIC_STATUS_WRITE,
-                Grain.ATOMIC_PROBES);
+        WatchedNode.scenario().capacity(capacityFor(question.versions().get(0).status().reason()));
     return profile.applyTo(question.mirror() ? empty.staticPod(manifest) : empty.pod(manifest));
   }
 
@@ -147,22 +146,6 @@ public final class Conformance {
     return new Resources(
         reason.equals(PodEvent.Reason.OUT_OF_CPU.apiName()) ? 0 : Long.MAX_VALUE,
         reason.equals(PodEvent.Reason.OUT_OF_MEMORY.apiName()) ? 0 : Long.MAX_VALUE);
-  }
-
-  /**
-   * Times are not compared, so a probe's delay and thresholds make no difference. Every pod has a
-   * volume, as on a real node, where the terminal phase does not wait for its clean-up.
-   */
-  private static PodSpec untimed(PodSpec spec) {
-    Probe atOnce = Probe.DEFAULT.withFailureThreshold(1);
-    return spec.withVolumes("any")
-        .mapContainers(
-            container ->
-                container.probes().keySet().stream()
-                    .reduce(
-                        container,
-                        (changed, type) -> changed.withProbe(type, atOnce),
-                        (first, second) -> second));
   }
 
   private static Optional<PodStatus> publishable(ExploredNode node, State state) {

@@ -1,19 +1,25 @@
 package dev.podrace.spec.conform;
 
+import dev.podrace.explorer.Register;
 import dev.podrace.model.cell.Lists;
 import dev.podrace.model.memory.HookRun;
 import dev.podrace.model.memory.ImageHost;
 import dev.podrace.model.memory.ProcessHost;
 import dev.podrace.model.pod.Container;
+import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.ContainerState;
 import dev.podrace.model.pod.ContainerStatus;
 import dev.podrace.model.pod.HookType;
 import dev.podrace.model.pod.Pod;
+import dev.podrace.model.port.ApiServer;
 import dev.podrace.model.port.ContainerInfo;
+import dev.podrace.model.port.ContainerRuntime;
 import dev.podrace.model.port.PortException;
+import dev.podrace.model.status.StoredStatus;
 import dev.podrace.model.worker.StartError;
 import dev.podrace.spec.node.ExploredNode;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
 /**
@@ -43,8 +49,36 @@ final class Mishaps {
   static void addTo(ExploredNode node, List<Version> versions) {
     Mishaps mishaps = new Mishaps(node, versions);
     mishaps.addForPod();
-    mishaps.addStartErrors(versions.stream().anyMatch(Mishaps::hasOvertaken));
-    mishaps.pod.spec().allContainers().forEach(mishaps::addFor);
+    boolean overtaken = versions.stream().anyMatch(Mishaps::hasOvertaken);
+    mishaps.pod.spec().allContainers().forEach(container -> mishaps.addFor(container, overtaken));
+  }
+
+  /**
+   * Kubelet 1.34 takes a status, and asks only later whether containers could be running. If they
+   * have stopped by then, a deadline's phase goes out with their old states.
+   */
+  static void addLateWrite(ExploredNode node, Cursor cursor) {
+    Pod pod = node.pods.get(0);
+    if (pod.spec().activeDeadline().isEmpty() || pod.isStatic()) {
+      return;
+    }
+    ApiServer api = node.api.proxy();
+    node.model.disturbance(
+        "a status is written after its containers have stopped",
+        () ->
+            node.statuses
+                .proxy()
+                .get(pod.uid())
+                .filter(stored -> stored.pod().status().phase().isTerminal())
+                .flatMap(
+                    stored ->
+                        new StoredStatus(stored.pod(), StoredStatus.Progress.STOPPED)
+                            .patchFor(api.getPod(pod.name()).orElseThrow().status()))
+                .ifPresent(
+                    patch -> {
+                      cursor.awaitTurnOf(patch);
+                      api.patchStatus(pod.name(), pod.uid(), patch);
+                    }));
   }
 
   static boolean lacksImage(ContainerStatus container) {
@@ -56,30 +90,16 @@ final class Mishaps {
     node.model.fault("network teardown fails", node.network.calls("tearDownPod"), failure);
     node.model.disturbance("the sandbox dies", () -> node.engine.proxy().killSandbox(pod.uid()));
     node.model.disturbance(RESTART, node.kubelet::restart);
+    if (shows(shown, StartError.IMAGE_INSPECT)) {
+      node.model.fault("an image cannot be inspected", node.images.calls("isPresent"), failure);
+    }
     if (pod.isStatic()) {
       node.model.disturbance(
           "the manifest is put back", () -> node.manifests.proxy().write(pod.manifest()));
     }
   }
 
-  private void addStartErrors(boolean overtaken) {
-    if (shows(StartError.IMAGE_INSPECT)) {
-      node.model.fault("an image cannot be inspected", node.images.calls("isPresent"), failure);
-    }
-    if (shows(StartError.CREATE_CONTAINER) || overtaken) {
-      node.model.fault(
-          "a container cannot be created", node.engine.calls("createContainer"), failure);
-    }
-    if (shows(StartError.RUN_CONTAINER)) {
-      node.model.fault(
-          "a container cannot be started", node.engine.calls("startContainer"), failure);
-      node.model
-          .fault("a container fails as it starts", node.engine.calls("startContainer"), failure)
-          .takesEffect();
-    }
-  }
-
-  private void addFor(Container container) {
+  private void addFor(Container container, boolean overtaken) {
     String name = container.name();
     ProcessHost engine = node.engine.proxy();
     List<ContainerStatus> own = Lists.without(shown, each -> !each.name().equals(name));
@@ -96,6 +116,35 @@ final class Mishaps {
           "the image of container " + name + " is missing",
           () -> node.images.proxy().place(container.image(), ImageHost.Whereabouts.NOWHERE));
     }
+    if (shows(own, StartError.CREATE_CONTAINER) || overtaken) {
+      BooleanSupplier broken = lasting("container " + name + " cannot be created");
+      node.decorators.replace(
+          ContainerRuntime.class,
+          "createContainer",
+          (runtime, call, original) -> {
+            if (call.argument(1, Container.class).equals(container) && broken.getAsBoolean()) {
+              throw failure;
+            }
+            return original.get();
+          });
+    }
+    if (shows(own, StartError.RUN_CONTAINER)) {
+      // The instance must run for a moment, so that it can exit with the runtime's code.
+      BooleanSupplier broken = lasting("container " + name + " fails as it starts");
+      node.decorators.replace(
+          ContainerRuntime.class,
+          "startContainer",
+          (runtime, call, original) -> {
+            original.get();
+            if (broken.getAsBoolean()
+                && Steering.running(node, name)
+                    .filter(each -> each.id().equals(call.argument(0, ContainerId.class)))
+                    .isPresent()) {
+              throw failure;
+            }
+            return null;
+          });
+    }
     if (container.has(HookType.POST_START)) {
       node.model.disturbance(
           "a hook of container " + name + " fails",
@@ -103,8 +152,16 @@ final class Mishaps {
     }
   }
 
-  private boolean shows(StartError error) {
-    return shown.stream().anyMatch(container -> waitsFor(container, error));
+  /** Adds a fault that lasts for any time, as a mistake in a spec does, and counts once. */
+  private BooleanSupplier lasting(String what) {
+    Register<Boolean> broken = node.model.register(what, false).proxy();
+    node.model.disturbance(what, () -> broken.set(true));
+    node.model.actor("no longer: " + what, () -> broken.set(false)).periodic().atomic();
+    return broken::get;
+  }
+
+  private static boolean shows(List<ContainerStatus> statuses, StartError error) {
+    return statuses.stream().anyMatch(container -> waitsFor(container, error));
   }
 
   /** A terminating pod's status gives no start errors, but a later container may be ahead. */

@@ -1,7 +1,6 @@
 package dev.podrace.spec.conform;
 
 import dev.podrace.explorer.Shared;
-import dev.podrace.explorer.Variable;
 import dev.podrace.model.cell.Lists;
 import dev.podrace.model.memory.ImageHost;
 import dev.podrace.model.memory.ProcessHost;
@@ -16,10 +15,12 @@ import dev.podrace.model.pod.ProbeType;
 import dev.podrace.model.port.ApiServer;
 import dev.podrace.model.port.ContainerInfo;
 import dev.podrace.model.port.ProbeRunner;
+import dev.podrace.model.worker.BackOffs;
 import dev.podrace.spec.node.ExploredNode;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeSet;
+import java.util.function.Function;
 
 /**
  * Holds a node to a recording. The kubelet's passes are the real ones, and may publish only the
@@ -47,8 +48,9 @@ final class Steering {
             Cursor::position);
   }
 
-  /** Returns the number of versions that have been shown. */
-  static Variable<Integer> addTo(ExploredNode node, List<Version> versions, Comparison comparison) {
+  /** Returns the cursor, whose state is the number of versions that have been shown. */
+  static Shared<Cursor, Integer> addTo(
+      ExploredNode node, List<Version> versions, Comparison comparison) {
     Steering steering = new Steering(node, versions, comparison);
     steering.addWatch();
     steering.addUser();
@@ -88,12 +90,12 @@ final class Steering {
             }
           });
     }
-    // Not steered, since Ready trails a gate, and the update that showed its cause may be skipped.
     for (String gate : new TreeSet<>(pod.spec().readinessGates())) {
       may(
           "flip " + gate,
           () ->
               inApi()
+                  .filter(now -> hasChanged(gate))
                   .ifPresent(
                       now ->
                           api.patchCondition(
@@ -101,6 +103,16 @@ final class Steering {
                               now.uid(),
                               new PodCondition(gate, !now.status().isTrue(gate), ""))));
     }
+  }
+
+  /** Such a gate may have gone to and fro in updates that were skipped, and Ready trails it. */
+  private boolean hasChanged(String gate) {
+    int position = Math.min(cursor.proxy().position(), versions.size() - 1);
+    Function<Version, Optional<PodCondition>> shown =
+        version -> Lists.last(version.status().conditions(), each -> each.type().equals(gate));
+    return !shown
+        .apply(versions.get(position))
+        .equals(position == 0 ? Optional.empty() : shown.apply(versions.get(position - 1)));
   }
 
   private void addContainers() {
@@ -121,6 +133,22 @@ final class Steering {
                 .inspectContainer(call.argument(0, ContainerId.class))
                 .filter(instance -> passes(instance.info(), call.argument(1, ProbeType.class)))
                 .isPresent());
+    // A real back-off counts from the exit before, and so may be over before a killed container
+    // stops.
+    node.decorators.replace(
+        BackOffs.class,
+        "countExit",
+        (backOffs, call, original) -> {
+          String name = call.argument(0, String.class);
+          Object wait = original.get();
+          int shown = next().status().container(name).map(ContainerStatus::restartCount).orElse(0);
+          boolean over =
+              engine
+                  .inspectContainer(call.argument(1, ContainerId.class))
+                  .filter(exited -> exited.info().attempt() < shown)
+                  .isPresent();
+          return over && backOffs.endWait(pod.uid(), name) ? Optional.empty() : wait;
+        });
     may(
         "images arrive",
         () -> {

@@ -1,7 +1,6 @@
 package dev.podrace.spec.neighbour;
 
 import dev.podrace.explorer.Actor;
-import dev.podrace.explorer.Allowance;
 import dev.podrace.explorer.Call;
 import dev.podrace.explorer.Model;
 import dev.podrace.explorer.RestartGroup;
@@ -12,6 +11,7 @@ import dev.podrace.model.neighbour.Wiring;
 import dev.podrace.model.port.PortException;
 import dev.podrace.spec.check.Effort;
 import dev.podrace.spec.check.ExplorerDriver;
+import dev.podrace.spec.controller.Controller;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,18 +22,16 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
- * Puts a controller into a model: its passes, its failing calls, its restart and its surroundings.
+ * Registers a neighbour's wiring as a {@link Controller}, and keeps the lanes and bounds of its
+ * scenario.
  */
 public final class Rig<P> {
-  static final String FAILS = "a call fails";
-  static final String TIMES_OUT = "a call times out but takes effect";
-
   private final Model model;
   private final String controller;
   private final Effort effort;
   private final int usualBudget;
   private final ExplorerDriver<P> driver;
-  private final RestartGroup process;
+  private final Controller registered;
   private final Map<String, String> lanes = new LinkedHashMap<>();
   private final List<String> disturbances = new ArrayList<>();
 
@@ -49,7 +47,7 @@ public final class Rig<P> {
     this.effort = effort;
     this.usualBudget = usualBudget;
     this.driver = new ExplorerDriver<>(model, controller);
-    this.process = model.restartGroup(controller);
+    this.registered = new Controller(model, controller);
   }
 
   /** Returns the model. */
@@ -64,7 +62,7 @@ public final class Rig<P> {
 
   /** Returns what a restart of the controller resets. */
   public RestartGroup process() {
-    return process;
+    return registered.process();
   }
 
   /** Says whether the budget is enough for the scenario's goals. */
@@ -87,7 +85,8 @@ public final class Rig<P> {
     leftOut.forEach(driver::leaveOut);
     for (Stage<P> pass : Lists.concat(wiring.atStart(), wiring.onDemand())) {
       if (!leftOut.contains(pass)) {
-        Actor actor = process.add(driver.add(actorOf(pass), pass));
+        Actor actor = registered.pass(actorOf(pass), pass, driver::runStage);
+        driver.adopt(pass, actor);
         lanes.put(actor.name(), laneOf.apply(pass));
         if (wiring.atStart().contains(pass)) {
           actor.startsWoken();
@@ -104,29 +103,22 @@ public final class Rig<P> {
 
   /** Adds something that may happen once in a run. If the API refuses it, it does not happen. */
   public void once(String lane, String what, Runnable action) {
-    disturb(lane, what, action, 1);
+    disturb(lane, what, action);
     disturbances.add(what);
   }
 
   /** Lets the controller lose all its memory. {@code outside} is what others see of that. */
   public void restarts(Runnable outside) {
     int times = effort.limitFor(1, usualBudget);
-    String what = "the " + controller + " restarts";
-    Runnable restart =
-        () -> {
-          outside.run();
-          process.restart();
-        };
-    disturb(controller, what, restart, times);
+    String what = registered.mayRestart(times, outside);
+    lanes.put(what, controller);
     disturbances.add(what + upTo(times));
   }
 
   /** Lets any of the calls fail without effect, and lets a write also fail having taken effect. */
   public void callsFail(Predicate<Call> reads, Predicate<Call> writes) {
     int times = effort.limitFor(1, usualBudget);
-    Allowance failures = model.allowance(times);
-    model.fault(FAILS, reads.or(writes), new PortException("unavailable"), failures);
-    model.fault(TIMES_OUT, writes, new PortException("timed out"), failures).takesEffect();
+    registered.callsMayFail(times, reads, writes);
     disturbances.add(
         "a call of the " + controller + " fails, with or without effect" + upTo(times));
   }
@@ -145,7 +137,7 @@ public final class Rig<P> {
         expectsGoals() ? others : Lists.plus(others, Effort.GOALS_WAIVED));
   }
 
-  private void disturb(String lane, String what, Runnable action, int times) {
+  private void disturb(String lane, String what, Runnable action) {
     Runnable attempt =
         () -> {
           try {
@@ -154,7 +146,7 @@ public final class Rig<P> {
             // It changed nothing, so the explorer does not count it as a step.
           }
         };
-    model.disturbance(what, attempt, model.allowance(times));
+    model.disturbance(what, attempt, model.allowance(1));
     lanes.put(what, lane);
   }
 

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.podrace.explorer.Event;
 import dev.podrace.explorer.Step;
 import dev.podrace.spec.check.Narrator;
+import dev.podrace.spec.controller.Controller;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -57,7 +58,7 @@ public abstract class Story implements Narrator {
 
   private String outcome(Step step) {
     if (step.fault() != null) {
-      return step.fault().equals(Rig.TIMES_OUT)
+      return step.fault().equals(Controller.TIMES_OUT)
           ? ": the call times out, but takes effect"
           : ": the call fails";
     }

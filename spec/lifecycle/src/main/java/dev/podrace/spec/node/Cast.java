@@ -61,7 +61,12 @@ final class Cast {
 
   private void addFor(PodUid uid, Stage<KubeletParts> pass) {
     String which = node.pods.size() == 1 ? "" : " " + uid;
-    if (pass instanceof WorkerStep) {
+    boolean prompt = grain.contains(Grain.PROMPT_STATUS);
+    if (pass instanceof WorkerStep && prompt) {
+      inLane(WORKER + which, node.kubeletDriver.addPausing("worker " + uid, pass, node.kubelet));
+    } else if (pass instanceof StatusWrite && prompt) {
+      node.kubeletDriver.inline(pass);
+    } else if (pass instanceof WorkerStep) {
       add(WORKER + which, "worker " + uid, pass);
     } else if (pass instanceof StatusWrite) {
       atomicIf(Grain.ATOMIC_STATUS_WRITE, add(STATUS_WRITER, "status writer " + uid, pass));

@@ -21,11 +21,14 @@ public enum Disturbance {
   HOOK_FAILURE("a hook failing"),
   HOOK_OVERRUN("a preStop hook using up the grace period"),
   ABSENT_IMAGE("an image that has to be pulled"),
+  /** No pod runs then, so it is for scenarios with no rules. */
+  MISSING_IMAGE("an image that is nowhere to be had"),
   SANDBOX_LOSS("a sandbox dying"),
   KUBELET_RESTART("a kubelet restart"),
   RUNTIME_OUTAGE("a runtime outage, during which the health watchdogs run"),
   SET_UP_FAULT("a failed network set-up"),
   IP_LOOK_UP_OUTAGE("address look-ups failing for ever"),
+  RUNTIME_FAULT("a failed network set-up or teardown, or creation or start of a container"),
   FAILED_CALL("a failed call on any port, with or without effect");
 
   final String bound;
@@ -42,6 +45,7 @@ public enum Disturbance {
       case RUNTIME_OUTAGE -> RuntimeOutage.addTo(node, limit);
       case SET_UP_FAULT -> Faults.setUp(node, limit);
       case IP_LOOK_UP_OUTAGE -> Faults.lookUpsForEver(node, limit);
+      case RUNTIME_FAULT -> Faults.thatShow(node, limit);
       case FAILED_CALL -> Faults.anyCall(node, limit);
       default -> node.pods.forEach(pod -> new PodDisturbances(node, pod, limit).add(this));
     }

@@ -35,6 +35,7 @@ import dev.podrace.model.network.NetworkReadiness;
 import dev.podrace.model.pleg.CacheEntry;
 import dev.podrace.model.pleg.PodCache;
 import dev.podrace.model.pod.Pod;
+import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodName;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodUid;
@@ -113,6 +114,7 @@ public final class ExploredNode {
       Model model,
       Concurrency how,
       Contents inApi,
+      Map<PodManifest, PodUid> reserved,
       Map<PodName, Pod> inFiles,
       List<Pod> pods,
       Resources capacity) {
@@ -138,7 +140,13 @@ public final class ExploredNode {
         component(
             "readiness", NetworkReadiness.class, Map.of(), s -> NetworkReadiness.create(how, s));
 
-    api = model.share("api", ApiServer.class, inApi, this::restoreApi, InMemoryApiServer::snapshot);
+    api =
+        model.share(
+            "api",
+            ApiServer.class,
+            inApi,
+            contents -> restoreApi(contents, reserved),
+            InMemoryApiServer::snapshot);
     manifests =
         model.share(
             "manifests",
@@ -250,8 +258,8 @@ public final class ExploredNode {
     return kubelet.add(model.share(name, type, initial, restore, I::snapshot));
   }
 
-  private InMemoryApiServer restoreApi(Contents contents) {
-    InMemoryApiServer server = new InMemoryApiServer(contents);
+  private InMemoryApiServer restoreApi(Contents contents, Map<PodManifest, PodUid> reserved) {
+    InMemoryApiServer server = new InMemoryApiServer(contents, reserved);
     server.onPodsChanged(Wiring.onPodsChanged(kubeletDriver));
     return server;
   }

@@ -15,6 +15,15 @@ final class Faults {
     node.model.fault("network set-up times out", setUp, timeout(), limit).takesEffect();
   }
 
+  /** Any other failure only delays a status. */
+  static void thatShow(ExploredNode node, Allowance limit) {
+    Predicate<Call> calls =
+        node.network
+            .calls("setUpPod", "tearDownPod")
+            .or(node.engine.calls("createContainer", "startContainer"));
+    node.model.fault("the runtime fails", calls, new PortException("the runtime failed"), limit);
+  }
+
   static void lookUpsForEver(ExploredNode node, Allowance limit) {
     PortException error = new PortException("the plug-in cannot read the address");
     node.model

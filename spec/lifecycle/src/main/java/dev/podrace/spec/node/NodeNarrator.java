@@ -27,7 +27,8 @@ final class NodeNarrator implements Narrator {
     Call call = event.call();
     String phrase =
         switch (call.method()) {
-          case "restart" -> "the kubelet restarts and forgets all that it had in memory";
+          case "restart" ->
+              "the " + call.target() + " restarts and forgets all that it had in memory";
           case "throw" -> "throws " + call.arguments().get(0);
           default -> {
             String onPort =

@@ -10,6 +10,8 @@ import dev.podrace.model.memory.InMemoryManifests;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodName;
+import dev.podrace.model.pod.PodSource;
+import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.Resources;
 import dev.podrace.spec.check.Effort;
 import dev.podrace.spec.check.Rule;
@@ -17,6 +19,7 @@ import dev.podrace.spec.check.Scenario;
 import dev.podrace.spec.check.World;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -49,7 +52,9 @@ public final class NodeScenario implements Scenario {
   private List<Rule> waived = List.of();
   private List<String> otherBounds = List.of();
   private Resources capacity = Resources.UNLIMITED;
+  private List<PodManifest> laterPods = List.of();
   private boolean fromRunningPods;
+  private boolean hasRules = true;
 
   /**
    * Starts a scenario with no pods, at full grain. {@code setting} is for a counterexample's
@@ -62,6 +67,11 @@ public final class NodeScenario implements Scenario {
   /** Adds a pod that is in the API at the start. */
   public NodeScenario pod(PodManifest manifest) {
     return changed(copy -> copy.apiPods = Lists.plus(apiPods, manifest));
+  }
+
+  /** Adds a pod that an actor of the caller's may create, once. */
+  public NodeScenario laterPod(PodManifest manifest) {
+    return changed(copy -> copy.laterPods = Lists.plus(laterPods, manifest));
   }
 
   /** Adds a static pod. A further one of its name is a version that an edit may bring. */
@@ -118,7 +128,7 @@ public final class NodeScenario implements Scenario {
 
   /** Leaves out every rule, for a search that asks only what can happen. */
   public NodeScenario withoutRules() {
-    return changed(copy -> copy.waived = NodeRules.all());
+    return changed(copy -> copy.hasRules = false);
   }
 
   /** Lists a bound that the scenario cannot know of by itself. */
@@ -153,7 +163,7 @@ public final class NodeScenario implements Scenario {
     substitutes.forEach(substitute -> substitute.install(node));
     extensions.forEach(extension -> extension.accept(node));
     node.assemble();
-    NodeRules.addTo(node, waived);
+    NodeRules.addTo(node, hasRules ? waived : NodeRules.all());
     if (effort.affords(usualBudget)) {
       goals.forEach(goal -> goal.accept(node));
     } else if (!goals.isEmpty()) {
@@ -186,8 +196,20 @@ public final class NodeScenario implements Scenario {
       api.deletePod(first.name(), first.uid(), Duration.ZERO);
       pods.add(api.createPod(first.manifest()));
     }
+    Map<PodManifest, PodUid> reserved = new HashMap<>();
+    for (PodManifest manifest : laterPods) {
+      PodUid uid = new PodUid(manifest.name().name() + "-new-" + (reserved.size() + 1));
+      reserved.put(manifest, uid);
+      pods.add(Pod.of(uid, manifest, PodSource.API));
+    }
     return new ExploredNode(
-        model, concurrency, atStart, PersistentMap.copyOf(files), pods, capacity);
+        model,
+        concurrency,
+        atStart,
+        Map.copyOf(reserved),
+        PersistentMap.copyOf(files),
+        pods,
+        capacity);
   }
 
   private String podsBound() {
@@ -208,6 +230,8 @@ public final class NodeScenario implements Scenario {
     copy.extensions = extensions;
     copy.waived = waived;
     copy.otherBounds = otherBounds;
+    copy.laterPods = laterPods;
+    copy.hasRules = hasRules;
     copy.capacity = capacity;
     copy.fromRunningPods = fromRunningPods;
     change.accept(copy);

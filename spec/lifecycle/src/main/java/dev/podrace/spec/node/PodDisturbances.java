@@ -95,7 +95,15 @@ record PodDisturbances(ExploredNode node, Pod pod, Allowance limit) {
           "hang in the hook",
           () -> node.engine.proxy().endHook(uid, name, HookRun.Fate.HANGS));
     } else if (kind == Disturbance.ABSENT_IMAGE && container.pullPolicy() != PullPolicy.NEVER) {
-      inContainer(name, "lack the image", () -> lackImage(container.image()));
+      inContainer(
+          name,
+          "lack the image",
+          () -> lackImage(container.image(), ImageHost.Whereabouts.IN_THE_REGISTRY));
+    } else if (kind == Disturbance.MISSING_IMAGE) {
+      inContainer(
+          name,
+          "miss the image",
+          () -> lackImage(container.image(), ImageHost.Whereabouts.NOWHERE));
     } else if (kind == Disturbance.PROBE_FAILURE) {
       for (ProbeType type : container.probes().keySet()) {
         inContainer(name, "fail " + Words.of(type), () -> failProbe(name, type));
@@ -122,9 +130,9 @@ record PodDisturbances(ExploredNode node, Pod pod, Allowance limit) {
   }
 
   /** Only at the start: an image that goes between the look-up and its use is another matter. */
-  private void lackImage(String image) {
-    if (node.engine.proxy().listSandboxes(Optional.empty()).isEmpty()) {
-      node.images.proxy().place(image, ImageHost.Whereabouts.IN_THE_REGISTRY);
+  private void lackImage(String image, ImageHost.Whereabouts whereabouts) {
+    if (node.engine.proxy().listSandboxes(Optional.of(pod.uid())).isEmpty()) {
+      node.images.proxy().place(image, whereabouts);
     }
   }
 

@@ -113,7 +113,7 @@ record PortPhrases(ExploredNode node, Step step) {
 
   private String onApi() {
     return switch (call().method()) {
-      case "createPod" -> "creates a new pod of that name";
+      case "createPod" -> "creates pod " + call().argument(0, PodManifest.class).name().name();
       case "createMirrorPod" -> "creates the mirror pod";
       case "patchStatus" ->
           "writes the status to the API: " + Words.of(call().argument(2, PodStatus.class));

@@ -15,7 +15,6 @@ import dev.podrace.model.pod.ProbeType;
 import dev.podrace.model.port.ContainerRuntime;
 import dev.podrace.model.status.ProbeTarget;
 import dev.podrace.model.status.StatusStore;
-import dev.podrace.model.status.StoredStatus;
 import dev.podrace.spec.node.ExploredNode;
 import java.util.HashMap;
 import java.util.List;
@@ -25,7 +24,7 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
 
-/** Substitutes for what kubelet 1.34 does and the shipped code does not. */
+/** Substitutes for what kubelet 1.34 does after a restart, and when it is asked to hurry. */
 final class Kubelet134 {
   private Kubelet134() {}
 
@@ -110,21 +109,6 @@ final class Kubelet134 {
             step.event().reply() instanceof List<?> known && !known.isEmpty()
                 ? "is still in its first stop of the container, and makes no other"
                 : "");
-  }
-
-  /** The writer asks about the mirror pod's UID, which no worker has, and so holds nothing back. */
-  static void endsMirrorPodsEarly(ExploredNode node) {
-    node.decorators.replace(
-        StatusStore.class,
-        "get",
-        (statuses, call, original) ->
-            statuses
-                .get(call.argument(0, PodUid.class))
-                .map(
-                    stored ->
-                        stored.pod().isStatic() && stored.progress() == StoredStatus.Progress.ACTIVE
-                            ? new StoredStatus(stored.pod(), StoredStatus.Progress.STOPPED)
-                            : stored));
   }
 
   /**

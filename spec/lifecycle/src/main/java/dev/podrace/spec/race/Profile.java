@@ -12,12 +12,18 @@ public enum Profile {
   KUBELET_1_34(
       "1.34",
       List.of(
+          // These two store a status of their own, which the later ones must not take for a
+          // restart's.
+          Kubelet134Oddities::reportsOnRefusedPods,
+          Kubelet134Oddities::finalisesByAnOldCopy,
+          Kubelet134Oddities::publishesTheEndEarly,
+          Kubelet134Oddities::keepsWaitingReasons,
+          Kubelet134Oddities::purgesInitContainers,
           Kubelet134::takesNoProbeWorkerForNoProbe,
           Kubelet134::publishesInitialReadiness,
           Kubelet134::publishesInitialStartup,
           Kubelet134::forgetsTheAddress,
-          Kubelet134::keepsTheFirstGracePeriod,
-          Kubelet134::endsMirrorPodsEarly));
+          Kubelet134::keepsTheFirstGracePeriod));
 
   private final String label;
 

@@ -1,0 +1,129 @@
+package dev.podrace.spec.history;
+
+import dev.podrace.explorer.Monitor;
+import dev.podrace.explorer.State;
+import dev.podrace.explorer.Traces;
+import dev.podrace.model.cell.Lists;
+import dev.podrace.model.pod.Pod;
+import dev.podrace.spec.node.ExploredNode;
+import dev.podrace.spec.node.NodeScenario;
+import dev.podrace.spec.node.WatchedNode;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/**
+ * Every history of one pod, as a graph in which each path is that of a real run. An object goes in
+ * two updates, as it does in the API: its grace period turns zero, and then it is gone.
+ */
+public final class Histories {
+  /** The states that a search may take, unless the caller says otherwise. */
+  public static final long MAX_STATES = 5_000_000;
+
+  private final NodeScenario.Built built;
+  private final Traces<Update> traces;
+
+  /** The nodes between an object's last two updates. Their numbers are negative. */
+  private final List<Traces.Node<Update>> lastMoments = new ArrayList<>();
+
+  private final Map<Traces.Edge<Update>, Traces.Edge<Update>> beforeGone = new HashMap<>();
+
+  /** Explores the scenario, on all cores. */
+  public Histories(HistoryScenario scenario, long maxStates) {
+    this.built = scenario.build();
+    ExploredNode node = built.node();
+    Monitor<Optional<Pod>> removed =
+        node.model.monitor(
+            "the object's last version",
+            Optional.<Pod>empty(),
+            node.api.calls("deletePod"),
+            (last, event, before) ->
+                last.or(
+                    () ->
+                        before.get(node.api).list().stream()
+                            .filter(pod -> goes(pod, event.call().argument(2, Duration.class)))
+                            .findAny()));
+    Function<State, Pod> object =
+        state -> state.get(removed).orElseGet(() -> state.get(node.api).list().get(0));
+    Predicate<State> gone = state -> state.get(removed).isPresent();
+    this.traces =
+        new Traces<>(
+            node.model,
+            new Traces.Observer<>(
+                state -> Update.Shown.of(object.apply(state), gone.test(state)),
+                state -> Update.of(node, state, object.apply(state), gone.test(state)),
+                gone),
+            Runtime.getRuntime().availableProcessors(),
+            maxStates);
+  }
+
+  /** Says whether the search finished. If not, the histories are real but some are missing. */
+  public boolean isComplete() {
+    return traces.isComplete();
+  }
+
+  /** Returns how many states were explored. */
+  public int states() {
+    return traces.states();
+  }
+
+  /** Returns all that limits the search. */
+  public List<String> bounds() {
+    return built.world().bounds();
+  }
+
+  /** Returns the pod as it is created. */
+  public Traces.Edge<Update> first() {
+    return traces.first();
+  }
+
+  /** Returns what can follow an update. */
+  public synchronized Traces.Node<Update> node(int number) {
+    if (number < 0) {
+      return lastMoments.get(~number);
+    }
+    Traces.Node<Update> node = traces.node(number);
+    return new Traces.Node<>(
+        Lists.replace(
+            node.next(),
+            edge -> edge.told().shown().gone(),
+            edge -> beforeGone.computeIfAbsent(edge, this::addLastMoment)),
+        node.rests());
+  }
+
+  /** Returns the fewest disturbances that lead to an update. */
+  public int disturbancesBehind(Update update) {
+    return Math.max(
+        traces.disturbancesBehind(update), traces.disturbancesBehind(update.withGone(true)));
+  }
+
+  /** Tells what happens on the node in a run that shows these updates, and perhaps then rests. */
+  public List<String> cause(List<Update> seen, Optional<Update> rest) {
+    List<Update> written = new ArrayList<>();
+    for (Update update : seen) {
+      Update real =
+          beforeGone.keySet().stream().anyMatch(edge -> edge.told().withGone(false).equals(update))
+              ? update.withGone(true)
+              : update;
+      if (!(real.shown().gone() && written.contains(real))) {
+        written.add(real);
+      }
+    }
+    return WatchedNode.tell(built, traces.runShowing(written, rest));
+  }
+
+  private Traces.Edge<Update> addLastMoment(Traces.Edge<Update> gone) {
+    lastMoments.add(new Traces.Node<>(List.of(gone), List.of()));
+    return new Traces.Edge<>(gone.told().withGone(false), ~(lastMoments.size() - 1));
+  }
+
+  private static boolean goes(Pod pod, Duration grace) {
+    return pod.manifest().finalizers().isEmpty()
+        && (grace.isZero() || pod.status().phase().isTerminal());
+  }
+}

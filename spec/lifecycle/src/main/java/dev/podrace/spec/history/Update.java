@@ -1,0 +1,82 @@
+package dev.podrace.spec.history;
+
+import dev.podrace.explorer.State;
+import dev.podrace.model.cell.Lists;
+import dev.podrace.model.cell.PersistentMap;
+import dev.podrace.model.memory.EngineState;
+import dev.podrace.model.memory.ImageHost;
+import dev.podrace.model.pod.Container;
+import dev.podrace.model.pod.ContainerId;
+import dev.podrace.model.pod.ContainerStatus;
+import dev.podrace.model.pod.Pod;
+import dev.podrace.model.pod.PodStatus;
+import dev.podrace.model.port.ContainerInfo;
+import dev.podrace.model.port.ContainerRecord;
+import dev.podrace.spec.node.ExploredNode;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/**
+ * One version of a pod's object, and how things stood on the node when it was written.
+ *
+ * @param containers each init and app container, by name
+ */
+public record Update(Shown shown, Map<String, RealContainer> containers) {
+  /** What a watcher sees. */
+  public record Shown(PodStatus status, Optional<Duration> deletionGracePeriod, boolean gone) {
+    /** Returns what a watcher sees of this version. */
+    public static Shown of(Pod pod, boolean gone) {
+      // Which sandbox a container is in would tell equal statuses apart.
+      PodStatus status =
+          pod.status()
+              .mapContainers(
+                  each ->
+                      new ContainerStatus(
+                          each.name(),
+                          each.id()
+                              .map(
+                                  id ->
+                                      new ContainerId(
+                                          id.pod(), each.name() + "-" + each.restartCount())),
+                          each.state(),
+                          each.lastState(),
+                          each.started(),
+                          each.ready(),
+                          each.restartCount()));
+      return new Shown(status, gone ? Optional.of(Duration.ZERO) : pod.deletionGracePeriod(), gone);
+    }
+  }
+
+  /** A container's newest instance in the runtime. */
+  public record RealContainer(
+      boolean hasRun, boolean running, Optional<Integer> exitCode, boolean imageMissing) {}
+
+  /** Returns the pod as it stands in a state. */
+  public static Update of(ExploredNode node, State state, Pod pod, boolean gone) {
+    Map<String, RealContainer> containers = new TreeMap<>();
+    for (Container container : pod.spec().allContainers()) {
+      Optional<ContainerRecord> newest =
+          Lists.last(
+                  state.get(node.engine).of(pod.uid()).containers(),
+                  each ->
+                      each.info().name().equals(container.name())
+                          && !each.record().is(ContainerInfo.State.CREATED))
+              .map(EngineState.Instance::record);
+      containers.put(
+          container.name(),
+          new RealContainer(
+              newest.isPresent(),
+              newest.filter(ContainerRecord::mayBeRunning).isPresent(),
+              newest.filter(each -> !each.mayBeRunning()).map(ContainerRecord::exitCode),
+              state.get(node.images).of(container.image()) == ImageHost.Whereabouts.NOWHERE));
+    }
+    return new Update(Shown.of(pod, gone), PersistentMap.copyOf(containers));
+  }
+
+  /** Returns the same update of an object that is, or is not yet, gone. */
+  Update withGone(boolean gone) {
+    return new Update(new Shown(shown.status(), shown.deletionGracePeriod(), gone), containers);
+  }
+}
