@@ -1,20 +1,21 @@
 package dev.podrace.cri;
 
-import java.util.List;
-import java.nio.file.Path;
-import org.jspecify.annotations.Nullable;
-import dev.podrace.cri.wire.Wire;
-import dev.podrace.model.pod.PodUid;
 import static java.util.Objects.requireNonNullElse;
+
+import dev.podrace.cri.wire.Wire;
 import dev.podrace.cri.wire.Wire.ContainerConfig;
 import dev.podrace.cri.wire.Wire.Namespaces;
 import dev.podrace.cri.wire.Wire.SandboxConfig;
+import dev.podrace.model.pod.PodUid;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a pod into what the runtime needs to create its sandbox and its containers. */
 record Configs(Marks marks, PodDirectories directories) {
@@ -25,9 +26,18 @@ record Configs(Marks marks, PodDirectories directories) {
   /** A runtime that is told of none leaves all of the kernel's files open to the container. */
   private static final List<String> MASKED =
       List.of(
-          "/proc/acpi", "/proc/asound", "/proc/interrupts", "/proc/kcore", "/proc/keys",
-          "/proc/latency_stats", "/proc/sched_debug", "/proc/scsi", "/proc/timer_list",
-          "/proc/timer_stats", "/sys/devices/virtual/powercap", "/sys/firmware");
+          "/proc/acpi",
+          "/proc/asound",
+          "/proc/interrupts",
+          "/proc/kcore",
+          "/proc/keys",
+          "/proc/latency_stats",
+          "/proc/sched_debug",
+          "/proc/scsi",
+          "/proc/timer_list",
+          "/proc/timer_stats",
+          "/sys/devices/virtual/powercap",
+          "/sys/firmware");
 
   private static final List<String> READ_ONLY =
       List.of("/proc/bus", "/proc/fs", "/proc/irq", "/proc/sys", "/proc/sysrq-trigger");
@@ -62,7 +72,8 @@ record Configs(Marks marks, PodDirectories directories) {
             .setLogPath(name + "_" + attempt + ".log")
             .setLinux(
                 ContainerConfig.Linux.newBuilder()
-                    .setLimits(limits(requireNonNullElse(spec.getResources(), new ResourceRequirements())))
+                    .setLimits(
+                        limits(requireNonNullElse(spec.getResources(), new ResourceRequirements())))
                     .setSecurity(
                         ContainerConfig.Security.newBuilder()
                             .setNamespaces(namespaces(pod))
@@ -72,7 +83,8 @@ record Configs(Marks marks, PodDirectories directories) {
         .values()
         .forEach(
             (key, value) ->
-                config.addEnvironment(ContainerConfig.Variable.newBuilder().setName(key).setValue(value)));
+                config.addEnvironment(
+                    ContainerConfig.Variable.newBuilder().setName(key).setValue(value)));
     for (var mount : spec.getVolumeMounts()) {
       config.addMounts(
           mount(mount.getMountPath(), directories.volume(pod, mount.getName()))

@@ -1,24 +1,15 @@
 package dev.podrace.cri;
 
-import java.util.Objects;
-
-import java.util.Optional;
-import java.time.Duration;
-import java.nio.file.Path;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeoutException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.Future;
-import dev.podrace.cri.wire.Wire;
-import dev.podrace.model.port.PortException;
-import io.grpc.netty.shaded.io.netty.channel.ChannelOption;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.protobuf.MessageLite;
+import dev.podrace.cri.wire.Wire;
+import dev.podrace.model.port.PortException;
 import io.grpc.CallOptions;
 import io.grpc.ManagedChannel;
 import io.grpc.MethodDescriptor;
 import io.grpc.Status;
 import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
+import io.grpc.netty.shaded.io.netty.channel.ChannelOption;
 import io.grpc.netty.shaded.io.netty.channel.EventLoopGroup;
 import io.grpc.netty.shaded.io.netty.channel.epoll.EpollDomainSocketChannel;
 import io.grpc.netty.shaded.io.netty.channel.epoll.EpollEventLoopGroup;
@@ -26,6 +17,14 @@ import io.grpc.netty.shaded.io.netty.channel.unix.DomainSocketAddress;
 import io.grpc.netty.shaded.io.netty.util.concurrent.DefaultThreadFactory;
 import io.grpc.protobuf.lite.ProtoLiteUtils;
 import io.grpc.stub.ClientCalls;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 
 /** Calls to a runtime over its Unix socket. Each has a deadline, and fails as a port does. */
 final class CriChannel implements AutoCloseable {
@@ -78,13 +77,15 @@ final class CriChannel implements AutoCloseable {
     CallOptions options =
         CallOptions.DEFAULT.withDeadlineAfter(deadline.toSeconds(), TimeUnit.SECONDS);
     Future<R> reply =
-        ClientCalls.futureUnaryCall(channel.newCall(method(name, request, shape), options), request);
+        ClientCalls.futureUnaryCall(
+            channel.newCall(method(name, request, shape), options), request);
     try {
       try {
         return reply.get();
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
-        return Objects.requireNonNull(Uninterruptibles.getUninterruptibly(reply, LAST_CHANCE.toSeconds(), TimeUnit.SECONDS));
+        return Objects.requireNonNull(
+            Uninterruptibles.getUninterruptibly(reply, LAST_CHANCE.toSeconds(), TimeUnit.SECONDS));
       }
     } catch (TimeoutException e) {
       reply.cancel(true);

@@ -1,25 +1,25 @@
 package dev.podrace.cri;
 
-import java.util.List;
-import java.util.Optional;
-import java.time.Duration;
-import java.util.function.Consumer;
-import java.util.concurrent.ExecutorService;
 import dev.podrace.cri.wire.Wire;
+import dev.podrace.model.pod.Container;
+import dev.podrace.model.pod.ContainerId;
+import dev.podrace.model.pod.HookType;
+import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.Resources;
 import dev.podrace.model.pod.SandboxId;
-import dev.podrace.model.pod.ContainerId;
-import dev.podrace.model.pod.HookType;
-import dev.podrace.model.port.PortException;
-import dev.podrace.model.port.ContainerRuntime;
 import dev.podrace.model.port.ContainerInfo;
 import dev.podrace.model.port.ContainerRecord;
+import dev.podrace.model.port.ContainerRuntime;
+import dev.podrace.model.port.HookResult;
+import dev.podrace.model.port.PortException;
 import dev.podrace.model.port.SandboxInfo;
 import dev.podrace.model.port.SandboxStatus;
-import dev.podrace.model.port.HookResult;
-import dev.podrace.model.pod.Container;
-import dev.podrace.model.pod.Pod;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.function.Consumer;
 
 /** The runtime port over CRI. It lists only what carries this node's mark. */
 final class CriContainers implements ContainerRuntime {
@@ -62,7 +62,8 @@ final class CriContainers implements ContainerRuntime {
             .putAnnotations(Marks.MILLI_CPU, Long.toString(requests.milliCpu()))
             .putAnnotations(Marks.MEMORY, Long.toString(requests.memoryBytes()))
             .putAnnotations(Marks.HOST_NETWORK, Boolean.toString(pod.spec().hostNetwork()));
-    Wire.Id made = cri.call("RunPodSandbox", Wire.RunSandbox.newBuilder().setConfig(config).build(), AN_ID);
+    Wire.Id made =
+        cri.call("RunPodSandbox", Wire.RunSandbox.newBuilder().setConfig(config).build(), AN_ID);
     specs.keep(pod.uid(), whole);
     return new SandboxId(pod.uid(), made.getId());
   }
@@ -107,7 +108,8 @@ final class CriContainers implements ContainerRuntime {
   @Override
   public ContainerId createContainer(SandboxId sandbox, Container container, int attempt) {
     var pod = specs.of(sandbox.pod());
-    SandboxStatus home = inventory.sandbox(sandbox).orElseThrow(() -> new PortException("the sandbox is gone"));
+    SandboxStatus home =
+        inventory.sandbox(sandbox).orElseThrow(() -> new PortException("the sandbox is gone"));
     var config =
         configs
             .container(pod, container.name(), attempt, home.ip().orElse(""))
@@ -119,7 +121,8 @@ final class CriContainers implements ContainerRuntime {
             .setSandbox(sandbox.value())
             .setConfig(config)
             .setSandboxConfig(configs.sandbox(pod, home.info().attempt()));
-    return inventory.containerId(sandbox.pod(), cri.call("CreateContainer", request.build(), AN_ID).getId());
+    return inventory.containerId(
+        sandbox.pod(), cri.call("CreateContainer", request.build(), AN_ID).getId());
   }
 
   @Override
@@ -134,7 +137,8 @@ final class CriContainers implements ContainerRuntime {
   }
 
   @Override
-  public Optional<HookResult> runHook(ContainerId container, HookType type, Optional<Duration> timeout) {
+  public Optional<HookResult> runHook(
+      ContainerId container, HookType type, Optional<Duration> timeout) {
     return hooks.run(container, type, timeout);
   }
 
@@ -143,7 +147,8 @@ final class CriContainers implements ContainerRuntime {
     inventory
         .container(container)
         .map(ContainerRecord::info)
-        .ifPresent(info -> configs.directories().removeLog(container.pod(), info.name(), info.attempt()));
+        .ifPresent(
+            info -> configs.directories().removeLog(container.pod(), info.name(), info.attempt()));
     cri.callIfPresent("RemoveContainer", CriChannel.id(Marks.bare(container)), CriChannel.NOTHING);
     inventory.forget(container);
     stops.forget(container::equals);
@@ -153,7 +158,9 @@ final class CriContainers implements ContainerRuntime {
   @Override
   public List<ContainerInfo> listContainers() {
     List<ContainerInfo> all = inventory.containers(Optional.empty());
-    all.stream().filter(each -> each.state() == ContainerInfo.State.RUNNING).forEach(each -> exits.expectExitOf(each.id()));
+    all.stream()
+        .filter(each -> each.state() == ContainerInfo.State.RUNNING)
+        .forEach(each -> exits.expectExitOf(each.id()));
     return all;
   }
 

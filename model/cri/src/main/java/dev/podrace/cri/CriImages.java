@@ -1,23 +1,25 @@
 package dev.podrace.cri;
 
+import dev.podrace.cri.wire.Wire;
+import dev.podrace.model.pod.PodUid;
+import dev.podrace.model.port.Images;
+import dev.podrace.model.port.PortException;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
-import java.time.Duration;
-import java.util.function.Consumer;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
-import dev.podrace.cri.wire.Wire;
-import dev.podrace.model.pod.PodUid;
-import dev.podrace.model.port.PortException;
-import dev.podrace.model.port.Images;
+import java.util.function.Consumer;
+
 /** The runtime's images. Each pull has a thread, and sends no credentials. */
 final class CriImages implements Images {
   private static final Duration PULL_DEADLINE = Duration.ofMinutes(30);
 
   private final CriChannel cri;
   private final Executor threads;
-  private final Map<Pull, CompletableFuture<Optional<PortException>>> pulls = new ConcurrentHashMap<>();
+  private final Map<Pull, CompletableFuture<Optional<PortException>>> pulls =
+      new ConcurrentHashMap<>();
   private volatile Consumer<PodUid> listener = pod -> {};
 
   private record Pull(PodUid pod, String image) {}

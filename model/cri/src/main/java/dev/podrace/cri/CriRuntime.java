@@ -1,21 +1,21 @@
 package dev.podrace.cri;
 
-import java.util.List;
-import java.util.Optional;
-import java.time.Duration;
-import java.nio.file.Path;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.ScheduledExecutorService;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.podrace.cri.wire.Wire;
 import dev.podrace.kube.node.NodeRuntime;
 import dev.podrace.model.Kubelet;
-import dev.podrace.cri.wire.Wire;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.port.PortException;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
 
 /** A node's runtime behind a CRI socket. It connects when it is first used, and again as needed. */
 public final class CriRuntime implements NodeRuntime, AutoCloseable {
@@ -25,7 +25,8 @@ public final class CriRuntime implements NodeRuntime, AutoCloseable {
       new ThreadFactoryBuilder().setDaemon(true).setNameFormat("podrace-runtime-%d").build();
 
   private final ExecutorService threads = Executors.newCachedThreadPool(DAEMONS);
-  private final ScheduledExecutorService clock = Executors.newSingleThreadScheduledExecutor(DAEMONS);
+  private final ScheduledExecutorService clock =
+      Executors.newSingleThreadScheduledExecutor(DAEMONS);
   private final CriChannel cri;
   private final Marks marks;
   private final Inventory inventory;
@@ -47,9 +48,11 @@ public final class CriRuntime implements NodeRuntime, AutoCloseable {
     PodDirectories directories = new PodDirectories(root, specs);
     Handlers handlers = new Handlers(cri, inventory, specs, nodeIp);
     CriImages images = new CriImages(cri, threads);
-    CriContainers containers = new CriContainers(handlers, new Configs(marks, directories), images, threads);
+    CriContainers containers =
+        new CriContainers(handlers, new Configs(marks, directories), images, threads);
     long period = ExitWatch.PERIOD.toMillis();
-    var unused = clock.scheduleWithFixedDelay(containers.exits(), period, period, TimeUnit.MILLISECONDS);
+    var unused =
+        clock.scheduleWithFixedDelay(containers.exits(), period, period, TimeUnit.MILLISECONDS);
     kubelet.runtime(containers, handlers).images(images).volumes(directories);
   }
 
@@ -71,8 +74,11 @@ public final class CriRuntime implements NodeRuntime, AutoCloseable {
   @Override
   public Optional<String> trouble() {
     try {
-      return cri.call("Status", CriChannel.NOTHING, Wire.Health.getDefaultInstance(), HEALTH_DEADLINE)
-          .getConditions().getAllList().stream()
+      return cri
+          .call("Status", CriChannel.NOTHING, Wire.Health.getDefaultInstance(), HEALTH_DEADLINE)
+          .getConditions()
+          .getAllList()
+          .stream()
           .filter(condition -> NEEDED.contains(condition.getType()) && !condition.getHolds())
           .map(condition -> condition.getType() + " is false: " + condition.getMessage())
           .findFirst();

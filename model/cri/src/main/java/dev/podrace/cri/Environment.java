@@ -1,12 +1,13 @@
 package dev.podrace.cri;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.fabric8.kubernetes.api.model.Container;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.LinkedHashMap;
-import java.util.regex.Pattern;
 import java.util.regex.Matcher;
-import static java.util.Objects.requireNonNullElse;
-import io.fabric8.kubernetes.api.model.Container;
+import java.util.regex.Pattern;
 
 /** A container's variables. {@code $(NAME)} stands for one, and {@code $$} for a dollar sign. */
 final class Environment {
@@ -18,7 +19,8 @@ final class Environment {
   Environment(Container container) {
     container
         .getEnv()
-        .forEach(each -> values.put(each.getName(), expand(requireNonNullElse(each.getValue(), ""))));
+        .forEach(
+            each -> values.put(each.getName(), expand(requireNonNullElse(each.getValue(), ""))));
   }
 
   Map<String, String> values() {
@@ -35,6 +37,8 @@ final class Environment {
         .replaceAll(
             found ->
                 Matcher.quoteReplacement(
-                    found.group(1) == null ? "$" : values.getOrDefault(found.group(1), found.group())));
+                    found.group(1) == null
+                        ? "$"
+                        : values.getOrDefault(found.group(1), found.group())));
   }
 }

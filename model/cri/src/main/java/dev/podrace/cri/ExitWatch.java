@@ -1,11 +1,12 @@
 package dev.podrace.cri;
 
-import java.util.Set;
-import java.util.HashSet;
-import java.time.Duration;
-import java.util.concurrent.ConcurrentHashMap;
 import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.port.PortException;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
 /**
  * Tells of exits sooner than the relist would see them, since not every runtime streams events. It
  * only wakes the relist, so an exit that it misses costs time and nothing else.

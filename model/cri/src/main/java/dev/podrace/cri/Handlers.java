@@ -1,25 +1,27 @@
 package dev.podrace.cri;
 
-import java.util.List;
-import java.util.Optional;
-import java.time.Duration;
-import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podrace.cri.wire.Wire;
 import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.HookType;
 import dev.podrace.model.pod.ProbeType;
 import dev.podrace.model.port.PortException;
 import dev.podrace.model.port.ProbeRunner;
-import static java.util.Objects.requireNonNullElse;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.HTTPGetAction;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import io.fabric8.kubernetes.api.model.LifecycleHandler;
 import io.fabric8.kubernetes.api.model.Probe;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Does what a probe or a hook says, and waits for the outcome. */
-record Handlers(CriChannel cri, Inventory inventory, Specs specs, String nodeIp) implements ProbeRunner {
+record Handlers(CriChannel cri, Inventory inventory, Specs specs, String nodeIp)
+    implements ProbeRunner {
   /** Beyond a command's own timeout, so that the runtime ends it and says so. */
   private static final Duration MARGIN = Duration.ofSeconds(10);
 
@@ -34,21 +36,27 @@ record Handlers(CriChannel cri, Inventory inventory, Specs specs, String nodeIp)
           case READINESS -> spec.getReadinessProbe();
           case LIVENESS -> spec.getLivenessProbe();
         };
-    Duration timeout = Duration.ofSeconds(Math.max(1, requireNonNullElse(probe.getTimeoutSeconds(), 1)));
+    Duration timeout =
+        Duration.ofSeconds(Math.max(1, requireNonNullElse(probe.getTimeoutSeconds(), 1)));
     if (probe.getExec() != null) {
       return exec(id, new Environment(spec).expand(probe.getExec().getCommand()), timeout);
     }
     if (probe.getHttpGet() != null) {
-      return get(id, spec, probe.getHttpGet(), timeout).filter(code -> code >= 200 && code < 400).isPresent();
+      return get(id, spec, probe.getHttpGet(), timeout)
+          .filter(code -> code >= 200 && code < 400)
+          .isPresent();
     }
     var tcp = probe.getTcpSocket();
     return NetworkProbes.connects(host(id, tcp.getHost()), port(spec, tcp.getPort()), timeout);
   }
 
-  boolean hook(ContainerId id, HookType type, Optional<Duration> limit) throws InterruptedException {
+  boolean hook(ContainerId id, HookType type, Optional<Duration> limit)
+      throws InterruptedException {
     Container spec = specOf(id);
     LifecycleHandler hook =
-        type == HookType.POST_START ? spec.getLifecycle().getPostStart() : spec.getLifecycle().getPreStop();
+        type == HookType.POST_START
+            ? spec.getLifecycle().getPostStart()
+            : spec.getLifecycle().getPreStop();
     Duration timeout = limit.orElse(NO_LIMIT);
     if (hook.getSleep() != null) {
       TimeUnit.SECONDS.sleep(hook.getSleep().getSeconds());
@@ -61,9 +69,19 @@ record Handlers(CriChannel cri, Inventory inventory, Specs specs, String nodeIp)
   }
 
   private boolean exec(ContainerId id, List<String> command, Duration timeout) {
-    var exec = Wire.Exec.newBuilder().setId(Marks.bare(id)).addAllCommand(command).setTimeoutSeconds(Math.max(1, timeout.toSeconds()));
+    var exec =
+        Wire.Exec.newBuilder()
+            .setId(Marks.bare(id))
+            .addAllCommand(command)
+            .setTimeoutSeconds(Math.max(1, timeout.toSeconds()));
     try {
-      return cri.call("ExecSync", exec.build(), Wire.ExecResult.getDefaultInstance(), timeout.plus(MARGIN)).getExitCode() == 0;
+      return cri.call(
+                  "ExecSync",
+                  exec.build(),
+                  Wire.ExecResult.getDefaultInstance(),
+                  timeout.plus(MARGIN))
+              .getExitCode()
+          == 0;
     } catch (PortException e) {
       if (CriChannel.timedOut(e)) {
         return false;
@@ -72,8 +90,10 @@ record Handlers(CriChannel cri, Inventory inventory, Specs specs, String nodeIp)
     }
   }
 
-  private Optional<Integer> get(ContainerId id, Container spec, HTTPGetAction action, Duration timeout) {
-    return NetworkProbes.get(host(id, action.getHost()), port(spec, action.getPort()), action, timeout);
+  private Optional<Integer> get(
+      ContainerId id, Container spec, HTTPGetAction action, Duration timeout) {
+    return NetworkProbes.get(
+        host(id, action.getHost()), port(spec, action.getPort()), action, timeout);
   }
 
   private Container specOf(ContainerId id) {

@@ -1,18 +1,19 @@
 package dev.podrace.cri;
 
-import java.util.Map;
-import java.util.Optional;
-import java.time.Duration;
-import java.util.function.Consumer;
-import java.util.function.Predicate;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.ExecutorService;
-import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.HookType;
+import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.port.HookResult;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
 /** Runs each hook of a container once, in the background. */
 final class Hooks {
   private final Handlers handlers;
@@ -39,8 +40,11 @@ final class Hooks {
     Run run = runs.computeIfAbsent(new Key(container, type), key -> begin(key, timeout));
     if (timeout.isPresent()) {
       var unused =
-          run.result().completeOnTimeout(
-                  new HookResult(false, timeout.get()), timeout.get().minus(run.age()).toMillis(), TimeUnit.MILLISECONDS);
+          run.result()
+              .completeOnTimeout(
+                  new HookResult(false, timeout.get()),
+                  timeout.get().minus(run.age()).toMillis(),
+                  TimeUnit.MILLISECONDS);
     }
     return run.result().isDone() ? Optional.of(run.result().join()) : Optional.empty();
   }

@@ -1,34 +1,35 @@
 package dev.podrace.cri;
 
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Comparator;
-import java.time.Instant;
-import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
-import dev.podrace.kube.node.NodeRuntime;
 import dev.podrace.cri.wire.Wire;
-import dev.podrace.model.pod.PodUid;
-import dev.podrace.model.pod.PodName;
-import dev.podrace.model.pod.PodSource;
-import dev.podrace.model.pod.Resources;
-import dev.podrace.model.pod.SandboxId;
-import dev.podrace.model.pod.ContainerId;
-import dev.podrace.model.port.PortException;
-import dev.podrace.model.port.ContainerInfo;
-import dev.podrace.model.port.ContainerRecord;
-import dev.podrace.model.port.SandboxInfo;
-import dev.podrace.model.port.SandboxStatus;
 import dev.podrace.cri.wire.Wire.ContainerQuery;
 import dev.podrace.cri.wire.Wire.ContainerReport;
 import dev.podrace.cri.wire.Wire.SandboxQuery;
+import dev.podrace.kube.node.NodeRuntime;
+import dev.podrace.model.pod.ContainerId;
+import dev.podrace.model.pod.PodName;
+import dev.podrace.model.pod.PodSource;
+import dev.podrace.model.pod.PodUid;
+import dev.podrace.model.pod.Resources;
+import dev.podrace.model.pod.SandboxId;
+import dev.podrace.model.port.ContainerInfo;
+import dev.podrace.model.port.ContainerRecord;
+import dev.podrace.model.port.PortException;
+import dev.podrace.model.port.SandboxInfo;
+import dev.podrace.model.port.SandboxStatus;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** Lists and inspects this node's sandboxes and containers, and remembers what it inspected. */
 final class Inventory {
   private final CriChannel cri;
   private final Marks marks;
-  private final Map<PodUid, Map<ContainerId, ContainerReport.Status>> inspected = new ConcurrentHashMap<>();
+  private final Map<PodUid, Map<ContainerId, ContainerReport.Status>> inspected =
+      new ConcurrentHashMap<>();
   private volatile Wire.@Nullable Version version;
 
   Inventory(CriChannel cri, Marks marks) {
@@ -50,8 +51,13 @@ final class Inventory {
   }
 
   List<SandboxInfo> sandboxes(Optional<PodUid> pod) {
-    var query = SandboxQuery.newBuilder().setFilter(SandboxQuery.Filter.newBuilder().putAllLabels(marks.selector(pod)));
-    return cri.call("ListPodSandbox", query.build(), Wire.SandboxList.getDefaultInstance()).getItemsList().stream()
+    var query =
+        SandboxQuery.newBuilder()
+            .setFilter(SandboxQuery.Filter.newBuilder().putAllLabels(marks.selector(pod)));
+    return cri
+        .call("ListPodSandbox", query.build(), Wire.SandboxList.getDefaultInstance())
+        .getItemsList()
+        .stream()
         .filter(item -> marks.selects(pod, item.getLabelsMap()))
         .sorted(Comparator.comparingLong(Wire.SandboxList.Item::getCreatedAt))
         .map(item -> info(item.getId(), item.getName(), item.getState(), item.getAnnotationsMap()))
@@ -59,15 +65,22 @@ final class Inventory {
   }
 
   Optional<SandboxStatus> sandbox(SandboxId id) {
-    return cri.callIfPresent("PodSandboxStatus", CriChannel.id(id.value()), Wire.SandboxReport.getDefaultInstance())
+    return cri.callIfPresent(
+            "PodSandboxStatus", CriChannel.id(id.value()), Wire.SandboxReport.getDefaultInstance())
         .map(Wire.SandboxReport::getStatus)
         .map(
             status -> {
-              boolean hostNetwork = Boolean.parseBoolean(status.getAnnotationsOrDefault(Marks.HOST_NETWORK, ""));
+              boolean hostNetwork =
+                  Boolean.parseBoolean(status.getAnnotationsOrDefault(Marks.HOST_NETWORK, ""));
               return new SandboxStatus(
-                  info(status.getId(), status.getName(), status.getState(), status.getAnnotationsMap()),
+                  info(
+                      status.getId(),
+                      status.getName(),
+                      status.getState(),
+                      status.getAnnotationsMap()),
                   hostNetwork,
-                  Optional.of(status.getNetwork().getIp()).filter(ip -> !hostNetwork && !ip.isEmpty()));
+                  Optional.of(status.getNetwork().getIp())
+                      .filter(ip -> !hostNetwork && !ip.isEmpty()));
             });
   }
 
@@ -80,21 +93,30 @@ final class Inventory {
     return containers(Optional.empty(), ContainerQuery.Filter.newBuilder().setInState(running));
   }
 
-  private List<ContainerInfo> containers(Optional<PodUid> pod, ContainerQuery.Filter.Builder filter) {
+  private List<ContainerInfo> containers(
+      Optional<PodUid> pod, ContainerQuery.Filter.Builder filter) {
     var query = ContainerQuery.newBuilder().setFilter(filter.putAllLabels(marks.selector(pod)));
-    return cri.call("ListContainers", query.build(), Wire.ContainerList.getDefaultInstance()).getItemsList().stream()
+    return cri
+        .call("ListContainers", query.build(), Wire.ContainerList.getDefaultInstance())
+        .getItemsList()
+        .stream()
         .filter(item -> marks.selects(pod, item.getLabelsMap()))
         .sorted(Comparator.comparingLong(Wire.ContainerList.Item::getCreatedAt))
         .map(
             item -> {
               PodUid uid = new PodUid(item.getLabelsOrDefault(Marks.POD_UID, ""));
-              return info(containerId(uid, item.getId()), item.getSandbox(), item.getName(), item.getState());
+              return info(
+                  containerId(uid, item.getId()),
+                  item.getSandbox(),
+                  item.getName(),
+                  item.getState());
             })
         .toList();
   }
 
   Optional<ContainerRecord> container(ContainerId id) {
-    return cri.callIfPresent("ContainerStatus", CriChannel.id(Marks.bare(id)), ContainerReport.getDefaultInstance())
+    return cri.callIfPresent(
+            "ContainerStatus", CriChannel.id(Marks.bare(id)), ContainerReport.getDefaultInstance())
         .map(ContainerReport::getStatus)
         .map(
             status -> {
@@ -142,12 +164,17 @@ final class Inventory {
 
   private static ContainerRecord record(ContainerId id, ContainerReport.Status status) {
     return new ContainerRecord(
-        info(id, status.getAnnotationsOrDefault(Marks.SANDBOX, ""), status.getName(), status.getState()),
+        info(
+            id,
+            status.getAnnotationsOrDefault(Marks.SANDBOX, ""),
+            status.getName(),
+            status.getState()),
         status.getAnnotationsOrDefault(Marks.IMAGE, ""),
         status.getExitCode());
   }
 
-  private static ContainerInfo info(ContainerId id, String sandbox, Wire.ContainerName name, Wire.ContainerState state) {
+  private static ContainerInfo info(
+      ContainerId id, String sandbox, Wire.ContainerName name, Wire.ContainerState state) {
     return new ContainerInfo(
         id,
         new SandboxId(id.pod(), sandbox),
@@ -161,7 +188,8 @@ final class Inventory {
         });
   }
 
-  private static SandboxInfo info(String id, Wire.SandboxName name, Wire.SandboxState state, Map<String, String> notes) {
+  private static SandboxInfo info(
+      String id, Wire.SandboxName name, Wire.SandboxState state, Map<String, String> notes) {
     return new SandboxInfo(
         new SandboxId(new PodUid(name.getUid()), id),
         new PodName(name.getNamespace(), name.getName()),

@@ -1,10 +1,10 @@
 package dev.podrace.cri;
 
+import dev.podrace.model.pod.ContainerId;
+import dev.podrace.model.pod.PodUid;
+import io.fabric8.kubernetes.api.model.Pod;
 import java.util.Map;
 import java.util.Optional;
-import dev.podrace.model.pod.PodUid;
-import dev.podrace.model.pod.ContainerId;
-import io.fabric8.kubernetes.api.model.Pod;
 
 /** The labels and annotations by which a node knows its own sandboxes and containers again. */
 record Marks(String nodeName) {
@@ -19,10 +19,14 @@ record Marks(String nodeName) {
 
   Map<String, String> labels(Pod pod) {
     return Map.of(
-        NODE, nodeName,
-        POD_UID, pod.getMetadata().getUid(),
-        "io.kubernetes.pod.namespace", pod.getMetadata().getNamespace(),
-        "io.kubernetes.pod.name", pod.getMetadata().getName());
+        NODE,
+        nodeName,
+        POD_UID,
+        pod.getMetadata().getUid(),
+        "io.kubernetes.pod.namespace",
+        pod.getMetadata().getNamespace(),
+        "io.kubernetes.pod.name",
+        pod.getMetadata().getName());
   }
 
   Map<String, String> selector(Optional<PodUid> pod) {

@@ -1,19 +1,20 @@
 package dev.podrace.cri;
 
-import java.util.Map;
-import java.util.Optional;
-import java.time.Duration;
-import java.io.IOException;
-import java.net.URL;
-import java.net.Socket;
-import java.net.Proxy;
-import java.net.InetSocketAddress;
-import java.net.HttpURLConnection;
-import dev.podrace.model.port.PortException;
 import static java.util.Objects.requireNonNullElse;
+
+import dev.podrace.model.port.PortException;
 import io.fabric8.kubernetes.api.model.HTTPGetAction;
+import java.io.IOException;
+import java.net.HttpURLConnection;
+import java.net.InetSocketAddress;
+import java.net.Proxy;
+import java.net.Socket;
+import java.net.URL;
 import java.security.GeneralSecurityException;
 import java.security.cert.X509Certificate;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManager;
@@ -46,7 +47,9 @@ final class NetworkProbes {
           int code = connection.getResponseCode();
           String location = code / 100 == 3 ? connection.getHeaderField("Location") : null;
           URL next = location == null ? null : new URL(url, location);
-          if (next == null || !next.getHost().equals(url.getHost()) || !next.getProtocol().startsWith("http")) {
+          if (next == null
+              || !next.getHost().equals(url.getHost())
+              || !next.getProtocol().startsWith("http")) {
             return Optional.of(code);
           }
           url = next;
@@ -60,16 +63,20 @@ final class NetworkProbes {
     }
   }
 
-  private static HttpURLConnection open(URL url, HTTPGetAction action, Duration timeout) throws IOException {
+  private static HttpURLConnection open(URL url, HTTPGetAction action, Duration timeout)
+      throws IOException {
     HttpURLConnection connection = (HttpURLConnection) url.openConnection(Proxy.NO_PROXY);
     connection.setConnectTimeout(millis(timeout));
     connection.setReadTimeout(millis(timeout));
     connection.setInstanceFollowRedirects(false);
-    action.getHttpHeaders().forEach(header -> connection.addRequestProperty(header.getName(), header.getValue()));
+    action
+        .getHttpHeaders()
+        .forEach(header -> connection.addRequestProperty(header.getName(), header.getValue()));
     Map.of("User-Agent", "kube-probe/podrace", "Accept", "*/*")
         .forEach(
             (name, usual) ->
-                connection.setRequestProperty(name, requireNonNullElse(connection.getRequestProperty(name), usual)));
+                connection.setRequestProperty(
+                    name, requireNonNullElse(connection.getRequestProperty(name), usual)));
     if (connection instanceof HttpsURLConnection secure) {
       try {
         SSLContext context = SSLContext.getInstance("TLS");

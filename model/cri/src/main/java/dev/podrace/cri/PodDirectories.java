@@ -1,25 +1,26 @@
 package dev.podrace.cri;
 
-import java.util.List;
-import java.util.Map;
-import java.util.Comparator;
-import java.util.Arrays;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.util.function.Consumer;
-import java.util.stream.Stream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.port.PortException;
 import dev.podrace.model.port.Volumes;
-import static java.util.Objects.requireNonNullElse;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import io.fabric8.kubernetes.api.model.HostPathVolumeSource;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Volume;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * A node's files: {@code volumes/UID/NAME} for each emptyDir, and {@code pods/UID} for logs and the
@@ -28,7 +29,17 @@ import io.fabric8.kubernetes.api.model.Volume;
 final class PodDirectories implements Volumes {
   private static final int FILE_TYPE_BITS = 0xF000;
   private static final Map<String, Integer> FILE_TYPES =
-      Map.of("Directory", 0x4000, "File", 0x8000, "Socket", 0xC000, "CharDevice", 0x2000, "BlockDevice", 0x6000);
+      Map.of(
+          "Directory",
+          0x4000,
+          "File",
+          0x8000,
+          "Socket",
+          0xC000,
+          "CharDevice",
+          0x2000,
+          "BlockDevice",
+          0x6000);
 
   private final Path volumes;
   private final Path pods;
@@ -124,14 +135,16 @@ final class PodDirectories implements Volumes {
       Files.createFile(path);
     }
     Integer wanted = FILE_TYPES.get(type.replace("OrCreate", ""));
-    if (wanted != null && ((int) Files.getAttribute(path, "unix:mode") & FILE_TYPE_BITS) != wanted) {
+    if (wanted != null
+        && ((int) Files.getAttribute(path, "unix:mode") & FILE_TYPE_BITS) != wanted) {
       throw new PortException("the host path " + path + " is not of the type " + type);
     }
   }
 
   private static void createPrivately(Path directory) throws IOException {
     Files.createDirectories(
-        directory, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        directory,
+        PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
   }
 
   private static Path within(Path parent, String name) {

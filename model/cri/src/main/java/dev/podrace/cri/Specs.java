@@ -1,14 +1,14 @@
 package dev.podrace.cri;
 
-import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Stream;
-import java.util.concurrent.ConcurrentHashMap;
 import dev.podrace.kube.node.NodeRuntime;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.port.PortException;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /** The whole pods. One that has left the config is kept while it has a sandbox, for its hooks. */
 final class Specs {

@@ -1,17 +1,18 @@
 package dev.podrace.cri;
 
+import dev.podrace.cri.wire.Wire;
+import dev.podrace.model.pod.ContainerId;
+import dev.podrace.model.pod.PodUid;
+import dev.podrace.model.port.PortException;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.HashMap;
-import java.util.Collections;
-import java.time.Duration;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.concurrent.Executor;
-import dev.podrace.cri.wire.Wire;
-import dev.podrace.model.pod.PodUid;
-import dev.podrace.model.pod.ContainerId;
-import dev.podrace.model.port.PortException;
+
 /** Splits CRI's stop, which returns only when the container has exited, into a begin and an end. */
 final class Stops {
   private static final Duration LONGEST = Duration.ofDays(365);
@@ -56,9 +57,11 @@ final class Stops {
 
   private void stop(ContainerId container, Duration grace) {
     long seconds = grace.plusMillis(999).toSeconds();
-    var request = Wire.StopContainer.newBuilder().setId(Marks.bare(container)).setTimeoutSeconds(seconds);
+    var request =
+        Wire.StopContainer.newBuilder().setId(Marks.bare(container)).setTimeoutSeconds(seconds);
     try {
-      cri.call("StopContainer", request.build(), CriChannel.NOTHING, grace.plus(CriChannel.DEADLINE));
+      cri.call(
+          "StopContainer", request.build(), CriChannel.NOTHING, grace.plus(CriChannel.DEADLINE));
     } catch (PortException e) {
       if (e.kind() != PortException.Kind.NOT_FOUND) {
         noteFailure(container, e);

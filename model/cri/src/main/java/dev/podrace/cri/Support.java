@@ -1,15 +1,16 @@
 package dev.podrace.cri;
 
-import java.util.List;
-import java.util.Set;
-import java.util.Optional;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
-import java.util.regex.Pattern;
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import static java.util.Objects.requireNonNullElse;
 import io.fabric8.kubernetes.api.model.Pod;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** What a pod may ask of this runtime. It lists what works, so a new field is refused too. */
 final class Support {
@@ -29,7 +30,9 @@ final class Support {
           "volumeMounts\\.((name|mountPath|readOnly)=.*|mountPropagation=None)",
           "terminationMessagePath=/dev/termination-log|terminationMessagePolicy=File",
           "(stdin|stdinOnce|tty|securityContext\\.(privileged|readOnlyRootFilesystem))=false",
-          "(startup|readiness|liveness)Probe\\.(" + ACTION + "|(initialDelay|period|timeout)Seconds=.*|\\w+Threshold=.*)",
+          "(startup|readiness|liveness)Probe\\.("
+              + ACTION
+              + "|(initialDelay|period|timeout)Seconds=.*|\\w+Threshold=.*)",
           "lifecycle\\.(postStart|preStop)\\.(" + ACTION + "|sleep\\..*)");
 
   private static final List<String> OF_POD =
@@ -59,7 +62,10 @@ final class Support {
       return Optional.empty();
     }
     String fields =
-        found.stream().limit(FIELDS_NAMED).map(path -> "spec." + path).collect(Collectors.joining(", "));
+        found.stream()
+            .limit(FIELDS_NAMED)
+            .map(path -> "spec." + path)
+            .collect(Collectors.joining(", "));
     boolean token = found.contains("volumes.projected");
     return Optional.of(
         "This node does not support "
@@ -69,7 +75,10 @@ final class Support {
 
   private static void visit(String path, JsonNode value, Set<String> found) {
     boolean volumeKind = path.matches("volumes\\.(?!name$|hostPath$|emptyDir$)\\w+");
-    if (volumeKind || (value.isValueNode() && !value.isNull() && !WORKS.matcher(path + "=" + value.asText()).matches())) {
+    if (volumeKind
+        || (value.isValueNode()
+            && !value.isNull()
+            && !WORKS.matcher(path + "=" + value.asText()).matches())) {
       found.add(path);
     } else if (value.isArray()) {
       value.forEach(item -> visit(path, item, found));
@@ -78,7 +87,10 @@ final class Support {
           .properties()
           .forEach(
               field ->
-                  visit(path.isEmpty() ? field.getKey() : path + "." + field.getKey(), field.getValue(), found));
+                  visit(
+                      path.isEmpty() ? field.getKey() : path + "." + field.getKey(),
+                      field.getValue(),
+                      found));
     }
   }
 }

@@ -95,29 +95,18 @@ final class CheckCommand implements Callable<Integer> {
       subjects.add(checks);
     }
     for (Path file : new LinkedHashSet<>(files)) {
-      Manifests read =
-          file.toString().equals("-")
-              ? Manifests.read("standard input", console.in())
-              : Manifests.read(file);
+      Manifests read = read(file, console);
       notes.addAll(read.notes());
-      read.pods().forEach(pod -> subjects.add(List.of(check(pod))));
+      read.pods()
+          .forEach(
+              pod -> subjects.add(List.of(Check.of(library.requireSmallEnough(pod), library))));
     }
     return subjects;
   }
 
-  private Check check(Manifests.Entry pod) {
-    int containers = pod.manifest().spec().allContainers().size();
-    if (containers > library.maxContainers()) {
-      throw new BadInput(
-          pod.location()
-              + ": the pod "
-              + pod.manifest().name().name()
-              + " has "
-              + containers
-              + " containers, init containers included, and the most that can be checked is "
-              + library.maxContainers()
-              + ". Leave out those that behave like another.");
-    }
-    return Check.of(pod, library);
+  static Manifests read(Path file, Console console) {
+    return file.toString().equals("-")
+        ? Manifests.read("standard input", console.in())
+        : Manifests.read(file);
   }
 }

@@ -36,9 +36,7 @@ final class ConformOptions {
       }
       return Optional.empty();
     }
-    if (maxStates != null && maxStates < 1) {
-      throw new BadInput("--max-states must be at least 1, not " + maxStates);
-    }
+    SearchOptions.requireLimits(null, maxStates);
     return Optional.of(
         new Conformance(
             profile(kubelet), Objects.requireNonNullElse(maxStates, Conformance.MAX_STATES)));

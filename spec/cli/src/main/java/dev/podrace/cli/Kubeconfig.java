@@ -1,13 +1,14 @@
 package dev.podrace.cli;
 
-import java.nio.file.Path;
-import java.nio.file.Files;
 import static java.util.Objects.requireNonNullElse;
+
 import io.fabric8.kubernetes.api.model.NamedCluster;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.internal.KubeConfigUtils;
+import java.nio.file.Files;
+import java.nio.file.Path;
 
 /** Makes a client from one file. No other file, variable or default has a say in where it leads. */
 final class Kubeconfig {
@@ -40,7 +41,9 @@ final class Kubeconfig {
               .flatMap(
                   context ->
                       parsed.getClusters().stream()
-                          .filter(cluster -> cluster.getName().equals(context.getContext().getCluster())))
+                          .filter(
+                              cluster ->
+                                  cluster.getName().equals(context.getContext().getCluster())))
               .map(NamedCluster::getCluster)
               .anyMatch(cluster -> !requireNonNullElse(cluster.getServer(), "").isBlank());
       if (namesServer) {
@@ -62,7 +65,11 @@ final class Kubeconfig {
     while (cause.getCause() != null) {
       cause = cause.getCause();
     }
-    String why = cause instanceof NullPointerException ? "a part is missing" : String.valueOf(cause.getMessage());
-    return new BadInput(file + ": is not a usable kubeconfig: " + why.lines().findFirst().orElse(""), failure);
+    String why =
+        cause instanceof NullPointerException
+            ? "a part is missing"
+            : String.valueOf(cause.getMessage());
+    return new BadInput(
+        file + ": is not a usable kubeconfig: " + why.lines().findFirst().orElse(""), failure);
   }
 }

@@ -1,5 +1,6 @@
 package dev.podrace.cli;
 
+import dev.podrace.kube.Manifests;
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.spec.check.Race;
 import dev.podrace.spec.check.Rule;
@@ -80,5 +81,21 @@ record Library(
             + hint
             + " For the names, run: "
             + console.command("list"));
+  }
+
+  Manifests.Entry requireSmallEnough(Manifests.Entry pod) {
+    int containers = pod.manifest().spec().allContainers().size();
+    if (containers > maxContainers) {
+      throw new BadInput(
+          pod.location()
+              + ": the pod "
+              + pod.manifest().name().name()
+              + " has "
+              + containers
+              + " containers, init containers included, and the most that can be checked is "
+              + maxContainers
+              + ". Leave out those that behave like another.");
+    }
+    return pod;
   }
 }

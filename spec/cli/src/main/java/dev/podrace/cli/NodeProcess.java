@@ -1,24 +1,25 @@
 package dev.podrace.cli;
 
-import java.util.Optional;
-import java.util.Locale;
-import java.time.Instant;
-import java.io.IOException;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.util.concurrent.CountDownLatch;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import dev.podrace.kube.node.ClusterNode;
-import dev.podrace.model.pod.Resources;
-import dev.podrace.model.pod.PodEvent;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.net.InetAddresses;
 import com.sun.management.OperatingSystemMXBean;
 import com.sun.net.httpserver.HttpServer;
 import dev.podrace.cri.CriRuntime;
+import dev.podrace.kube.node.ClusterNode;
+import dev.podrace.model.pod.PodEvent;
+import dev.podrace.model.pod.Resources;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
 import java.util.logging.Handler;
 import java.util.logging.LogManager;
 import java.util.logging.LogRecord;
@@ -41,11 +42,16 @@ record NodeProcess(NodeCommand options, Console console) {
     KubernetesClient client = Kubeconfig.connect(options.kubeconfig);
     Optional<HttpServer> health = bindHealthPort();
     logToConsole();
-    ClusterNode.Builder builder = ClusterNode.builder(client, name).nodeIp(options.ip).eventListener(this::log);
+    ClusterNode.Builder builder =
+        ClusterNode.builder(client, name).nodeIp(options.ip).eventListener(this::log);
     if (options.manifests != null) {
       builder.staticPods(options.manifests);
     }
-    socket.ifPresent(path -> builder.runtime(new CriRuntime(path, name, options.ip, options.root)).capacity(machine()));
+    socket.ifPresent(
+        path ->
+            builder
+                .runtime(new CriRuntime(path, name, options.ip, options.root))
+                .capacity(machine()));
     ClusterNode node = builder.start();
     health.ifPresent(server -> serve(server, node));
     Runtime.getRuntime().addShutdownHook(new Thread(node::close));
@@ -54,7 +60,8 @@ record NodeProcess(NodeCommand options, Console console) {
 
   private static Path socket(String endpoint) {
     if (!endpoint.startsWith(UNIX + "/")) {
-      throw new BadInput("--container-runtime-endpoint: '" + endpoint + "' must be like unix:///path/to/socket");
+      throw new BadInput(
+          "--container-runtime-endpoint: '" + endpoint + "' must be like unix:///path/to/socket");
     }
     if (!System.getProperty("os.name").equals("Linux")) {
       throw new BadInput("--container-runtime-endpoint: real containers need Linux");
@@ -67,11 +74,17 @@ record NodeProcess(NodeCommand options, Console console) {
       Path kernel = Path.of("/proc/sys/kernel/hostname"); // Java would look the name up in DNS.
       String name = options.name;
       if (name == null) {
-        name = Files.exists(kernel) ? Files.readAllLines(kernel).get(0) : InetAddress.getLocalHost().getHostName();
+        name =
+            Files.exists(kernel)
+                ? Files.readAllLines(kernel).get(0)
+                : InetAddress.getLocalHost().getHostName();
       }
       name = name.strip().toLowerCase(Locale.ROOT);
       if (!name.matches("[a-z0-9]([a-z0-9.-]{0,61}[a-z0-9])?")) {
-        throw new BadInput("'" + name + "' cannot name a node: give --hostname-override up to 63 letters, digits, dots and hyphens");
+        throw new BadInput(
+            "'"
+                + name
+                + "' cannot name a node: give --hostname-override up to 63 letters, digits, dots and hyphens");
       }
       return name;
     } catch (IOException e) {
@@ -93,7 +106,8 @@ record NodeProcess(NodeCommand options, Console console) {
     try {
       return port == 0
           ? Optional.empty()
-          : Optional.of(HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), 0));
+          : Optional.of(
+              HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), 0));
     } catch (IOException e) {
       throw new BadInput("--healthz-port: cannot listen on " + port + ": " + e.getMessage(), e);
     }

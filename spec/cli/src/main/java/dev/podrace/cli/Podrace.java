@@ -40,6 +40,7 @@ public final class Podrace {
             .addSubcommand(new ReplayCommand(library, console))
             .addSubcommand(new AuditCommand(library, console))
             .addSubcommand(new NodeCommand(console))
+            .addSubcommand(new HistoriesCommand(library, console))
             .addSubcommand(new CommandLine.HelpCommand())
             .setExpandAtFiles(false)
             .setColorScheme(CommandLine.Help.defaultColorScheme(CommandLine.Help.Ansi.OFF))

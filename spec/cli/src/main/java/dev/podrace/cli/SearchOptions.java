@@ -54,14 +54,9 @@ final class SearchOptions {
 
   /** Validates the options, and returns those that shape a scenario. */
   Effort effort() {
-    if (budget != null && (budget < 0 || budget > MAX_BUDGET)) {
-      throw new BadInput("--budget must be from 0 to " + MAX_BUDGET + ", but is " + budget);
-    }
+    requireLimits(budget, maxStates);
     if (threads < 1 || threads > MAX_THREADS) {
       throw new BadInput("--threads must be from 1 to " + MAX_THREADS + ", but is " + threads);
-    }
-    if (maxStates != null && maxStates < 1) {
-      throw new BadInput("--max-states must be at least 1, but is " + maxStates);
     }
     Concurrency chosen =
         Json.constant(Concurrency.class, concurrency)
@@ -72,6 +67,15 @@ final class SearchOptions {
                             + concurrency
                             + "'"));
     return new Effort(chosen, budget == null ? OptionalInt.empty() : OptionalInt.of(budget), deep);
+  }
+
+  static void requireLimits(@Nullable Integer budget, @Nullable Long maxStates) {
+    if (budget != null && (budget < 0 || budget > MAX_BUDGET)) {
+      throw new BadInput("--budget must be from 0 to " + MAX_BUDGET + ", but is " + budget);
+    }
+    if (maxStates != null && maxStates < 1) {
+      throw new BadInput("--max-states must be at least 1, but is " + maxStates);
+    }
   }
 
   Outcome run(Check check, Library library, ProgressLine progress) {

@@ -1,0 +1,71 @@
+package dev.podrace.junit;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.podrace.model.pod.PodManifest;
+import dev.podrace.model.pod.PodUid;
+import dev.podrace.spec.history.Update;
+import dev.podrace.spec.node.ExploredNode;
+import dev.podrace.spec.node.WatchedNode;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The pods of an {@link Interleavings}, by the UIDs that the node gives them. */
+final class DeclaredPods {
+  private final Map<PodUid, PodTemplate> templates = new HashMap<>();
+  private final List<PodTemplate> later;
+
+  /** The node holds the running pods and then the later ones, each in the order given. */
+  DeclaredPods(ExploredNode node, List<PodTemplate> running, List<PodTemplate> later) {
+    this.later = later;
+    List<PodTemplate> all = Stream.concat(running.stream(), later.stream()).toList();
+    for (int i = 0; i < all.size(); i++) {
+      templates.put(node.pods.get(i).uid(), all.get(i));
+    }
+  }
+
+  static PodManifest explored(PodTemplate template) {
+    return template.manifest().withSpec(WatchedNode.untimed(template.manifest().spec()));
+  }
+
+  List<Pod> render(List<dev.podrace.model.pod.Pod> pods) {
+    return pods.stream()
+        .sorted(Comparator.comparing(pod -> pod.name()))
+        .map(
+            pod -> {
+              Pod version =
+                  templateOf(pod.uid()).version(pod.uid().value(), Update.Shown.of(pod, false));
+              version.getMetadata().setFinalizers(new ArrayList<>(pod.manifest().finalizers()));
+              return version;
+            })
+        .collect(Collectors.toCollection(ArrayList::new));
+  }
+
+  Duration gracePeriodOf(PodUid uid) {
+    return templateOf(uid).manifest().spec().terminationGracePeriod();
+  }
+
+  PodManifest creatable(Pod pod) {
+    PodManifest wanted = explored(new PodTemplate(pod));
+    if (later.stream().map(DeclaredPods::explored).noneMatch(wanted::equals)) {
+      throw new IllegalArgumentException(
+          "the controller creates a pod "
+              + wanted.name()
+              + " with labels "
+              + wanted.labels()
+              + " that was not declared: give it to mayCreate");
+    }
+    return wanted;
+  }
+
+  private PodTemplate templateOf(PodUid uid) {
+    return requireNonNull(templates.get(uid), "the cluster has never had a pod with this UID");
+  }
+}

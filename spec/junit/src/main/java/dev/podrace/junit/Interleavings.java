@@ -1,0 +1,140 @@
+package dev.podrace.junit;
+
+import dev.podrace.spec.controller.Controller;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every interleaving of a controller that writes with kubelet 1.34, on one node, behind a lagging
+ * cache.
+ *
+ * <pre>{@code
+ * Interleavings.of(oldA, oldB)
+ *     .mayCreate(newA, newB)
+ *     .controller(Rollout::reconcile)
+ *     .always("a member is up", pods -> pods.stream().anyMatch(Rollout::isUp))
+ *     .eventually("all are new", pods -> pods.stream().allMatch(Rollout::isNew))
+ *     .check();
+ * }</pre>
+ *
+ * <p>It is a builder for one thread. Nothing is explored until {@link #check}.
+ */
+public final class Interleavings {
+  private final List<PodTemplate> running;
+  private final List<PodTemplate> later = new ArrayList<>();
+  private final Map<String, Predicate<List<Pod>>> always = new LinkedHashMap<>();
+  private final Map<String, Predicate<List<Pod>>> eventually = new LinkedHashMap<>();
+  private final List<Consumer<Controller>> extensions = new ArrayList<>();
+  private List<Fault> faults = List.of();
+  private int budget;
+  private @Nullable Consumer<Cluster> pass;
+
+  private Interleavings(List<PodTemplate> running) {
+    this.running = running;
+  }
+
+  /**
+   * Starts from these pods, all running, with no faults.
+   *
+   * @throws IllegalArgumentException if a pod is invalid, or two have one name
+   */
+  public static Interleavings of(Pod... pods) {
+    List<PodTemplate> running = Stream.of(pods).map(PodTemplate::new).toList();
+    if (running.stream().map(pod -> pod.manifest().name()).distinct().count() < pods.length) {
+      throw new IllegalArgumentException(
+          "two running pods have one name. Give a replacement to mayCreate");
+    }
+    return new Interleavings(running);
+  }
+
+  /**
+   * Declares pods that the controller may create, each once. One may have the name of a pod that it
+   * replaces.
+   */
+  public Interleavings mayCreate(Pod... pods) {
+    for (Pod pod : pods) {
+      PodTemplate template = new PodTemplate(pod);
+      if (later.stream()
+          .map(DeclaredPods::explored)
+          .anyMatch(DeclaredPods.explored(template)::equals)) {
+        throw new IllegalArgumentException(
+            "the pod "
+                + template.manifest().name()
+                + " is declared twice. Give each that may be created a name or a label of its own");
+      }
+      later.add(template);
+    }
+    return this;
+  }
+
+  /**
+   * Lets up to {@code budget} faults happen, each of any of these kinds, in place of those allowed
+   * so far.
+   */
+  public Interleavings allow(int budget, Fault... faults) {
+    this.budget = Fault.checkedBudget(budget, faults);
+    this.faults = List.of(faults);
+    return this;
+  }
+
+  /**
+   * Sets the controller's pass. It runs whenever its cache changes, and again if it throws a {@code
+   * KubernetesClientException}. It must be deterministic and keep nothing between runs, since it is
+   * run many times over and is stopped at a call by an {@link Error}, which it must let through.
+   */
+  public Interleavings controller(Consumer<Cluster> pass) {
+    if (this.pass != null) {
+      throw new IllegalStateException(
+          "there is a controller already. Add further passes with extend");
+    }
+    this.pass = pass;
+    return this;
+  }
+
+  /**
+   * Adds objects, passes or rules of your own, by the calls through which podrace's own controllers
+   * are checked.
+   */
+  public Interleavings extend(Consumer<Controller> extension) {
+    extensions.add(extension);
+    return this;
+  }
+
+  /** Requires that the API server's pods, listed by name, keep this rule at every moment. */
+  public Interleavings always(String rule, Predicate<List<Pod>> holds) {
+    always.merge(rule, holds, Predicate::and);
+    return this;
+  }
+
+  /**
+   * Requires that, once the faults are over, the API server's pods come to keep this rule for good.
+   */
+  public Interleavings eventually(String rule, Predicate<List<Pod>> holds) {
+    eventually.merge(rule, holds, Predicate::and);
+    return this;
+  }
+
+  /**
+   * Searches every interleaving, and returns the bounds within which all the rules hold.
+   *
+   * @throws AssertionError with the shortest run that breaks a rule, or in which the controller
+   *     throws
+   * @throws IllegalStateException if there is nothing to check, or the search gives no verdict
+   */
+  public List<String> check() {
+    if (pass == null || (always.isEmpty() && eventually.isEmpty() && extensions.isEmpty())) {
+      throw new IllegalStateException(
+          "there is nothing to check: call controller, and always or eventually");
+    }
+    return new InterleavingSearch(
+            running, later, budget, faults, pass, always, eventually, extensions)
+        .run();
+  }
+}
