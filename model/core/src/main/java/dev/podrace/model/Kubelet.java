@@ -6,6 +6,8 @@ import dev.podrace.model.component.Concurrency;
 import dev.podrace.model.control.ManifestDirectory;
 import dev.podrace.model.control.Scripts;
 import dev.podrace.model.control.Workloads;
+import dev.podrace.model.driver.Driver;
+import dev.podrace.model.driver.ManualDriver;
 import dev.podrace.model.driver.Stage;
 import dev.podrace.model.driver.ThreadedDriver;
 import dev.podrace.model.driver.Wakeups;
@@ -35,7 +37,7 @@ import dev.podrace.model.port.ProbeRunner;
 import dev.podrace.model.port.Volumes;
 import dev.podrace.model.shim.ShimRuntime;
 import java.time.Duration;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -51,7 +53,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Kubelet implements AutoCloseable {
   private final Builder settings;
-  private final ThreadedDriver<HostParts> host;
+  private final Driver<HostParts> host;
   private final InMemoryEngine engine;
   private final ManifestSource manifests;
   private final ApiServer api;
@@ -63,11 +65,11 @@ public final class Kubelet implements AutoCloseable {
   private volatile @Nullable Incarnation process;
 
   /** What a restart replaces. */
-  private record Incarnation(ThreadedDriver<KubeletParts> driver, KubeletParts parts) {}
+  private record Incarnation(Driver<KubeletParts> driver, KubeletParts parts) {}
 
   private Kubelet(Builder settings) {
     this.settings = settings;
-    this.host = new ThreadedDriver<>("host", settings.speedUp, Map.of());
+    this.host = settings.driver("host", Map.of());
     this.engine =
         settings.scripts == null
             ? new InMemoryEngine(EngineState.EMPTY, host.wakeups())
@@ -130,6 +132,13 @@ public final class Kubelet implements AutoCloseable {
     return running().parts().health().snapshot();
   }
 
+  /** Has the kubelet read its sources and its runtime now, in the background. */
+  public void poll() {
+    Wakeups<KubeletParts> wakeups = running().driver().wakeups();
+    Wiring.onContainerStopped(wakeups).run();
+    Wiring.onPodsChanged(wakeups).run();
+  }
+
   /** Restarts the kubelet. It forgets all that it knew, and adopts the pods that still run. */
   public synchronized void restart() {
     running().driver().close();
@@ -160,10 +169,9 @@ public final class Kubelet implements AutoCloseable {
   }
 
   private Incarnation launch() {
-    Map<Stage<KubeletParts>, Duration> periodic = new HashMap<>();
+    Map<Stage<KubeletParts>, Duration> periodic = new LinkedHashMap<>();
     Wiring.periodicPasses().forEach(each -> periodic.put(each.pass(), each.period()));
-    ThreadedDriver<KubeletParts> driver =
-        new ThreadedDriver<>("kubelet", settings.speedUp, periodic);
+    Driver<KubeletParts> driver = settings.driver("kubelet", periodic);
     Wakeups<KubeletParts> wakeups = driver.wakeups();
     ContainerRuntime runtime =
         Objects.requireNonNullElse(
@@ -190,6 +198,7 @@ public final class Kubelet implements AutoCloseable {
     private KubeletParts.NodeInfo node = KubeletParts.NodeInfo.DEFAULT;
     private EventRecorder recorder = event -> {};
     private int speedUp = 1;
+    private @Nullable ManualClock clock;
     private @Nullable ApiServer api;
     private @Nullable ManifestSource manifests;
     private @Nullable ContainerRuntime runtime;
@@ -240,6 +249,12 @@ public final class Kubelet implements AutoCloseable {
         throw new IllegalArgumentException("the speed-up must be at least 1, not " + factor);
       }
       speedUp = factor;
+      return this;
+    }
+
+    /** Replaces real time, for the kubelet and the in-memory ports, with a test's clock. */
+    public Builder clock(ManualClock manual) {
+      clock = requireNonNull(manual, "clock");
       return this;
     }
 
@@ -296,7 +311,11 @@ public final class Kubelet implements AutoCloseable {
         throw new IllegalStateException(
             "only the in-memory runtime plays scripts: give one or the other");
       }
+      if (clock != null && speedUp != 1) {
+        throw new IllegalStateException("a manual clock has no speed: give a clock or a speed-up");
+      }
       Builder copy = new Builder();
+      copy.clock = clock;
       copy.scripts = scripts;
       copy.concurrency = concurrency;
       copy.node = node;
@@ -310,6 +329,12 @@ public final class Kubelet implements AutoCloseable {
       copy.images = images;
       copy.volumes = volumes;
       return new Kubelet(copy);
+    }
+
+    private <P> Driver<P> driver(String name, Map<Stage<P>, Duration> periodic) {
+      return clock == null
+          ? new ThreadedDriver<>(name, speedUp, periodic)
+          : new ManualDriver<>(clock.timeline, periodic);
     }
   }
 }

@@ -15,7 +15,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 /**
  * The threads and the clock behind a {@link PassScheduler}. Their number does not grow with pods.
  */
-public final class ThreadedDriver<P> implements AutoCloseable {
+public final class ThreadedDriver<P> implements Driver<P> {
   /** Port calls block, so there are more threads than cores. */
   private static final int SHARED_THREADS = 16;
 
@@ -48,17 +48,16 @@ public final class ThreadedDriver<P> implements AutoCloseable {
             new ScaledAlarms(clock, speedUp));
   }
 
-  /** Returns the wake-ups to hand to the passes. */
+  @Override
   public Wakeups<P> wakeups() {
     return scheduler;
   }
 
-  /** Starts the periodic passes. */
+  @Override
   public void start(P parts) {
     scheduler.start(parts, periodic);
   }
 
-  /** Interrupts the passes, and waits until each has reached the end of its stage. */
   @Override
   public void close() {
     scheduler.stop();

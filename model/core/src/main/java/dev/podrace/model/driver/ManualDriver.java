@@ -1,0 +1,36 @@
+package dev.podrace.model.driver;
+
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** Runs passes one at a time on a {@link Timeline}, which other drivers may share. */
+public final class ManualDriver<P> implements Driver<P> {
+  private final Timeline timeline;
+  private final Map<Stage<P>, Duration> periodic;
+  private final PassScheduler<P> scheduler;
+
+  /** Creates a driver whose periodic passes first run in the map's order. */
+  public ManualDriver(Timeline timeline, Map<Stage<P>, Duration> periodic) {
+    this.timeline = timeline;
+    this.periodic = new LinkedHashMap<>(periodic);
+    this.scheduler =
+        new PassScheduler<>(pass -> task -> timeline.execute(this, task), timeline.alarmsOf(this));
+  }
+
+  @Override
+  public Wakeups<P> wakeups() {
+    return scheduler;
+  }
+
+  @Override
+  public void start(P parts) {
+    scheduler.start(parts, periodic);
+  }
+
+  @Override
+  public void close() {
+    scheduler.stop();
+    timeline.retire(this);
+  }
+}
