@@ -39,6 +39,7 @@ public final class Podrace {
             .addSubcommand(new ExplainCommand(library, console))
             .addSubcommand(new ReplayCommand(library, console))
             .addSubcommand(new AuditCommand(library, console))
+            .addSubcommand(new CompletionCommand(library, console))
             .addSubcommand(new CommandLine.HelpCommand())
             .setExpandAtFiles(false)
             .setColorScheme(CommandLine.Help.defaultColorScheme(CommandLine.Help.Ansi.OFF))
