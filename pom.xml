@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
-         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd"
+         child.project.url.inherit.append.path="false">
   <modelVersion>4.0.0</modelVersion>
 
   <groupId>dev.podrace</groupId>
@@ -10,12 +11,23 @@
 
   <name>podrace</name>
   <description>The kubelet's pod lifecycle as a Java library whose concurrency is checked exhaustively.</description>
+  <url>${podrace.url}</url>
   <licenses>
     <license>
       <name>Apache-2.0</name>
       <url>https://www.apache.org/licenses/LICENSE-2.0</url>
     </license>
   </licenses>
+  <developers>
+    <developer>
+      <name>${podrace.maintainer}</name>
+      <url>${podrace.url}</url>
+    </developer>
+  </developers>
+  <scm child.scm.connection.inherit.append.path="false" child.scm.url.inherit.append.path="false">
+    <connection>scm:git:${podrace.repository}</connection>
+    <url>${podrace.repository}</url>
+  </scm>
 
   <modules>
     <module>model/core</module>
@@ -31,6 +43,12 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone>
+    <!-- A module that has a module-info.java sets this to false. -->
+    <javadoc.onClassPath>true</javadoc.onClassPath>
+    <!-- Maven Central wants these three, and the release profile fails while one is empty. -->
+    <podrace.url/>
+    <podrace.repository/>
+    <podrace.maintainer/>
   </properties>
 
   <dependencyManagement>
@@ -155,6 +173,10 @@
           <version>3.1.4</version>
         </plugin>
         <plugin>
+          <artifactId>maven-deploy-plugin</artifactId>
+          <version>3.1.4</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
@@ -252,6 +274,186 @@
           </execution>
         </executions>
       </plugin>
+      <!-- These three share the install phase, in this order, so that "verify" pays for none. -->
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.4.0</version>
+        <executions>
+          <execution>
+            <phase>install</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <configuration>
+          <doclint>all,-missing</doclint>
+          <!-- What podrace-model exports to podrace's own modules alone. -->
+          <excludePackageNames>*.model.cell:*.model.decision:*.model.driver:*.model.loop:*.model.memory:*.model.neighbour:*.model.neighbour.*:*.model.shim</excludePackageNames>
+          <legacyMode>${javadoc.onClassPath}</legacyMode>
+          <quiet>true</quiet>
+          <notimestamp>true</notimestamp>
+          <detectOfflineLinks>false</detectOfflineLinks>
+          <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>install</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-install</id>
+            <phase>none</phase>
+          </execution>
+          <execution>
+            <id>install-with-sources-and-javadoc</id>
+            <goals>
+              <goal>install</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Compares the public API with that of the commit which podrace.baseline names. -->
+    <profile>
+      <id>compatibility</id>
+      <activation>
+        <property>
+          <name>podrace.baseline</name>
+        </property>
+      </activation>
+      <properties>
+        <baseline.jars>${maven.multiModuleProjectDirectory}/target/baseline</baseline.jars>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.5.1</version>
+            <executions>
+              <execution>
+                <id>build-baseline</id>
+                <phase>post-integration-test</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${maven.multiModuleProjectDirectory}/.ci/build-baseline</executable>
+                  <arguments>
+                    <argument>${podrace.baseline}</argument>
+                    <argument>${baseline.jars}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.27.0</version>
+            <configuration>
+              <oldVersion>
+                <file>
+                  <path>${baseline.jars}/${project.artifactId}.jar</path>
+                </file>
+              </oldVersion>
+              <parameter>
+                <includeModules>
+                  <includeModule>podrace-(model|kube|explorer|junit)</includeModule>
+                </includeModules>
+                <!-- What podrace-model exports to podrace's own modules alone. -->
+                <excludes>
+                  <exclude>dev.podrace.model.cell</exclude>
+                  <exclude>dev.podrace.model.decision</exclude>
+                  <exclude>dev.podrace.model.driver</exclude>
+                  <exclude>dev.podrace.model.loop</exclude>
+                  <exclude>dev.podrace.model.memory</exclude>
+                  <exclude>dev.podrace.model.neighbour</exclude>
+                  <exclude>dev.podrace.model.shim</exclude>
+                </excludes>
+                <onlyModified>true</onlyModified>
+                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+              </parameter>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>verify</phase>
+                <goals>
+                  <goal>cmp</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Refuses a POM that Maven Central would refuse, and signs the artifacts. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-enforcer-plugin</artifactId>
+            <version>3.6.3</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>enforce</goal>
+                </goals>
+                <configuration>
+                  <rules>
+                    <requireReleaseVersion/>
+                    <requireReleaseDeps/>
+                    <requireProperty>
+                      <property>podrace.url</property>
+                      <regex>https://.+</regex>
+                      <regexMessage>Set podrace.url in pom.xml to the project's https address.</regexMessage>
+                    </requireProperty>
+                    <requireProperty>
+                      <property>podrace.repository</property>
+                      <regex>https://.+</regex>
+                      <regexMessage>Set podrace.repository in pom.xml to the Git repository's https address.</regexMessage>
+                    </requireProperty>
+                    <requireProperty>
+                      <property>podrace.maintainer</property>
+                      <regex>.+</regex>
+                      <regexMessage>Set podrace.maintainer in pom.xml to the name of who answers for the release.</regexMessage>
+                    </requireProperty>
+                  </rules>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-gpg-plugin</artifactId>
+            <version>3.2.8</version>
+            <executions>
+              <execution>
+                <phase>install</phase>
+                <goals>
+                  <goal>sign</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -13,6 +13,10 @@
   <name>podrace-model</name>
   <description>The kubelet's pod lifecycle, with in-memory ports and no run-time dependency.</description>
 
+  <properties>
+    <javadoc.onClassPath>false</javadoc.onClassPath>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.awaitility</groupId>

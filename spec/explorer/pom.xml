@@ -12,4 +12,8 @@
   <artifactId>podrace-explorer</artifactId>
   <name>podrace-explorer</name>
   <description>A model checker for plain Java.</description>
+
+  <properties>
+    <javadoc.onClassPath>false</javadoc.onClassPath>
+  </properties>
 </project>

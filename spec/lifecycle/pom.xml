@@ -13,6 +13,10 @@
   <name>podrace-spec</name>
   <description>The rules, scenarios and races of the pod lifecycle.</description>
 
+  <properties>
+    <javadoc.onClassPath>false</javadoc.onClassPath>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.podrace</groupId>
