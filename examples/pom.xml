@@ -11,6 +11,7 @@
 
   <modules>
     <module>network-plugin</module>
+    <module>operator</module>
   </modules>
 
   <properties>
@@ -18,6 +19,15 @@
     <maven.compiler.release>17</maven.compiler.release>
     <podrace.version>0.1.0-SNAPSHOT</podrace.version>
   </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter</artifactId>
+      <version>5.14.5</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
 
   <build>
     <pluginManagement>
@@ -29,6 +39,10 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-surefire-plugin</artifactId>
+          <version>3.6.1</version>
         </plugin>
       </plugins>
     </pluginManagement>
@@ -59,7 +73,7 @@
                 <arg>-Werror</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
-                <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.podrace</arg>
+                <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.podrace -XepOpt:NullAway:ExternalInitAnnotations=io.fabric8.kubernetes.client.server.mock.EnableKubernetesMockClient</arg>
               </compilerArgs>
             </configuration>
           </plugin>
