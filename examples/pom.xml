@@ -73,7 +73,7 @@
                 <arg>-Werror</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
-                <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.podrace -XepOpt:NullAway:ExternalInitAnnotations=io.fabric8.kubernetes.client.server.mock.EnableKubernetesMockClient</arg>
+                <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.podrace -XepOpt:NullAway:ExcludedClassAnnotations=io.fabric8.kubernetes.client.server.mock.EnableKubernetesMockClient</arg>
               </compilerArgs>
             </configuration>
           </plugin>

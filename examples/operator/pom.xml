@@ -10,6 +10,11 @@
 
   <artifactId>operator</artifactId>
 
+  <properties>
+    <!-- The mock server logs every request. -->
+    <maven.test.redirectTestOutputToFile>true</maven.test.redirectTestOutputToFile>
+  </properties>
+
   <dependencyManagement>
     <dependencies>
       <dependency>
