@@ -15,6 +15,8 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <!-- Its results are read through internal classes, which another version may change. -->
+    <jcstress.version>0.16</jcstress.version>
     <stress.jit>-XX:TieredStopAtLevel=1</stress.jit>
   </properties>
 
@@ -22,6 +24,31 @@
     <dependency>
       <groupId>dev.podrace</groupId>
       <artifactId>podrace-model</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.openjdk.jcstress</groupId>
+      <artifactId>jcstress-core</artifactId>
+      <version>${jcstress.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.podrace</groupId>
+      <artifactId>podrace-spec</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.podrace</groupId>
+      <artifactId>podrace-cli</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -59,6 +86,23 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <annotationProcessorPaths combine.children="append">
+                <path>
+                  <groupId>org.openjdk.jcstress</groupId>
+                  <artifactId>jcstress-core</artifactId>
+                  <version>${jcstress.version}</version>
+                </path>
+              </annotationProcessorPaths>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <!-- Each check instruments its classes anew, so C2's work would be thrown away.
@@ -71,4 +115,31 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>nightly</id>
+      <properties>
+        <!-- The checks run long enough to gain from C2. -->
+        <stress.jit>-XX:+TieredCompilation</stress.jit>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <!-- A -D on the command line still wins. -->
+              <systemPropertyVariables>
+                <stress.effort>10</stress.effort>
+                <stress.allCompilers>true</stress.allCompilers>
+                <stress.jcstressMillis>1000</stress.jcstressMillis>
+                <stress.deep>true</stress.deep>
+                <stress.soakMinutes>60</stress.soakMinutes>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

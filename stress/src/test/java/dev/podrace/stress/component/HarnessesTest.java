@@ -30,12 +30,7 @@ final class HarnessesTest {
 
   @Test
   void everyComponentHasAHarness() {
-    List<String> components =
-        Model.CLASSES.stream()
-            .filter(type -> type.isInterface() && type.isAssignableTo(Component.class))
-            .filter(type -> !type.isEquivalentTo(Component.class))
-            .map(JavaClass::getName)
-            .toList();
+    List<String> components = Model.components().stream().map(JavaClass::getName).toList();
 
     assertThat(Harnesses.ALL.stream().map(harness -> harness.type().getName()))
         .as("the types of the harnesses")

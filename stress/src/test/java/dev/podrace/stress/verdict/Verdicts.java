@@ -14,9 +14,10 @@ import org.junit.jupiter.api.extension.ParameterResolver;
 /** The results of a whole run, of any tool. When the run ends they are saved and printed. */
 public final class Verdicts implements AutoCloseable {
   /** Where a run leaves its files. */
-  public static final Path OUTPUT = Path.of(System.getProperty("stress.output", "target"));
+  public static final Path OUTPUT =
+      Path.of(System.getProperty("stress.output", "target")).toAbsolutePath();
 
-  private static final String ROW = "%-52s %-9s %-10s %-10s %7s%n";
+  private static final String ROW = "%-52s %-9s %-10s %-10s %9s%n";
 
   /** Hands the run's one instance to each test that has a parameter of this type. */
   public static final class Resolver implements ParameterResolver {
@@ -47,6 +48,9 @@ public final class Verdicts implements AutoCloseable {
 
   @Override
   public synchronized void close() throws IOException {
+    if (results.isEmpty()) {
+      return; // Only listed, not run: an earlier run's file is worth more.
+    }
     results.sort(Comparator.comparing(Result::test).thenComparing(Result::variant));
     save(OUTPUT.resolve("verdicts.json"));
     StringBuilder table =

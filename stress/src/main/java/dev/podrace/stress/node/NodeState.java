@@ -1,0 +1,34 @@
+package dev.podrace.stress.node;
+
+import dev.podrace.model.component.Concurrency;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** The state of each part of a node, by the part's name. */
+public record NodeState(Map<String, Object> parts) {
+  /** A node on which nothing has happened. */
+  public static final NodeState EMPTY = new NodeState(Map.of());
+
+  /** Returns one part's state. */
+  @SuppressWarnings("unchecked") // Each state is stored under the name of the part that gave it.
+  public <S> S of(Part<?, S> part) {
+    return (S) parts.getOrDefault(part.name(), part.initial());
+  }
+
+  /** Returns the source of the shipped objects in this state. */
+  public TestNode.Source restoredAs(Concurrency concurrency) {
+    return new TestNode.Source() {
+      @Override
+      public <I, S> I objectOf(Part<I, S> part) {
+        return part.restore().apply(concurrency, of(part));
+      }
+    };
+  }
+
+  /** Returns the state that a script leaves, on one thread. */
+  public NodeState after(Consumer<TestNode> script) {
+    TestNode node = new TestNode(restoredAs(Concurrency.LOCK_FREE));
+    script.accept(node);
+    return node.snapshot();
+  }
+}
