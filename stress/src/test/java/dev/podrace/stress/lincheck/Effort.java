@@ -5,7 +5,7 @@ import java.util.Random;
 /** The system properties that say how hard to look, and where. */
 public final class Effort {
   private static final int FACTOR = Integer.parseInt(System.getProperty("stress.effort", "1"));
-  private static final long SEED = Long.parseLong(System.getProperty("stress.seed", "1"));
+  public static final long SEED = Long.parseLong(System.getProperty("stress.seed", "1"));
 
   private Effort() {}
 

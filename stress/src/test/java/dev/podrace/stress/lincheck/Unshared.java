@@ -16,8 +16,10 @@ import org.jetbrains.lincheck.datastructures.ManagedStrategyGuarantee;
 public final class Unshared {
   /** The model's immutable values and pure decisions. An architecture rule keeps them so. */
   private static final String VALUES =
-      "dev\\.podrace\\.model\\.(pod\\..*|.*\\.(Lists|Change|Leases|PodStatuses"
-          + "|RuntimeStatus|PodWorker|PodBackOff|NodeInfo|StoredStatus))([.$].*)?";
+      "dev\\.podrace\\.model\\.(pod\\..*|decision\\..*|.*\\.(Lists|Change|Leases|PodStatuses"
+          + "|RuntimeStatus|PodWorker|PodBackOff|NodeInfo|StoredStatus|Observation"
+          + "|EngineState|Contents|Watched|SandboxStatus|SandboxInfo|ContainerInfo|ContainerRecord"
+          + "|CachedStatus))([.$].*)?";
 
   /** By prefix: the JDK's immutable collections, and what iterating over the model's map uses. */
   private static final List<String> COLLECTIONS =
@@ -75,7 +77,9 @@ public final class Unshared {
         forClasses((String name) -> name.startsWith(PersistentMap.class.getName()))
             .methods(MAP_READS::contains)
             .ignore(),
-        forClasses(Bridge.Checked.class.getCanonicalName()).methods("unobserved").ignore(),
+        forClasses((String name) -> name.startsWith("dev.podrace.stress."))
+            .methods("unobserved")
+            .ignore(),
         forClasses(Twin.class.getName()).methods("tryOnCopy").ignore());
   }
 }
