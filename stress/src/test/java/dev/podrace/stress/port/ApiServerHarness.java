@@ -2,6 +2,7 @@ package dev.podrace.stress.port;
 
 import static dev.podrace.stress.lincheck.Scenario.FRESH;
 import static dev.podrace.stress.lincheck.Scenario.given;
+import static dev.podrace.stress.port.Refusals.orRefusal;
 
 import dev.podrace.model.memory.InMemoryApiServer;
 import dev.podrace.model.pod.Container;
@@ -21,8 +22,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /** Pod A's first UID is {@code a-1}, so calls with it meet the precondition once A is replaced. */
 final class ApiServerHarness {
@@ -34,12 +33,14 @@ final class ApiServerHarness {
   static final PortHarness<ApiServer> HARNESS =
       PortHarness.of(
           "InMemoryApiServer",
+          ApiServer.class,
           InMemoryApiServer::new,
           InMemoryApiServer::snapshot,
           InMemoryApiServer.Contents.EMPTY,
           Specification::new,
           calls(),
-          Stream.of(
+          PortHarness.each(
+              List.of(
                   FRESH.race("create a", "create a"),
                   FRESH.race("create a", "mirror b"),
                   given("create a").race("fail a", "delete a"),
@@ -47,9 +48,8 @@ final class ApiServerHarness {
                   given("create a").race("force a", "create a"),
                   given("create a", "force a").race("create a", "fail a"),
                   given("create a").race("delete a", "get a"),
-                  given("create a").race("force a", "list"))
-              .map(pair -> pair.then("list"))
-              .toList());
+                  given("create a").race("force a", "list")),
+              "list"));
 
   private ApiServerHarness() {}
 
@@ -68,20 +68,7 @@ final class ApiServerHarness {
   }
 
   private static Object delete(ApiServer api, Duration grace) {
-    return orRefusal(
-        () -> {
-          api.deletePod(FIRST.name(), UID, grace);
-          return "accepted";
-        });
-  }
-
-  /** Lincheck would compare only the exception's class. */
-  private static Object orRefusal(Supplier<?> request) {
-    try {
-      return request.get();
-    } catch (PortException e) {
-      return e.kind();
-    }
+    return Refusals.acceptance(() -> api.deletePod(FIRST.name(), UID, grace));
   }
 
   private static final class Specification implements ApiServer {

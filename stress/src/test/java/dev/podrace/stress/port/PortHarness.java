@@ -11,9 +11,16 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** All that the checks need to know of an in-memory port. Its twin has dropped the monitor. */
-record PortHarness<P>(String name, Check<P> shipped, Check<P> twin, List<Scenario> pairs) {
+record PortHarness<P>(
+    String name,
+    Class<P> type,
+    Supplier<P> fresh,
+    Check<P> shipped,
+    Check<P> twin,
+    List<Scenario> pairs) {
   static <P, I extends P, S> PortHarness<P> of(
       String name,
+      Class<P> type,
       Function<S, I> restore,
       Function<I, S> snapshot,
       S initial,
@@ -28,9 +35,16 @@ record PortHarness<P>(String name, Check<P> shipped, Check<P> twin, List<Scenari
         };
     return new PortHarness<>(
         name,
+        type,
+        () -> restore.apply(initial),
         new Check<>(calls, () -> Subject.<P>of(restore.apply(initial)), specified),
         new Check<>(calls, twin, specified),
         pairs);
+  }
+
+  /** Follows each pair with these calls, since a lost write shows only to whoever looks. */
+  static List<Scenario> each(List<Scenario> pairs, String... looks) {
+    return pairs.stream().map(pair -> pair.then(looks)).toList();
   }
 
   @Override

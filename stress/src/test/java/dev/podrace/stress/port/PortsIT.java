@@ -8,7 +8,6 @@ import dev.podrace.stress.lincheck.Outcome;
 import dev.podrace.stress.lincheck.Twin;
 import dev.podrace.stress.verdict.Result;
 import dev.podrace.stress.verdict.Verdicts;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -27,12 +26,8 @@ final class PortsIT {
     this.verdicts = verdicts;
   }
 
-  static Stream<PortHarness<?>> ports() {
-    return Stream.of(ApiServerHarness.HARNESS, VolumesHarness.HARNESS);
-  }
-
   @ParameterizedTest
-  @MethodSource("ports")
+  @MethodSource(PortHarnesses.EACH)
   void everyInterleavingOfEachPairIsLinearizable(PortHarness<?> port) {
     Outcome outcome = port.shipped().run(Check.Mode.MODEL, port.pairs(), PAIR_RUNS);
 
@@ -41,7 +36,7 @@ final class PortsIT {
   }
 
   @ParameterizedTest
-  @MethodSource("ports")
+  @MethodSource(PortHarnesses.EACH)
   void realThreadsGiveLinearizableResults(PortHarness<?> port) {
     Outcome outcome =
         port.shipped().run(Check.Mode.STRESS, port.pairs(), Effort.times(STRESS_RUNS));
@@ -51,7 +46,7 @@ final class PortsIT {
   }
 
   @ParameterizedTest
-  @MethodSource("ports")
+  @MethodSource(PortHarnesses.EACH)
   void theTwinIsCaught(PortHarness<?> port) {
     Outcome outcome = port.twin().run(Check.Mode.MODEL, port.pairs(), PAIR_RUNS);
 

@@ -3,39 +3,39 @@ package dev.podrace.stress.port;
 import static dev.podrace.stress.lincheck.Scenario.FRESH;
 import static dev.podrace.stress.lincheck.Scenario.given;
 
-import dev.podrace.model.driver.Stage;
-import dev.podrace.model.driver.Wakeups;
-import dev.podrace.model.memory.HostParts;
 import dev.podrace.model.memory.InMemoryVolumes;
 import dev.podrace.model.memory.VolumeHost;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.stress.lincheck.Calls;
-import java.time.Duration;
+import dev.podrace.stress.node.IdleHost;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 final class VolumesHarness {
   static final PortHarness<VolumeHost> HARNESS =
       PortHarness.<VolumeHost, InMemoryVolumes, Map<PodUid, VolumeHost.Mount>>of(
           "InMemoryVolumes",
+          VolumeHost.class,
           mounts -> new InMemoryVolumes(mounts, new IdleHost()),
           InMemoryVolumes::snapshot,
           Map.of(),
           Specification::new,
           calls(),
-          Stream.of(
+          PortHarness.each(
+              List.of(
                   FRESH.race("mount a", "mount b"),
                   FRESH.race("mount a", "unmount a"),
                   given("mount a").race("settle a", "unmount a"),
                   given("mount a", "unmount a").race("settle a", "mount a"),
-                  given("mount a", "unmount a").race("settle a", "list"))
-              .map(pair -> pair.then("list", "settle a", "list", "mount a"))
-              .toList());
+                  given("mount a", "unmount a").race("settle a", "list")),
+              "list",
+              "settle a",
+              "list",
+              "mount a"));
 
   private VolumesHarness() {}
 
@@ -48,21 +48,6 @@ final class VolumesHarness {
           .tell("settle " + uid, volumes -> volumes.settle(uid));
     }
     return calls.ask("list", VolumeHost::podsWithMounts);
-  }
-
-  /** The scenarios settle operations themselves. */
-  private static final class IdleHost implements Wakeups<HostParts> {
-    @Override
-    public void wake(Stage<HostParts> pass) {}
-
-    @Override
-    public void wakeWithin(Duration delay, Stage<HostParts> pass) {}
-
-    @Override
-    public void armTimer(Duration duration, Stage<HostParts> pass) {}
-
-    @Override
-    public void cancelTimer(Stage<HostParts> pass) {}
   }
 
   private static final class Specification implements VolumeHost {

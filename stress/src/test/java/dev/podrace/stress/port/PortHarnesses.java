@@ -1,0 +1,28 @@
+package dev.podrace.stress.port;
+
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The harness of every in-memory port. */
+final class PortHarnesses {
+  static final String EACH = "dev.podrace.stress.port.PortHarnesses#selected";
+
+  static final List<PortHarness<?>> ALL =
+      List.of(
+          ApiServerHarness.HARNESS,
+          VolumesHarness.HARNESS,
+          ManifestsHarness.HARNESS,
+          ClusterHarness.HARNESS,
+          ObjectsHarness.HARNESS,
+          OperatorHarness.HARNESS,
+          ServicesHarness.HARNESS,
+          CloudHarness.HARNESS);
+
+  private PortHarnesses() {}
+
+  /** Returns those whose name matches the regular expression {@code stress.only}, if it is set. */
+  static Stream<PortHarness<?>> selected() {
+    String only = System.getProperty("stress.only", ".*");
+    return ALL.stream().filter(harness -> harness.name().matches(only));
+  }
+}
