@@ -239,4 +239,24 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- Raises every budget. The module stress has a profile of this name too. -->
+      <id>nightly</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <podrace.seeds>100000</podrace.seeds>
+                <podrace.spinSeeds>1200</podrace.spinSeeds>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

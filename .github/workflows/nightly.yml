@@ -1,0 +1,63 @@
+name: Nightly
+
+on:
+  schedule:
+    - cron: '17 2 * * *'
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  stress:
+    strategy:
+      fail-fast: false
+      matrix:
+        runner: [ubuntu-24.04, ubuntu-24.04-arm]
+        java: [17, 25]
+        shard: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12]
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 120
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-java@v4
+        with:
+          distribution: temurin
+          java-version: ${{ matrix.java }}
+          cache: maven
+      # The run's id is the seed, so that each night draws other scenarios.
+      - run: .ci/nightly --shard ${{ matrix.shard }}/12 -Dstress.seed=${{ github.run_id }}
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: stress-${{ matrix.runner }}-jdk${{ matrix.java }}-${{ matrix.shard }}
+          path: |
+            stress/target/verdicts.json
+            stress/target/*.log
+            stress/target/*-reports/
+            stress/target/jcstress-*/
+
+  others:
+    strategy:
+      fail-fast: false
+      matrix:
+        runner: [ubuntu-24.04, ubuntu-24.04-arm]
+        java: [17, 25]
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 120
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-java@v4
+        with:
+          distribution: temurin
+          java-version: ${{ matrix.java }}
+          cache: maven
+      - run: sudo apt-get update -qq && sudo apt-get install -y -qq spin gcc libc6-dev
+      - run: .ci/nightly --others
+        env:
+          PODRACE_REQUIRE_SPIN: '1'
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: others-${{ matrix.runner }}-jdk${{ matrix.java }}
+          path: '**/target/*-reports/'

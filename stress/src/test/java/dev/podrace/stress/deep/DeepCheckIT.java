@@ -1,0 +1,30 @@
+package dev.podrace.stress.deep;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.podrace.stress.process.ChildJvm;
+import dev.podrace.stress.shard.Shard;
+import dev.podrace.stress.verdict.Verdicts;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ArgumentsSource;
+
+/** Runs {@code podrace check --deep} as a user would. An incomplete search fails. */
+@EnabledIfSystemProperty(named = "stress.deep", matches = "true", disabledReason = "nightly only")
+final class DeepCheckIT {
+  @ParameterizedTest
+  @ArgumentsSource(Shard.Batches.class)
+  void everyRaceAndSurveyHasItsVerdictWithOneDisturbanceMore(Shard batch) throws Exception {
+    Path log = Verdicts.OUTPUT.resolve("check-deep-" + batch.index() + ".log");
+    String command =
+        "-XX:+UseParallelGC -XX:MaxRAMPercentage=70 dev.podrace.cli.Podrace check --deep --shard "
+            + batch;
+
+    int status = ChildJvm.run(List.of(command.split(" ", -1)), Verdicts.OUTPUT, log);
+
+    assertThat(status).as("the exit status after%n%s", Files.readString(log)).isZero();
+  }
+}
