@@ -77,8 +77,13 @@ public final class InMemoryEngine implements ProcessHost {
 
   @Override
   public synchronized void stopSandbox(SandboxId sandbox) {
-    state.sandbox(sandbox).ifPresent(found -> replace(found.running(false)));
-    exit(sandbox.pod(), each -> each.info().sandbox().equals(sandbox), KILLED);
+    EngineState stopped =
+        state.withSandboxes(
+            sandbox.pod(),
+            all ->
+                Lists.replace(
+                    all, each -> each.info().id().equals(sandbox), each -> each.running(false)));
+    exit(stopped, sandbox.pod(), each -> each.info().sandbox().equals(sandbox), KILLED);
   }
 
   @Override
@@ -229,18 +234,18 @@ public final class InMemoryEngine implements ProcessHost {
 
   @Override
   public synchronized boolean exit(PodUid pod, String container, int exitCode) {
-    return exit(pod, named(container), exitCode);
+    return exit(state, pod, named(container), exitCode);
   }
 
   @Override
   public synchronized boolean setProbeResult(
       PodUid pod, String container, ProbeType type, boolean passes) {
-    return change(pod, named(container), each -> each.withProbeResult(type, passes));
+    return change(state, pod, named(container), each -> each.withProbeResult(type, passes));
   }
 
   @Override
   public synchronized boolean ignoreStopSignal(PodUid pod, String container) {
-    return change(pod, named(container), Instance::ignoringStop);
+    return change(state, pod, named(container), Instance::ignoringStop);
   }
 
   @Override
@@ -254,7 +259,7 @@ public final class InMemoryEngine implements ProcessHost {
   public synchronized Optional<Duration> react(PodUid pod, String container) {
     Predicate<Instance> ends =
         each -> runsToCompletion(each) || (each.stopping().isPresent() && !each.ignoresStop());
-    exit(pod, named(container).and(ends), 0);
+    exit(state, pod, named(container).and(ends), 0);
     return stopPeriod(pod, container);
   }
 
@@ -265,23 +270,27 @@ public final class InMemoryEngine implements ProcessHost {
 
   @Override
   public synchronized void killIfStopping(PodUid pod, String container) {
-    exit(pod, named(container).and(each -> each.stopping().isPresent()), KILLED);
+    exit(state, pod, named(container).and(each -> each.stopping().isPresent()), KILLED);
   }
 
-  private boolean exit(PodUid pod, Predicate<Instance> which, int exitCode) {
-    boolean any = change(pod, which, each -> each.in(State.EXITED, exitCode));
+  private boolean exit(EngineState from, PodUid pod, Predicate<Instance> which, int exitCode) {
+    boolean any = change(from, pod, which, each -> each.in(State.EXITED, exitCode));
     if (any) {
       listener.run();
     }
     return any;
   }
 
-  /** Changes the running containers that match, and says whether there were any. */
-  private boolean change(PodUid pod, Predicate<Instance> which, UnaryOperator<Instance> how) {
-    List<Instance> matching =
-        state.of(pod).containers().stream().filter(Instance::isRunning).filter(which).toList();
-    matching.forEach(each -> replace(how.apply(each)));
-    return !matching.isEmpty();
+  /**
+   * Stores {@code from} with its running containers that match changed, and says whether there were
+   * any. It is one write, since readers take no lock.
+   */
+  private boolean change(
+      EngineState from, PodUid pod, Predicate<Instance> which, UnaryOperator<Instance> how) {
+    Predicate<Instance> matches = each -> each.isRunning() && which.test(each);
+    boolean any = from.of(pod).containers().stream().anyMatch(matches);
+    state = any ? from.withContainers(pod, all -> Lists.replace(all, matches, how)) : from;
+    return any;
   }
 
   private void replace(Sandbox next) {
