@@ -41,7 +41,7 @@ public record PodBackOff(
   PodBackOff afterExit(String name, ContainerId exited) {
     BackOff known = containers.get(name);
     BackOff next = known == null ? new BackOff(exited, 0, false) : known.after(exited);
-    return next.waiting()
+    return next.waiting() && !next.equals(known)
         ? with(name, next).afterError(name, StartError.CRASH_LOOP_BACK_OFF)
         : with(name, next);
   }
