@@ -14,7 +14,6 @@ import dev.podrace.model.status.StatusStore;
 import dev.podrace.model.status.StoredStatus;
 import dev.podrace.stress.node.TestNode;
 import dev.podrace.stress.node.Web;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.openjdk.jcstress.annotations.Actor;
@@ -36,7 +35,12 @@ import org.openjdk.jcstress.infra.results.LL_Result;
 public class PhaseAndReady extends Sample {
   private static final Map<PodUid, StoredStatus> READY = ready();
   private static final Observation KILLED =
-      new Observation(Web.inspectedIn(Web.CRASHED), Optional.empty(), List.of(), true, true);
+      new Observation(
+          Web.inspectedIn(Web.CRASHED),
+          Optional.empty(),
+          Map.of(),
+          true,
+          Observation.Ending.KILLED);
 
   private final StatusStore statuses = StatusStore.create(concurrency, READY);
 

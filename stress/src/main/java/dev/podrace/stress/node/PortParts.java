@@ -3,6 +3,7 @@ package dev.podrace.stress.node;
 import dev.podrace.model.memory.EngineState;
 import dev.podrace.model.memory.InMemoryApiServer;
 import dev.podrace.model.memory.InMemoryEngine;
+import dev.podrace.model.memory.InMemoryImages;
 import dev.podrace.model.memory.InMemoryManifests;
 import dev.podrace.model.memory.InMemoryVolumes;
 import dev.podrace.model.memory.PoolNetworkPlugin;
@@ -14,6 +15,7 @@ import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodName;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.port.ApiServer;
+import dev.podrace.model.port.Images;
 import dev.podrace.model.port.ManifestSource;
 import dev.podrace.model.port.NetworkPlugin;
 import java.util.Map;
@@ -40,6 +42,13 @@ final class PortParts {
           EngineState.EMPTY,
           (any, state) -> new InMemoryEngine(state, new IdleHost()),
           engine -> ((InMemoryEngine) engine).snapshot());
+
+  static final Part<Images, InMemoryImages.Contents> IMAGES =
+      new Part<>(
+          Images.class,
+          InMemoryImages.Contents.ALL_PRESENT,
+          (any, contents) -> new InMemoryImages(contents, new IdleHost()),
+          images -> ((InMemoryImages) images).snapshot());
 
   static final Part<VolumeHost, Map<PodUid, VolumeHost.Mount>> VOLUMES =
       new Part<>(

@@ -13,6 +13,7 @@ import dev.podrace.model.network.NetworkReadiness;
 import dev.podrace.model.pleg.PodCache;
 import dev.podrace.model.port.ApiServer;
 import dev.podrace.model.port.ContainerRuntime;
+import dev.podrace.model.port.Images;
 import dev.podrace.model.port.ManifestSource;
 import dev.podrace.model.port.NetworkPlugin;
 import dev.podrace.model.prober.ProbeResults;
@@ -58,6 +59,7 @@ public final class TestNode {
   public final ApiServer api;
   public final ManifestSource manifests;
   public final ProcessHost engine;
+  public final Images images;
   public final VolumeHost volumes;
   public final NetworkPlugin plugin;
   public final ContainerRuntime runtime;
@@ -80,6 +82,7 @@ public final class TestNode {
     api = take(source, PortParts.API);
     manifests = take(source, PortParts.MANIFESTS);
     engine = take(source, PortParts.ENGINE);
+    images = take(source, PortParts.IMAGES);
     volumes = take(source, PortParts.VOLUMES);
     plugin = take(source, PortParts.PLUGIN);
     runtime = new ShimRuntime(engine, plugin, readiness);
@@ -97,7 +100,7 @@ public final class TestNode {
             probeResults,
             slots,
             health,
-            new KubeletParts.Ports(api, manifests, runtime, volumes, engine, signals),
+            new KubeletParts.Ports(api, manifests, runtime, images, volumes, engine, signals),
             KubeletParts.NodeInfo.DEFAULT,
             signals);
     Stage<KubeletParts> stage = pass;

@@ -20,6 +20,7 @@ import dev.podrace.model.prober.ProbeKey;
 import dev.podrace.model.status.Observation;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 
 /** One pod, and the points in its life at which races begin. The shipped passes lead to each. */
 public final class Web {
@@ -64,7 +65,7 @@ public final class Web {
 
   /** Returns what the worker reports of an inspection while the pod should run. */
   public static Observation observationOf(RuntimeStatus status) {
-    return new Observation(status, status.podIp(), List.of(), false, false);
+    return new Observation(status, status.podIp(), Map.of(), false, Observation.Ending.NONE);
   }
 
   private static NodeState after(NodeState start, List<Stage<KubeletParts>> passes) {

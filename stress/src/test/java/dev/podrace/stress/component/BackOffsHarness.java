@@ -13,7 +13,9 @@ import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.worker.BackOff;
 import dev.podrace.model.worker.BackOffs;
+import dev.podrace.model.worker.FailedStart;
 import dev.podrace.model.worker.PodBackOff;
+import dev.podrace.model.worker.StartError;
 import dev.podrace.stress.lincheck.Calls;
 import dev.podrace.stress.lincheck.Twin;
 import java.time.Duration;
@@ -40,6 +42,9 @@ final class BackOffsHarness {
               given("exit a1").race("exit a2", "reset a"),
               given("exit a1", "exit a2").race("end wait a", "hold sandbox a"),
               given("exit a1", "exit a2").race("end wait a", "waiting a"),
+              given("fail pull a").race("fail pull a", "clear error a"),
+              given("fail pull a").race("end wait a", "is pull held a"),
+              given("fail pull a").race("fail run a", "errors a"),
               given("hold sandbox a").race("remove a", "is sandbox held a")));
 
   private BackOffsHarness() {}
@@ -50,6 +55,11 @@ final class BackOffsHarness {
         .ask("exit a2", table -> table.countExit(APP, A2))
         .ask("exit b1", table -> table.countExit(APP, B1))
         .ask("waiting a", table -> table.waitingContainers(A))
+        .ask("fail pull a", table -> table.countFailedPull(A, APP))
+        .ask("is pull held a", table -> table.isPullWaiting(A, APP))
+        .ask("fail run a", table -> table.setStartError(A, APP, StartError.RUN_CONTAINER))
+        .tell("clear error a", table -> table.clearStartError(A, APP))
+        .ask("errors a", table -> table.startErrors(A))
         .ask("end wait a", table -> table.endWait(A, APP))
         .tell("reset a", table -> table.reset(A, APP))
         .ask("hold sandbox a", table -> table.setSandboxWaiting(A, true))
@@ -68,6 +78,9 @@ final class BackOffsHarness {
     private final Map<PodUid, Integer> levels = new HashMap<>();
     private final Set<PodUid> waiting = new HashSet<>();
     private final Set<PodUid> sandboxesWaiting = new HashSet<>();
+    private final Map<PodUid, StartError> errors = new HashMap<>();
+    private final Map<PodUid, Integer> failedPulls = new HashMap<>();
+    private final Set<PodUid> pullsWaiting = new HashSet<>();
 
     @Override
     public Optional<Duration> countExit(String container, ContainerId exited) {
@@ -79,9 +92,9 @@ final class BackOffsHarness {
       if (earlier == null || earlier.equals(exited)) {
         return Optional.empty();
       }
-      levels.put(uid, Math.min(levels.get(uid) + 1, SECONDS.size() - 1));
       waiting.add(uid);
-      return Optional.of(Duration.ofSeconds(SECONDS.get(levels.get(uid))));
+      errors.put(uid, StartError.CRASH_LOOP_BACK_OFF);
+      return Optional.of(raise(levels, uid));
     }
 
     @Override
@@ -90,8 +103,38 @@ final class BackOffsHarness {
     }
 
     @Override
+    public Duration countFailedPull(PodUid uid, String container) {
+      errors.put(uid, StartError.IMAGE_PULL);
+      pullsWaiting.add(uid);
+      return raise(failedPulls, uid);
+    }
+
+    @Override
+    public boolean isPullWaiting(PodUid uid, String container) {
+      return pullsWaiting.contains(uid);
+    }
+
+    @Override
+    public boolean setStartError(PodUid uid, String container, StartError error) {
+      return errors.put(uid, error) != error;
+    }
+
+    @Override
+    public void clearStartError(PodUid uid, String container) {
+      errors.remove(uid);
+      failedPulls.remove(uid);
+      pullsWaiting.remove(uid);
+    }
+
+    @Override
+    public Map<String, StartError> startErrors(PodUid uid) {
+      return errors.containsKey(uid) ? Map.of(APP, errors.get(uid)) : Map.of();
+    }
+
+    @Override
     public boolean endWait(PodUid uid, String container) {
-      return waiting.remove(uid);
+      boolean pullWaited = pullsWaiting.remove(uid);
+      return waiting.remove(uid) || pullWaited;
     }
 
     @Override
@@ -116,18 +159,34 @@ final class BackOffsHarness {
       lastExit.remove(uid);
       waiting.remove(uid);
       sandboxesWaiting.remove(uid);
+      clearStartError(uid, APP);
     }
 
     @Override
     public Map<PodUid, PodBackOff> snapshot() {
       Map<PodUid, PodBackOff> pods = new HashMap<>();
-      sandboxesWaiting.forEach(uid -> pods.put(uid, new PodBackOff(true, Map.of())));
-      lastExit.forEach(
-          (uid, exited) -> {
-            BackOff backOff = new BackOff(exited, levels.get(uid), waiting.contains(uid));
-            pods.put(uid, new PodBackOff(isSandboxWaiting(uid), Map.of(APP, backOff)));
-          });
+      for (PodUid uid : List.of(A, B)) {
+        Map<String, BackOff> restarts =
+            lastExit.containsKey(uid)
+                ? Map.of(
+                    APP, new BackOff(lastExit.get(uid), levels.get(uid), waiting.contains(uid)))
+                : Map.of();
+        Map<String, FailedStart> starts =
+            errors.containsKey(uid)
+                ? Map.of(
+                    APP,
+                    new FailedStart(
+                        errors.get(uid), failedPulls.getOrDefault(uid, 0), isPullWaiting(uid, APP)))
+                : Map.of();
+        pods.put(uid, new PodBackOff(isSandboxWaiting(uid), restarts, starts));
+      }
+      pods.values().removeIf(PodBackOff.NONE::equals);
       return pods;
+    }
+
+    private static Duration raise(Map<PodUid, Integer> counts, PodUid uid) {
+      int level = counts.merge(uid, 1, (old, one) -> Math.min(old + one, SECONDS.size() - 1));
+      return Duration.ofSeconds(SECONDS.get(level));
     }
   }
 }

@@ -42,6 +42,7 @@ final class PodWorkersHarness {
                   .race("expire a", "advance a from TERMINATING"),
               given("add a").race("advance a from SYNC", "should terminate a"),
               given("add a").race("delete a", "is requested a"),
+              given("add a").race("time out a", "delete a"),
               given("add a").race("remove a", "config a"),
               given("add a", "advance a from SYNC")
                   .race("advance a from TERMINATING", "could run a"),
@@ -79,6 +80,7 @@ final class PodWorkersHarness {
         .ask("start work a", workers -> workers.startWork(A))
         .tell("suspend a", workers -> workers.suspend(A, Optional.of(SyncActions.NONE)))
         .ask("expire a", workers -> workers.expireGracePeriod(A))
+        .ask("time out a", workers -> workers.expireActiveDeadline(A))
         .ask("is requested a", workers -> workers.isPodTerminationRequested(A))
         .ask("should terminate a", workers -> workers.shouldPodContainersBeTerminating(A))
         .ask("could run a", workers -> workers.couldHaveRunningContainers(A))

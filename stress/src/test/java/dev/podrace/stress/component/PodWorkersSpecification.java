@@ -26,6 +26,7 @@ final class PodWorkersSpecification implements PodWorkers {
     State state = State.SYNC;
     long graceSeconds = NOT_REQUESTED;
     boolean removed;
+    boolean pastDeadline;
     Optional<SyncActions> suspended = Optional.empty();
 
     boolean isRequested() {
@@ -50,7 +51,7 @@ final class PodWorkersSpecification implements PodWorkers {
     PodWorker value() {
       Optional<Duration> grace =
           isRequested() ? Optional.of(Duration.ofSeconds(graceSeconds)) : Optional.empty();
-      return new PodWorker(pod, state, grace, removed, suspended);
+      return new PodWorker(pod, state, grace, removed, suspended, pastDeadline);
     }
   }
 
@@ -136,6 +137,17 @@ final class PodWorkersSpecification implements PodWorkers {
       return false;
     }
     workers.get(uid).graceSeconds = 0;
+    return true;
+  }
+
+  @Override
+  public boolean expireActiveDeadline(PodUid uid) {
+    Worker worker = workers.get(uid);
+    if (worker == null || worker.isRequested()) {
+      return false;
+    }
+    worker.pastDeadline = true;
+    worker.requestInOwnTime();
     return true;
   }
 

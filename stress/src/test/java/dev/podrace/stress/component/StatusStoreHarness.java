@@ -65,7 +65,7 @@ final class StatusStoreHarness {
       Observation runs = seen(id, ContainerInfo.State.RUNNING);
       calls
           .ask("runs " + id, store -> store.setPodStatus(A, runs))
-          .ask("started " + id, store -> store.setContainerStarted(id));
+          .ask("started " + id, store -> store.setContainerStartup(id, true));
     }
     Observation ended = seen(A1, ContainerInfo.State.EXITED);
     return calls
@@ -86,6 +86,10 @@ final class StatusStoreHarness {
     ContainerInfo info = new ContainerInfo(id, sandboxOf(A), APP, 0, state);
     RuntimeStatus runtime = sandboxAt(A, "10.0.0.1").with(new ContainerRecord(info, "image", 0));
     return new Observation(
-        runtime, runtime.podIp(), List.of(), false, state == ContainerInfo.State.EXITED);
+        runtime,
+        runtime.podIp(),
+        Map.of(),
+        false,
+        state == ContainerInfo.State.EXITED ? Observation.Ending.KILLED : Observation.Ending.NONE);
   }
 }

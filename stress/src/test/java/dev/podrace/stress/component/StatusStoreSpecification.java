@@ -42,6 +42,9 @@ final class StatusStoreSpecification implements StatusStore {
     boolean started;
     boolean ready;
 
+    /** As of the last observation or verdict. The end of the pod does not refresh them. */
+    List<PodCondition> conditions = List.of();
+
     boolean runs(ContainerId id) {
       return id.equals(instance) && RUNNING.equals(state);
     }
@@ -68,13 +71,13 @@ final class StatusStoreSpecification implements StatusStore {
               : List.of(
                   new ContainerStatus(
                       APP, Optional.of(instance), state, Optional.empty(), started, ready, 0));
-      List<PodCondition> conditions = phase == PodPhase.PENDING ? List.of() : conditions();
+
       return new StoredStatus(
           pod.withStatus(new PodStatus(phase, "", conditions, ip, List.of(), containers)),
           progress);
     }
 
-    private List<PodCondition> conditions() {
+    void refreshConditions() {
       boolean serves = ready && phase == PodPhase.RUNNING;
       String whyNot =
           switch (phase) {
@@ -82,12 +85,13 @@ final class StatusStoreSpecification implements StatusStore {
             case FAILED -> "PodFailed";
             default -> serves ? "" : "ContainersNotReady";
           };
-      return List.of(
-          new PodCondition("PodReadyToStartContainers", instance != null, ""),
-          new PodCondition("Initialized", true, phase == PodPhase.SUCCEEDED ? whyNot : ""),
-          new PodCondition("Ready", serves, whyNot),
-          new PodCondition("ContainersReady", serves, whyNot),
-          new PodCondition("PodScheduled", true, ""));
+      conditions =
+          List.of(
+              new PodCondition("PodReadyToStartContainers", instance != null, ""),
+              new PodCondition("Initialized", true, phase == PodPhase.SUCCEEDED ? whyNot : ""),
+              new PodCondition("Ready", serves, whyNot),
+              new PodCondition("ContainersReady", serves, whyNot),
+              new PodCondition("PodScheduled", true, ""));
     }
   }
 
@@ -108,16 +112,24 @@ final class StatusStoreSpecification implements StatusStore {
           if (facts.phase == PodPhase.FAILED && facts.instance == null) {
             return; // It ended before anything ran, like a pod that was rejected.
           }
+          boolean killed = seen.ending() == Observation.Ending.KILLED;
           facts.ip = seen.podIp();
-          facts.become(
-              seen.runtime().containers().get(0).id(), seen.killed() ? COMPLETED : RUNNING);
-          facts.enter(seen.killed() ? PodPhase.SUCCEEDED : PodPhase.RUNNING);
+          facts.become(seen.runtime().containers().get(0).id(), killed ? COMPLETED : RUNNING);
+          facts.enter(killed ? PodPhase.SUCCEEDED : PodPhase.RUNNING);
+          facts.refreshConditions();
         });
   }
 
   @Override
-  public boolean setContainerStarted(ContainerId container) {
-    return change(container.pod(), facts -> facts.started |= facts.runs(container));
+  public boolean setContainerStartup(ContainerId container, boolean started) {
+    return change(
+        container.pod(),
+        facts -> {
+          if (facts.runs(container) && facts.started != started) {
+            facts.started = started;
+            facts.refreshConditions();
+          }
+        });
   }
 
   @Override
@@ -125,8 +137,9 @@ final class StatusStoreSpecification implements StatusStore {
     return change(
         container.pod(),
         facts -> {
-          if (facts.runs(container) && facts.started) {
+          if (facts.runs(container) && facts.started && facts.ready != ready) {
             facts.ready = ready;
+            facts.refreshConditions();
           }
         });
   }

@@ -19,7 +19,7 @@ public final class Unshared {
       "dev\\.podrace\\.model\\.(pod\\..*|decision\\..*|.*\\.(Lists|Change|Leases|PodStatuses"
           + "|RuntimeStatus|PodWorker|PodBackOff|NodeInfo|StoredStatus|Observation"
           + "|EngineState|Contents|Watched|SandboxStatus|SandboxInfo|ContainerInfo|ContainerRecord"
-          + "|CachedStatus))([.$].*)?";
+          + "|HookRun|CachedStatus))([.$].*)?";
 
   /** By prefix: the JDK's immutable collections, and what iterating over the model's map uses. */
   private static final List<String> COLLECTIONS =

@@ -7,6 +7,7 @@ import static dev.podrace.stress.port.Refusals.orRefusal;
 import dev.podrace.model.memory.InMemoryApiServer;
 import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.Pod;
+import dev.podrace.model.pod.PodCondition;
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodName;
 import dev.podrace.model.pod.PodPhase;
@@ -28,6 +29,8 @@ final class ApiServerHarness {
   private static final PodSpec SPEC = PodSpec.of(Container.of("app", "image"));
   private static final PodManifest FIRST = PodManifest.of("a", SPEC);
   private static final PodManifest SECOND = PodManifest.of("b", SPEC);
+  private static final PodManifest HELD = FIRST.withFinalizers(List.of("hold"));
+  private static final PodCondition GATE = new PodCondition("gate", true, "");
   private static final PodUid UID = new PodUid("a-1");
 
   static final PortHarness<ApiServer> HARNESS =
@@ -47,6 +50,8 @@ final class ApiServerHarness {
                   given("create a").race("fail a", "force a"),
                   given("create a").race("force a", "create a"),
                   given("create a", "force a").race("create a", "fail a"),
+                  given("create a").race("open gate of a", "fail a"),
+                  given("create held a").race("release a", "force a"),
                   given("create a").race("delete a", "get a"),
                   given("create a").race("force a", "list")),
               "list"));
@@ -61,6 +66,10 @@ final class ApiServerHarness {
         .ask("create a", api -> orRefusal(() -> api.createPod(FIRST)))
         .ask("mirror b", api -> orRefusal(() -> api.createMirrorPod(fromFile)))
         .ask("fail a", api -> orRefusal(() -> api.patchStatus(name, UID, failed)))
+        .ask("create held a", api -> orRefusal(() -> api.createPod(HELD)))
+        .ask(
+            "open gate of a", api -> Refusals.acceptance(() -> api.patchCondition(name, UID, GATE)))
+        .ask("release a", api -> Refusals.acceptance(() -> api.removeFinalizer(name, UID, "hold")))
         .ask("delete a", api -> delete(api, Duration.ofSeconds(5)))
         .ask("force a", api -> delete(api, Duration.ZERO))
         .ask("get a", api -> api.getPod(name))
@@ -102,21 +111,44 @@ final class ApiServerHarness {
 
     @Override
     public Pod patchStatus(PodName name, PodUid uid, PodStatus status) {
-      return put(find(name, uid).withStatus(status));
+      Pod pod = find(name, uid);
+      // The harness's statuses have no conditions, so the gate's stays.
+      return put(pod.withStatus(status.withConditions(pod.status().conditions())));
+    }
+
+    @Override
+    public void patchCondition(PodName name, PodUid uid, PodCondition condition) {
+      Pod pod = find(name, uid);
+      put(pod.withStatus(pod.status().withConditions(List.of(condition))));
+    }
+
+    @Override
+    public void removeFinalizer(PodName name, PodUid uid, String finalizer) {
+      Pod pod = find(name, uid);
+      put(
+          Pod.of(uid, pod.manifest().withFinalizers(List.of()), pod.source())
+              .withStatus(pod.status()));
+      pod.deletionGracePeriod().ifPresent(grace -> markDeleted(name, grace));
     }
 
     @Override
     public void deletePod(PodName name, PodUid uid, Duration gracePeriod) {
       Pod pod = find(name, uid);
-      if (gracePeriod.isZero() || pod.status().phase() == PodPhase.FAILED) {
-        pods.remove(name);
-      } else {
-        put(pod.deletingWithin(gracePeriod));
-      }
+      boolean atOnce =
+          pod.status().phase() == PodPhase.FAILED
+              || pod.deletionGracePeriod().equals(Optional.of(Duration.ZERO));
+      markDeleted(name, atOnce ? Duration.ZERO : gracePeriod);
     }
 
     @Override
     public void onPodsChanged(Runnable listener) {}
+
+    private void markDeleted(PodName name, Duration grace) {
+      Pod pod = put(pods.get(name).deletingWithin(grace));
+      if (grace.isZero() && pod.manifest().finalizers().isEmpty()) {
+        pods.remove(name);
+      }
+    }
 
     private Pod put(Pod pod) {
       pods.put(pod.name(), pod);

@@ -11,6 +11,8 @@ final class PortHarnesses {
       List.of(
           ApiServerHarness.HARNESS,
           VolumesHarness.HARNESS,
+          ImagesHarness.HARNESS,
+          EngineHarness.HARNESS,
           ManifestsHarness.HARNESS,
           ClusterHarness.HARNESS,
           ObjectsHarness.HARNESS,

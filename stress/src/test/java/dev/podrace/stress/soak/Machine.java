@@ -7,6 +7,7 @@ import dev.podrace.model.memory.EngineState;
 import dev.podrace.model.memory.HostParts;
 import dev.podrace.model.memory.InMemoryApiServer;
 import dev.podrace.model.memory.InMemoryEngine;
+import dev.podrace.model.memory.InMemoryImages;
 import dev.podrace.model.memory.InMemoryManifests;
 import dev.podrace.model.memory.InMemoryVolumes;
 import dev.podrace.model.memory.PoolNetworkPlugin;
@@ -16,6 +17,7 @@ import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.port.ApiServer;
 import dev.podrace.model.port.ContainerInfo;
 import dev.podrace.model.port.ContainerRuntime;
+import dev.podrace.model.port.Images;
 import dev.podrace.model.port.ManifestSource;
 import dev.podrace.model.port.NetworkPlugin;
 import dev.podrace.model.port.ProbeRunner;
@@ -38,6 +40,8 @@ final class Machine implements AutoCloseable {
   final InMemoryApiServer api = new InMemoryApiServer(InMemoryApiServer.Contents.EMPTY);
   final InMemoryManifests manifests = new InMemoryManifests(Map.of());
   final InMemoryEngine engine = new InMemoryEngine(EngineState.EMPTY, host.wakeups());
+  final InMemoryImages images =
+      new InMemoryImages(InMemoryImages.Contents.ALL_PRESENT, host.wakeups());
   final InMemoryVolumes volumes = new InMemoryVolumes(Map.of(), host.wakeups());
   final PoolNetworkPlugin plugin;
 
@@ -49,7 +53,7 @@ final class Machine implements AutoCloseable {
     this.concurrency = concurrency;
     this.plugin =
         new PoolNetworkPlugin(AddressPool.create(concurrency, PoolNetworkPlugin.ALL_FREE));
-    host.start(new HostParts(engine, volumes, host.wakeups()));
+    host.start(new HostParts(engine, images, volumes, host.wakeups()));
   }
 
   /** Starts a kubelet whose every call on a port goes through {@code around}. */
@@ -71,6 +75,7 @@ final class Machine implements AutoCloseable {
         .speedUp(SPEED_UP)
         .apiServer(Around.wrap(ApiServer.class, api, around))
         .manifestSource(Around.wrap(ManifestSource.class, manifests, around))
+        .images(Around.wrap(Images.class, images, around))
         .volumes(Around.wrap(Volumes.class, volumes, around))
         .runtime(
             (ContainerRuntime)

@@ -1,8 +1,10 @@
 package dev.podrace.stress.soak;
 
+import dev.podrace.model.memory.ImageHost;
 import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.ContainerStatus;
+import dev.podrace.model.pod.HookType;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodName;
@@ -104,7 +106,13 @@ final class Population {
   }
 
   private PodSpec drawSpec() {
-    Container app = Container.of(APP, "image");
+    Container app = Container.of(APP, "image-" + random.nextInt(100));
+    if (oneIn(10)) {
+      machine.images.place(app.image(), ImageHost.Whereabouts.IN_THE_REGISTRY);
+    }
+    for (HookType type : HookType.values()) {
+      app = oneIn(8) ? app.withHook(type) : app;
+    }
     for (ProbeType type : ProbeType.values()) {
       app = oneIn(8) ? app.withProbe(type, Probe.DEFAULT) : app;
     }
@@ -115,6 +123,7 @@ final class Population {
     Container helper = Container.of("helper", "image");
     spec = oneIn(3) ? spec.withInitContainers(oneIn(2) ? helper.asSidecar() : helper) : spec;
     spec = oneIn(5) ? spec.withVolumes("data") : spec;
+    spec = oneIn(20) ? spec.withActiveDeadline(Duration.ofSeconds(20)) : spec;
     return oneIn(10) ? spec.onHostNetwork() : spec;
   }
 
