@@ -29,7 +29,7 @@ final class Faults implements Around {
       return original.get();
     }
     if (draw == 1) {
-      original.get();
+      Object unused = original.get();
     }
     injected.incrementAndGet();
     throw new PortException("an injected failure of " + method);

@@ -27,6 +27,8 @@ import java.util.concurrent.ConcurrentHashMap;
 final class Population {
   static final String APP = "app";
 
+  private static final List<RestartPolicy> POLICIES = List.of(RestartPolicy.values());
+
   private final Machine machine;
   private final Random random;
   private final Map<PodName, PodSpec> specs = new ConcurrentHashMap<>();
@@ -116,10 +118,7 @@ final class Population {
     for (ProbeType type : ProbeType.values()) {
       app = oneIn(8) ? app.withProbe(type, Probe.DEFAULT) : app;
     }
-    PodSpec spec =
-        PodSpec.of(app)
-            .withRestartPolicy(
-                RestartPolicy.values()[random.nextInt(RestartPolicy.values().length)]);
+    PodSpec spec = PodSpec.of(app).withRestartPolicy(POLICIES.get(random.nextInt(POLICIES.size())));
     Container helper = Container.of("helper", "image");
     spec = oneIn(3) ? spec.withInitContainers(oneIn(2) ? helper.asSidecar() : helper) : spec;
     spec = oneIn(5) ? spec.withVolumes("data") : spec;
