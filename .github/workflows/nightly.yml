@@ -15,7 +15,7 @@ jobs:
       matrix:
         runner: [ubuntu-24.04, ubuntu-24.04-arm]
         java: [17, 25]
-        shard: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12]
+        shard: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24]
     runs-on: ${{ matrix.runner }}
     timeout-minutes: 120
     steps:
@@ -26,7 +26,7 @@ jobs:
           java-version: ${{ matrix.java }}
           cache: maven
       # The run's id is the seed, so that each night draws other scenarios.
-      - run: .ci/nightly --shard ${{ matrix.shard }}/12 -Dstress.seed=${{ github.run_id }}
+      - run: .ci/nightly --shard ${{ matrix.shard }}/24 -Dstress.seed=${{ github.run_id }}
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:

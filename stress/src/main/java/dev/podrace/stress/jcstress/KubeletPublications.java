@@ -29,7 +29,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.openjdk.jcstress.annotations.Actor;
-import org.openjdk.jcstress.annotations.JCStressMeta;
 import org.openjdk.jcstress.annotations.JCStressTest;
 import org.openjdk.jcstress.annotations.State;
 import org.openjdk.jcstress.infra.results.LL_Result;
@@ -45,7 +44,6 @@ public final class KubeletPublications {
   private KubeletPublications() {}
 
   @JCStressTest
-  @JCStressMeta(Publication.class)
   @State
   public static class OfPodWorkers extends Publication {
     private final PodWorkers workers = PodWorkers.create(concurrency, Map.of(UID, WORKER));
@@ -62,7 +60,6 @@ public final class KubeletPublications {
   }
 
   @JCStressTest
-  @JCStressMeta(Publication.class)
   @State
   public static class OfBackOffs extends Publication {
     private final BackOffs backOffs = BackOffs.create(concurrency, Map.of());
@@ -79,7 +76,6 @@ public final class KubeletPublications {
   }
 
   @JCStressTest
-  @JCStressMeta(Publication.class)
   @State
   public static class OfPodCache extends Publication {
     private final PodCache cache = PodCache.create(concurrency, Map.of());
@@ -96,7 +92,6 @@ public final class KubeletPublications {
   }
 
   @JCStressTest
-  @JCStressMeta(Publication.class)
   @State
   public static class OfStatusStore extends Publication {
     private final StatusStore statuses = StatusStore.create(concurrency, Map.of());
@@ -117,7 +112,6 @@ public final class KubeletPublications {
   }
 
   @JCStressTest
-  @JCStressMeta(Publication.class)
   @State
   public static class OfProbeResults extends Publication {
     private final ProbeResults results = ProbeResults.create(concurrency, Map.of());
@@ -134,7 +128,6 @@ public final class KubeletPublications {
   }
 
   @JCStressTest
-  @JCStressMeta(Publication.class)
   @State
   public static class OfStaticPodSlots extends Publication {
     private static final PodUid OLD = new PodUid("old");
@@ -153,7 +146,6 @@ public final class KubeletPublications {
   }
 
   @JCStressTest
-  @JCStressMeta(Publication.class)
   @State
   public static class OfHealthTracker extends Publication {
     private final HealthTracker health = HealthTracker.create(concurrency, Health.STARTING);
@@ -170,7 +162,6 @@ public final class KubeletPublications {
   }
 
   @JCStressTest
-  @JCStressMeta(Publication.class)
   @State
   public static class OfNetworkReadiness extends Publication {
     private final NetworkReadiness readiness =
@@ -188,7 +179,6 @@ public final class KubeletPublications {
   }
 
   @JCStressTest
-  @JCStressMeta(Publication.class)
   @State
   public static class OfAddressPool extends Publication {
     private final AddressPool pool = AddressPool.create(concurrency, Leases.ofSize(1));

@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.openjdk.jcstress.annotations.Actor;
-import org.openjdk.jcstress.annotations.JCStressMeta;
 import org.openjdk.jcstress.annotations.JCStressTest;
 import org.openjdk.jcstress.annotations.State;
 import org.openjdk.jcstress.infra.results.LL_Result;
@@ -28,7 +27,6 @@ public final class NeighbourPublications {
   private NeighbourPublications() {}
 
   @JCStressTest
-  @JCStressMeta(Publication.class)
   @State
   public static class OfSchedulerCache extends Publication {
     private final SchedulerCache cache = SchedulerCache.create(concurrency, Map.of());
@@ -49,7 +47,6 @@ public final class NeighbourPublications {
   }
 
   @JCStressTest
-  @JCStressMeta(Publication.class)
   @State
   public static class OfSchedulingQueue extends Publication {
     private final SchedulingQueue queue = SchedulingQueue.create(concurrency, Map.of());
@@ -66,7 +63,6 @@ public final class NeighbourPublications {
   }
 
   @JCStressTest
-  @JCStressMeta(Publication.class)
   @State
   public static class OfStatusCache extends Publication {
     private final StatusCache cache = StatusCache.create(concurrency, StatusCache.View.EMPTY);

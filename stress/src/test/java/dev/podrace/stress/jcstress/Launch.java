@@ -15,6 +15,7 @@ import org.openjdk.jcstress.infra.Status;
 import org.openjdk.jcstress.infra.collectors.DiskReadCollector;
 import org.openjdk.jcstress.infra.collectors.InProcessCollector;
 import org.openjdk.jcstress.infra.collectors.TestResult;
+import org.openjdk.jcstress.infra.grading.GradingResult;
 
 /** One launch of jcstress. Its exit status says too little, so its results are read. */
 final class Launch {
@@ -35,13 +36,15 @@ final class Launch {
       if (result.status() != Status.NORMAL) {
         tally.addError(result.getName() + " ended as " + result.status() + result.getMessages());
       }
-      result
-          .grading()
-          .gradingResults
-          .values()
-          .forEach(
-              each ->
-                  tally.add(new Tally.Seen(result.getName(), each.id, each.expect, each.count)));
+      long graded = 0;
+      for (GradingResult each : result.grading().gradingResults.values()) {
+        tally.add(new Tally.Seen(result.getName(), each.id, each.expect, each.count));
+        graded += each.count;
+      }
+      // jcstress grades an outcome that is declared twice as never seen.
+      if (graded != result.getTotalCount()) {
+        tally.addError(result.getName() + " has samples that jcstress did not grade");
+      }
     }
   }
 
