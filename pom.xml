@@ -20,6 +20,7 @@
   <modules>
     <module>model/core</module>
     <module>model/kube</module>
+    <module>model/cri</module>
     <module>spec/explorer</module>
     <module>spec/lifecycle</module>
     <module>spec/junit</module>
@@ -54,6 +55,11 @@
       </dependency>
       <dependency>
         <groupId>dev.podrace</groupId>
+        <artifactId>podrace-cri</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.podrace</groupId>
         <artifactId>podrace-explorer</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -64,8 +70,22 @@
       </dependency>
       <dependency>
         <groupId>io.fabric8</groupId>
-        <artifactId>kubernetes-model-core</artifactId>
+        <artifactId>kubernetes-client-bom</artifactId>
         <version>7.9.0</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <!-- The JDK's HTTP client serves in place of Vert.x, which is far larger. -->
+        <groupId>io.fabric8</groupId>
+        <artifactId>kubernetes-client</artifactId>
+        <version>7.9.0</version>
+        <exclusions>
+          <exclusion>
+            <groupId>io.fabric8</groupId>
+            <artifactId>kubernetes-httpclient-vertx</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>com.fasterxml.jackson.core</groupId>
