@@ -298,7 +298,7 @@
         <version>3.12.0</version>
         <configuration>
           <doclint>all,-missing</doclint>
-          <!-- What podrace-model exports to podrace's own modules alone. -->
+          <!-- What is exported to podrace's own modules alone. -->
           <excludePackageNames>*.model.cell:*.model.decision:*.model.driver:*.model.loop:*.model.memory:*.model.neighbour:*.model.neighbour.*:*.model.shim</excludePackageNames>
           <legacyMode>${javadoc.onClassPath}</legacyMode>
           <quiet>true</quiet>
@@ -380,9 +380,9 @@
               </oldVersion>
               <parameter>
                 <includeModules>
-                  <includeModule>podrace-(model|kube|explorer|junit)</includeModule>
+                  <includeModule>podrace-(model|kube|explorer|spec|junit)</includeModule>
                 </includeModules>
-                <!-- What podrace-model exports to podrace's own modules alone. -->
+                <!-- What is exported to podrace's own modules alone. -->
                 <excludes>
                   <exclude>dev.podrace.model.cell</exclude>
                   <exclude>dev.podrace.model.decision</exclude>
@@ -391,6 +391,13 @@
                   <exclude>dev.podrace.model.memory</exclude>
                   <exclude>dev.podrace.model.neighbour</exclude>
                   <exclude>dev.podrace.model.shim</exclude>
+                  <exclude>dev.podrace.spec.audit</exclude>
+                  <exclude>dev.podrace.spec.check</exclude>
+                  <exclude>dev.podrace.spec.conform</exclude>
+                  <exclude>dev.podrace.spec.history</exclude>
+                  <exclude>dev.podrace.spec.neighbour</exclude>
+                  <exclude>dev.podrace.spec.node</exclude>
+                  <exclude>dev.podrace.spec.race</exclude>
                 </excludes>
                 <onlyModified>true</onlyModified>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
@@ -457,6 +464,24 @@
                 </goals>
               </execution>
             </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- Raises every budget. The module stress has a profile of this name too. -->
+      <id>nightly</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <podrace.seeds>100000</podrace.seeds>
+                <podrace.spinSeeds>1200</podrace.spinSeeds>
+                <podrace.edits>10</podrace.edits>
+              </systemPropertyVariables>
+            </configuration>
           </plugin>
         </plugins>
       </build>

@@ -12,6 +12,7 @@
   <modules>
     <module>network-plugin</module>
     <module>operator</module>
+    <module>watchers</module>
   </modules>
 
   <properties>
