@@ -41,6 +41,8 @@ public final class Podrace {
             .addSubcommand(new AuditCommand(library, console))
             .addSubcommand(new RunCommand(console))
             .addSubcommand(new NodeCommand(console))
+            .addSubcommand(new HistoriesCommand(library, console))
+            .addSubcommand(new CompletionCommand(library, console))
             .addSubcommand(new CommandLine.HelpCommand())
             .setExpandAtFiles(false)
             .setColorScheme(CommandLine.Help.defaultColorScheme(CommandLine.Help.Ansi.OFF))
