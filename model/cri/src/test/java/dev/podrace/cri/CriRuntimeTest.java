@@ -11,6 +11,7 @@ import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodEvent;
 import dev.podrace.model.pod.PodStatus;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -157,7 +158,8 @@ class CriRuntimeTest {
   @Test
   void readinessFollowsAnHttpServerThroughARedirect() throws IOException {
     AtomicInteger answer = new AtomicInteger(200);
-    HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    HttpServer server =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.createContext(
         "/",
         exchange -> {

@@ -1,6 +1,5 @@
 package dev.podrace.kube.node;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -14,6 +13,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -92,7 +92,8 @@ class PodRequestsTest {
         request -> {
           boolean watching = request.getPath().contains("watch=true");
           if (!watching && lists.incrementAndGet() == 2) {
-            String empty = "{\"kind\":\"PodList\",\"apiVersion\":\"v1\",\"metadata\":{\"resourceVersion\":\"99\"},\"items\":[]}";
+            String empty =
+                "{\"kind\":\"PodList\",\"apiVersion\":\"v1\",\"metadata\":{\"resourceVersion\":\"99\"},\"items\":[]}";
             return Optional.of(new MockResponse().setResponseCode(200).setBody(empty));
           }
           return watching ? Optional.of(new MockResponse().setResponseCode(410)) : Optional.empty();
