@@ -135,10 +135,10 @@ final class Mishaps {
           ContainerRuntime.class,
           "startContainer",
           (runtime, call, original) -> {
-            original.get();
-            if (broken.getAsBoolean()
-                && Steering.running(node, name)
-                    .filter(each -> each.id().equals(call.argument(0, ContainerId.class)))
+            ContainerId id = call.argument(0, ContainerId.class);
+runtime.startContainer(id);
+if (broken.getAsBoolean() && Steering.running(node, name)
+                    .filter(each -> each.id().equals(id))
                     .isPresent()) {
               throw failure;
             }
