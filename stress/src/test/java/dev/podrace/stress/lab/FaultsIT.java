@@ -15,9 +15,11 @@ import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 
 /** Kills the node, the runtime and the API server while pods come and go. */
 @InTheLab
+@DisabledIfSystemProperty(named = "stress.labScenarios", matches = ".+")
 class FaultsIT {
   private static final long SEED = Long.getLong("stress.seed", 1);
   private static final int KILLS = 6;

@@ -19,8 +19,11 @@ final class Lab implements AutoCloseable {
   static final ObjectMapper JSON = new ObjectMapper();
   static final Path SCRIPTS = Path.of("lab").toAbsolutePath();
   static final Path ROOT = SCRIPTS.getParent().getParent();
-  static final String PODRACE =
-      System.getenv().getOrDefault("LAB_PODRACE", ROOT.resolve("bin/podrace").toString());
+
+  /** Not bin/podrace, which may rebuild the jars that this JVM has open. */
+  static final String JAR = ROOT.resolve("spec/cli/target/podrace.jar").toString();
+
+  static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
   private static final String LAB = SCRIPTS.resolve("lab").toString();
 
@@ -40,7 +43,6 @@ final class Lab implements AutoCloseable {
       System.out.println("Skipping the lab's " + purpose + ": " + obstacle);
     }
     assumeTrue(obstacle.isEmpty(), obstacle);
-    lab.succeed(List.of(PODRACE, "--version"), ""); // It cannot build inside the lab.
     lab.succeed(words(List.of(LAB, "up"), options), "");
     return lab;
   }
@@ -73,7 +75,9 @@ final class Lab implements AutoCloseable {
   Ran run(List<String> command, String input) {
     ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
     builder.environment().put("LAB_NAME", name);
-    builder.environment().put("LAB_KUBELET", "'" + PODRACE.replace("'", "'\\''") + "' node");
+    builder
+        .environment()
+        .put("LAB_KUBELET", quote(JAVA) + " -XX:TieredStopAtLevel=1 -jar " + quote(JAR) + " node");
     try {
       Process process = builder.start();
       try (OutputStream in = process.getOutputStream()) {
@@ -90,6 +94,10 @@ final class Lab implements AutoCloseable {
     Ran ran = run(command, input);
     assertThat(ran.status()).as("%s: %s", command, ran.output()).isZero();
     return ran.output();
+  }
+
+  private static String quote(String word) {
+    return "'" + word.replace("'", "'\\''") + "'";
   }
 
   private static List<String> words(List<String> first, String... rest) {

@@ -6,9 +6,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 
 /** What the scenarios do not ask of a real container. */
 @InTheLab
+@DisabledIfSystemProperty(named = "stress.labScenarios", matches = ".+")
 class RealContainersIT {
   private static Lab lab;
 
@@ -54,12 +56,27 @@ class RealContainersIT {
   @Test
   void aNodeInMemoryStartsNoContainer() {
     // It ends with the lab.
-    String node = "setsid \"$0\" node --kubeconfig \"$KUBECONFIG\" --hostname-override second";
-    lab.exec("sh", "-c", node + " </dev/null >/run/lab/logs/second.log 2>&1 &", Lab.PODRACE);
+    String node =
+        "setsid \"$0\" -jar \"$1\" node --kubeconfig \"$KUBECONFIG\" --hostname-override second";
+    lab.exec("sh", "-c", node + " </dev/null >/run/lab/logs/second.log 2>&1 &", Lab.JAVA, Lab.JAR);
     String overrides = "--overrides={\"spec\": {\"nodeName\": \"second\"}}";
-    lab.exec("kubectl", "run", "scripted", "--image=localhost/absent:1", "--restart=Never", "--annotations=podrace.dev/script=exit 7", overrides);
+    lab.exec(
+        "kubectl",
+        "run",
+        "scripted",
+        "--image=localhost/absent:1",
+        "--restart=Never",
+        "--annotations=podrace.dev/script=exit 7",
+        overrides);
 
-    FaultsIT.eventually(() -> assertThat(lab.pods().get("scripted").at("/status/containerStatuses/0/state/terminated/exitCode").asInt()).isEqualTo(7));
+    FaultsIT.eventually(
+        () ->
+            assertThat(
+                    lab.pods()
+                        .get("scripted")
+                        .at("/status/containerStatuses/0/state/terminated/exitCode")
+                        .asInt())
+                .isEqualTo(7));
   }
 
   @Test

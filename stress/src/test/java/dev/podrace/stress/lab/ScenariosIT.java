@@ -40,7 +40,10 @@ class ScenariosIT {
     Lab.Ran audit =
         lab.run(
             List.of(
-                Lab.PODRACE,
+                Lab.JAVA,
+                "-XX:TieredStopAtLevel=1",
+                "-jar",
+                Lab.JAR,
                 "audit",
                 "--json",
                 ours.folder().resolve("pods.json").toString(),
