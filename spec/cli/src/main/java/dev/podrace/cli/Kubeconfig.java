@@ -30,6 +30,8 @@ final class Kubeconfig {
     if (!Files.isRegularFile(file) || !Files.isReadable(file)) {
       throw new BadInput(file + ": no such file, or it cannot be read");
     }
+    // When the client renews its credentials, it would let variables override the file.
+    System.setProperty(Config.KUBERNETES_DISABLE_AUTO_CONFIG_SYSTEM_PROPERTY, "true");
     Config config = Config.empty();
     boolean namesServer;
     try {
