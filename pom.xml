@@ -382,8 +382,9 @@
                 <includeModules>
                   <includeModule>podrace-(model|kube|explorer|spec|junit)</includeModule>
                 </includeModules>
-                <!-- What is exported to podrace's own modules alone. -->
+                <!-- What is exported to podrace's own modules alone, and the node's adapter. -->
                 <excludes>
+                  <exclude>dev.podrace.kube.node</exclude>
                   <exclude>dev.podrace.model.cell</exclude>
                   <exclude>dev.podrace.model.decision</exclude>
                   <exclude>dev.podrace.model.driver</exclude>
