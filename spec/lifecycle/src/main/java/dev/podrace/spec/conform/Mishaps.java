@@ -136,10 +136,9 @@ final class Mishaps {
           "startContainer",
           (runtime, call, original) -> {
             ContainerId id = call.argument(0, ContainerId.class);
-runtime.startContainer(id);
-if (broken.getAsBoolean() && Steering.running(node, name)
-                    .filter(each -> each.id().equals(id))
-                    .isPresent()) {
+            runtime.startContainer(id);
+            if (broken.getAsBoolean()
+                && Steering.running(node, name).filter(each -> each.id().equals(id)).isPresent()) {
               throw failure;
             }
             return null;
