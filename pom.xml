@@ -334,6 +334,16 @@
   </build>
 
   <profiles>
+    <!-- No google-java-format runs on both 17 and 25, and the format is the same on any JDK. -->
+    <profile>
+      <id>newer-jdk</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <spotless.check.skip>true</spotless.check.skip>
+      </properties>
+    </profile>
     <!-- Compares the public API with that of the commit which podrace.baseline names. -->
     <profile>
       <id>compatibility</id>

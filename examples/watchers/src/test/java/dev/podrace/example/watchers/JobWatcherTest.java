@@ -31,7 +31,7 @@ class JobWatcherTest {
 
   @Test
   void theNaiveWatcherIsFooledByTheSidecar() {
-    String message = assertThrows(AssertionError.class, this::checkTheNaiveWatcher).getMessage();
+    String message = assertThrows(AssertionError.class, this::checkTheNaiveWatcher).toString();
 
     System.out.println(message);
     assertTrue(message.contains("container proxy exits with 1"), message);

@@ -12,15 +12,14 @@ class ReadinessTest {
   @Test
   void theConditionsPresenceProvesNothing() {
     String message =
-        assertThrows(AssertionError.class, () -> check(Readiness::hasReadyCondition)).getMessage();
+        assertThrows(AssertionError.class, () -> check(Readiness::hasReadyCondition)).toString();
 
     assertTrue(message.contains("main has not run"), message);
   }
 
   @Test
   void aTerminatingPodIsStillReady() {
-    String message =
-        assertThrows(AssertionError.class, () -> check(Readiness::isReady)).getMessage();
+    String message = assertThrows(AssertionError.class, () -> check(Readiness::isReady)).toString();
 
     assertTrue(message.contains("Running, deleting"), message);
   }

@@ -12,8 +12,7 @@ import org.junit.jupiter.api.Test;
 class RolloutTest {
   @Test
   void trustingATerminatingMemberTakesTwoDown() {
-    String message =
-        assertThrows(AssertionError.class, () -> check(Readiness::isReady)).getMessage();
+    String message = assertThrows(AssertionError.class, () -> check(Readiness::isReady)).toString();
 
     System.out.println(message);
     assertTrue(message.contains("deletes pod a") && message.contains("deletes pod b"), message);

@@ -2,7 +2,10 @@ package dev.podrace.model.neighbour.balancer;
 
 import java.util.List;
 
-/** A cloud provider's load balancers. Any call may throw {@link PortException}. */
+/**
+ * A cloud provider's load balancers. Any call may throw {@link
+ * dev.podrace.model.port.PortException}.
+ */
 public interface Cloud {
   /** Returns the load balancers. */
   List<LoadBalancer> list();

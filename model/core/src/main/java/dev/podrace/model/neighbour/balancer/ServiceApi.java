@@ -5,7 +5,7 @@ import java.util.List;
 
 /**
  * The API server, as far as it holds nodes and the services that want a load balancer. Any call may
- * throw {@link PortException}.
+ * throw {@link dev.podrace.model.port.PortException}.
  */
 public interface ServiceApi {
   /** Returns the services' names. */

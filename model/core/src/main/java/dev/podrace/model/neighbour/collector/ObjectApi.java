@@ -4,7 +4,8 @@ import java.util.List;
 
 /**
  * The API server, as far as it holds owners and dependents. Any call may throw {@link
- * PortException}; one that names a missing object fails with {@code NOT_FOUND}.
+ * dev.podrace.model.port.PortException}; one that names a missing object fails with {@code
+ * NOT_FOUND}.
  */
 public interface ObjectApi {
   /** Returns every object, as of one instant. */

@@ -4,7 +4,7 @@ import java.util.List;
 
 /**
  * The API server, as far as it holds the operator's status. Any call may throw {@link
- * PortException}.
+ * dev.podrace.model.port.PortException}.
  */
 public interface OperatorApi {
   /** Reads the status live. */

@@ -7,7 +7,8 @@ import java.util.Optional;
 /**
  * The API server, as far as it holds nodes and the pods to place on them. A pod that has finished
  * counts as deleted. Each of the two watches keeps its own order and loses nothing, even when a
- * call fails, but either may run ahead of the other. Any call may throw {@link PortException}.
+ * call fails, but either may run ahead of the other. Any call may throw {@link
+ * dev.podrace.model.port.PortException}.
  */
 public interface ClusterApi {
   /** Takes the node watch's next event, if it has one. The first call opens the watch. */
