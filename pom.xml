@@ -334,6 +334,16 @@
   </build>
 
   <profiles>
+    <!-- No google-java-format runs on both 17 and 25, and the format is the same on any JDK. -->
+    <profile>
+      <id>newer-jdk</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <spotless.check.skip>true</spotless.check.skip>
+      </properties>
+    </profile>
     <!-- Compares the public API with that of the commit which podrace.baseline names. -->
     <profile>
       <id>compatibility</id>
@@ -382,8 +392,9 @@
                 <includeModules>
                   <includeModule>podrace-(model|kube|explorer|spec|junit)</includeModule>
                 </includeModules>
-                <!-- What is exported to podrace's own modules alone. -->
+                <!-- What is exported to podrace's own modules alone, and the node's adapter. -->
                 <excludes>
+                  <exclude>dev.podrace.kube.node</exclude>
                   <exclude>dev.podrace.model.cell</exclude>
                   <exclude>dev.podrace.model.decision</exclude>
                   <exclude>dev.podrace.model.driver</exclude>
