@@ -38,7 +38,7 @@ record Recording(Path folder) {
     for (JsonNode pod : lastByUid.values()) {
       String name = pod.at("/metadata/name").asText();
       String who = name + "#" + namesakes.merge(name, 1, Integer::sum);
-      if (pod.at("/metadata/annotations").has("kubernetes.io/config.mirror")) {
+      if (isMirror(pod)) {
         facts.add(name + " mirror");
         continue;
       }
@@ -72,7 +72,7 @@ record Recording(Path folder) {
   boolean probesFailOnlyAtExits() {
     List<Instant> exits =
         objects("pods").stream()
-            .flatMap(pod -> pod.path("status").findValuesAsText("finishedAt").stream())
+            .flatMap(pod -> Stream.concat(pod.path("status").findValuesAsText("finishedAt").stream(), mirrorDeletion(pod)))
             .filter(time -> !time.equals("null"))
             .map(Instant::parse)
             .toList();
@@ -99,6 +99,15 @@ record Recording(Path folder) {
       }
     }
     return false;
+  }
+
+  /** A mirror pod is deleted once its containers have exited, and may never show the exit. */
+  private static Stream<String> mirrorDeletion(JsonNode pod) {
+    return isMirror(pod) ? pod.path("metadata").findValuesAsText("deletionTimestamp").stream() : Stream.empty();
+  }
+
+  private static boolean isMirror(JsonNode pod) {
+    return pod.at("/metadata/annotations").has("kubernetes.io/config.mirror");
   }
 
   static boolean isReady(JsonNode pod) {

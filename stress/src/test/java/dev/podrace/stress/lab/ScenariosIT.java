@@ -51,7 +51,8 @@ class ScenariosIT {
             "");
     assertThat(audit.status()).as("%s: %s", scenario, audit.output()).isZero();
     // Not even the bugs that audit forgives a real kubelet.
-    assertThat(Lab.JSON.readTree(audit.output()).get("findings")).as(scenario).isEmpty();
+    String report = audit.output().replaceAll("(?m)^podrace: .*$", ""); // Such as: no events.
+    assertThat(Lab.JSON.readTree(report).get("findings")).as(scenario).isEmpty();
   }
 
   private static List<String> chosen() throws IOException {
