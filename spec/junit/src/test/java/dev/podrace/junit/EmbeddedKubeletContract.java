@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.readiness.Readiness;
 import java.time.Duration;
@@ -107,6 +108,21 @@ abstract class EmbeddedKubeletContract {
     Pod failed = web.advanceUntil(pod -> pod.getStatus().getPhase().equals("Failed"));
     assertThat(failed.getStatus().getReason()).isEqualTo("DeadlineExceeded");
     assertThat(kubelet.elapsed()).hasSeconds(100);
+  }
+
+  @Test
+  void aDeadlineMayBeSetWhileThePodRuns() {
+    readyPod(APP);
+
+    client()
+        .pods()
+        .withName("web")
+        .edit(
+            pod -> new PodBuilder(pod).editSpec().withActiveDeadlineSeconds(50L).endSpec().build());
+
+    Pod failed =
+        kubelet.pod("web").advanceUntil(pod -> pod.getStatus().getPhase().equals("Failed"));
+    assertThat(failed.getStatus().getReason()).isEqualTo("DeadlineExceeded");
   }
 
   @Test

@@ -39,8 +39,7 @@ record ApplyChanges(List<ConfigChange> changes, Stage<KubeletParts> next)
     } else if (change instanceof ConfigChange.KillOrphan orphan) {
       return new StartWorker(PodWorker.orphan(orphan.sandbox()), rest);
     } else if (change instanceof ConfigChange.Update update) {
-      kubelet.workers().updatePod(update.pod());
-      return new WakeWorker(update.pod().uid(), rest);
+      return update(kubelet, update.pod(), rest);
     } else if (change instanceof ConfigChange.Reconcile reconcile) {
       kubelet.wakeStatusWriter(reconcile.uid());
       return rest;
@@ -50,6 +49,31 @@ record ApplyChanges(List<ConfigChange> changes, Stage<KubeletParts> next)
     }
     kubelet.workers().forget(((ConfigChange.Forget) change).uid());
     return rest;
+  }
+
+  /** An active deadline may be set, or lowered, while the pod runs. */
+  private static Stage<KubeletParts> update(
+      KubeletParts kubelet, Pod pod, Stage<KubeletParts> rest) {
+    Optional<Duration> deadline = pod.spec().activeDeadline();
+    if (deadline.isPresent()
+        && kubelet
+            .workers()
+            .configOf(pod.uid())
+            .filter(old -> !old.pod().spec().activeDeadline().equals(deadline))
+            .isPresent()) {
+      armActiveDeadline(kubelet, pod);
+    }
+    kubelet.workers().updatePod(pod);
+    return new WakeWorker(pod.uid(), rest);
+  }
+
+  private static void armActiveDeadline(KubeletParts kubelet, Pod pod) {
+    pod.spec()
+        .activeDeadline()
+        .map(deadline -> deadline.minus(kubelet.node().details().activeFor(pod.uid())))
+        .map(left -> left.isNegative() ? Duration.ZERO : left)
+        .ifPresent(
+            left -> kubelet.wakeups().armTimer(left, new Timeouts.ActiveDeadline(pod.uid())));
   }
 
   private static Stage<KubeletParts> add(
@@ -135,14 +159,9 @@ record ApplyChanges(List<ConfigChange> changes, Stage<KubeletParts> next)
         kubelet.slots().enqueue(pod.name(), pod.uid());
       }
       kubelet.workers().add(worker);
-      pod.spec()
-          .activeDeadline()
-          .filter(deadline -> worker.gracePeriod().isEmpty())
-          .map(deadline -> deadline.minus(kubelet.node().details().activeFor(pod.uid())))
-          .map(left -> left.isNegative() ? Duration.ZERO : left)
-          .ifPresent(
-              deadline ->
-                  kubelet.wakeups().armTimer(deadline, new Timeouts.ActiveDeadline(pod.uid())));
+      if (worker.gracePeriod().isEmpty()) {
+        armActiveDeadline(kubelet, pod);
+      }
       return new WakeWorker(pod.uid(), next);
     }
   }

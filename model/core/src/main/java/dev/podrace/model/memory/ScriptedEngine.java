@@ -9,6 +9,7 @@ import dev.podrace.model.driver.Wakeups;
 import dev.podrace.model.memory.EngineState.Instance;
 import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.PodUid;
+import dev.podrace.model.pod.ProbeType;
 import dev.podrace.model.port.ContainerInfo;
 import java.time.Duration;
 import java.util.HashSet;
@@ -39,6 +40,11 @@ public final class ScriptedEngine extends InMemoryEngine {
     scripts
         .of(container.pod(), info.name())
         .ifPresent(script -> play(info, script.stepsOf(info.attempt())));
+  }
+
+  @Override
+  public synchronized boolean probe(ContainerId container, ProbeType type) {
+    return super.probe(container, type);
   }
 
   /** An init container does not finish by itself while its script runs. */
