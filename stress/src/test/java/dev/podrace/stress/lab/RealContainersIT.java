@@ -57,9 +57,23 @@ class RealContainersIT {
     String node = "setsid \"$0\" node --kubeconfig \"$KUBECONFIG\" --hostname-override second";
     lab.exec("sh", "-c", node + " </dev/null >/run/lab/logs/second.log 2>&1 &", Lab.PODRACE);
     String overrides = "--overrides={\"spec\": {\"nodeName\": \"second\"}}";
-    lab.exec("kubectl", "run", "scripted", "--image=localhost/absent:1", "--restart=Never", "--annotations=podrace.dev/script=exit 7", overrides);
+    lab.exec(
+        "kubectl",
+        "run",
+        "scripted",
+        "--image=localhost/absent:1",
+        "--restart=Never",
+        "--annotations=podrace.dev/script=exit 7",
+        overrides);
 
-    FaultsIT.eventually(() -> assertThat(lab.pods().get("scripted").at("/status/containerStatuses/0/state/terminated/exitCode").asInt()).isEqualTo(7));
+    FaultsIT.eventually(
+        () ->
+            assertThat(
+                    lab.pods()
+                        .get("scripted")
+                        .at("/status/containerStatuses/0/state/terminated/exitCode")
+                        .asInt())
+                .isEqualTo(7));
   }
 
   @Test

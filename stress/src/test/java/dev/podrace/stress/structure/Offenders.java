@@ -1,7 +1,10 @@
 package dev.podrace.stress.structure;
 
 import dev.podrace.model.cell.Cell;
+import dev.podrace.model.cell.Cells;
 import dev.podrace.model.component.Component;
+import dev.podrace.model.component.Concurrency;
+import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.Lock;
@@ -66,6 +69,21 @@ final class Offenders {
 
     private int help() {
       return viaHelper++;
+    }
+  }
+
+  static final class Split implements Component<Integer> {
+    private final Cells<String, Integer> counts =
+        Cells.<String, Integer>of(Concurrency.LOCK_FREE, Map.of());
+
+    public void increment() {
+      int next = snapshot() + 1;
+      counts.compute("count", old -> next);
+    }
+
+    @Override
+    public Integer snapshot() {
+      return counts.getOr("count", 0);
     }
   }
 }

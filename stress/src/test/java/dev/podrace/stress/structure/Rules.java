@@ -3,12 +3,14 @@ package dev.podrace.stress.structure;
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.methods;
 
 import com.tngtech.archunit.core.domain.JavaAccess;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaCodeUnit;
 import com.tngtech.archunit.core.domain.JavaField;
+import com.tngtech.archunit.core.domain.JavaMethod;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.lang.ArchCondition;
 import com.tngtech.archunit.lang.ArchRule;
@@ -65,6 +67,35 @@ final class Rules {
             haveNo(
                 "synchronization but get, set and compareAndSet",
                 type -> synchronization(type, VISIBLE_ATOMICS)));
+  }
+
+  /** An operation that is split in two shows only if a scenario happens to race just that one. */
+  static ArchRule anOperationIsOneStepOnCells() {
+    return methods()
+        .that()
+        .arePublic()
+        .and()
+        .areNotStatic()
+        .and()
+        .areDeclaredInClassesThat()
+        .implement(Component.class)
+        .should(
+            haveNo(
+                "more than one call on cells",
+                (JavaMethod operation) ->
+                    stepsOnCells(operation) > 1
+                        ? Stream.of(operation.getFullName() + " takes several steps")
+                        : Stream.empty()));
+  }
+
+  private static long stepsOnCells(JavaMethod method) {
+    return method.getMethodCallsFromSelf().stream()
+        .mapToLong(
+            call ->
+                call.getTargetOwner().equals(method.getOwner())
+                    ? call.getTarget().resolveMember().map(Rules::stepsOnCells).orElse(0L)
+                    : call.getTargetOwner().getName().matches(".*\\.cell\\.Cells?") ? 1 : 0)
+        .sum();
   }
 
   /** The model checker is sequentially consistent, and x86 nearly so. */

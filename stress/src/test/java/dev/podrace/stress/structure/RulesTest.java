@@ -38,6 +38,17 @@ final class RulesTest {
   }
 
   @Test
+  void everyOperationIsOneStepOnCells() {
+    Rules.anOperationIsOneStepOnCells().check(Model.CLASSES);
+  }
+
+  @Test
+  void aSplitOperationIsRefused() {
+    assertThatThrownBy(() -> Rules.anOperationIsOneStepOnCells().check(OFFENDERS))
+        .hasMessageContaining("Split.increment() takes several steps");
+  }
+
+  @Test
   void everyFieldOfTheModelIsFinalVolatileOrGuarded() {
     Rules.fieldsAreFinalVolatileOrGuarded(type -> !type.isEquivalentTo(Kubelet.Builder.class))
         .check(Model.CLASSES);
