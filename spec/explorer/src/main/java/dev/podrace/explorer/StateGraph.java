@@ -49,6 +49,10 @@ final class StateGraph {
     return disturbedEdges != null && disturbedEdges.get(edge);
   }
 
+  boolean hasDisturbedEdge() {
+    return disturbedEdges != null && !disturbedEdges.isEmpty();
+  }
+
   int finishedStates() {
     return edgeEnds.size();
   }

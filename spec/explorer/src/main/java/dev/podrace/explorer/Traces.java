@@ -36,6 +36,7 @@ public final class Traces<T> {
   private final Model model;
   private final StateGraph graph;
   private final boolean complete;
+  private final boolean everDisturbed;
   private final List<T> values = new ArrayList<>();
   private final Map<T, Integer> leastDisturbed = new HashMap<>();
   private final int[] visibleIn;
@@ -65,6 +66,7 @@ public final class Traces<T> {
               + new Tracer(model, graph, true).toState(search.brokenRule, search.brokenState));
     }
     this.complete = search.isFinished();
+    this.everDisturbed = graph.hasDisturbedEdge();
     Memo visible = numbering(observer.visible(), new ArrayList<>());
     Memo told = numbering(observer.told(), values);
     this.visibleIn = new int[graph.store.size()];
@@ -81,6 +83,11 @@ public final class Traces<T> {
   /** Says whether the search finished. If not, the traces are real but some are missing. */
   public boolean isComplete() {
     return complete;
+  }
+
+  /** Says whether any disturbance could happen. */
+  public boolean isEverDisturbed() {
+    return everDisturbed;
   }
 
   /** Returns how many states were explored. */

@@ -14,6 +14,7 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The cluster as a controller under {@link Interleavings} sees it. Anything else may happen between
@@ -23,6 +24,8 @@ public final class Cluster {
   private final ApiServer api;
   private final Supplier<List<dev.podrace.model.pod.Pod>> cache;
   private final DeclaredPods declared;
+  private volatile @Nullable Thread passThread;
+  private volatile boolean calledFromOutside;
 
   Cluster(ApiServer api, Supplier<List<dev.podrace.model.pod.Pod>> cache, DeclaredPods declared) {
     this.api = api;
@@ -35,7 +38,7 @@ public final class Cluster {
    * writes.
    */
   public List<Pod> cachedPods() {
-    return declared.render(cache.get());
+    return declared.render(call(cache));
   }
 
   /** Lists the pods that the API server has now, by name. */
@@ -62,6 +65,7 @@ public final class Cluster {
         Optional.ofNullable(pod.getMetadata().getUid())
             .map(PodUid::new)
             .or(() -> call(() -> api.getPod(name)).map(found -> found.uid()));
+    enter();
     try {
       uid.ifPresent(target -> api.deletePod(name, target, declared.gracePeriodOf(target)));
     } catch (PortException e) {
@@ -89,6 +93,30 @@ public final class Cluster {
         });
   }
 
+  void during(Runnable pass) {
+    passThread = Thread.currentThread();
+    try {
+      pass.run();
+    } finally {
+      passThread = null;
+    }
+  }
+
+  /** Another thread's exception would be lost, and its call with it. */
+  void requireOneThread() {
+    if (calledFromOutside) {
+      throw new IllegalStateException(
+          "no verdict: the cluster was called from another thread, or after the pass. Make every call in the pass itself");
+    }
+  }
+
+  private void enter() {
+    if (!Thread.currentThread().equals(passThread)) {
+      calledFromOutside = true;
+      requireOneThread();
+    }
+  }
+
   private static PodName nameOf(Pod pod) {
     return new PodName(
         requireNonNullElse(pod.getMetadata().getNamespace(), "default"),
@@ -100,7 +128,8 @@ public final class Cluster {
         requireNonNull(pod.getMetadata().getUid(), "the pod has no UID: pass one that was listed"));
   }
 
-  private static <T> T call(Supplier<T> request) {
+  private <T> T call(Supplier<T> request) {
+    enter();
     try {
       return request.get();
     } catch (PortException e) {

@@ -1,8 +1,14 @@
 package dev.podrace.junit;
 
 import io.fabric8.kubernetes.api.model.Pod;
+import java.lang.reflect.Method;
+import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -59,21 +65,55 @@ final class Code<S extends @Nullable Object> {
         new Call<>(carried(last), update), call -> new Value<>(step.apply(call.state(), update)));
   }
 
+  /**
+   * Code that keeps a state of its own would be run over no real history, and could pass by chance.
+   */
+  void requirePure() {
+    results.forEach(
+        (call, result) -> {
+          S first = result.value();
+          if ((first == null || comparesByValue(first))
+              && !Objects.equals(first, step.apply(call.state(), call.update()))) {
+            throw new Unfit(
+                "the code gave two answers for one update, so it keeps a state of its own. Hand that to watch(initial, onUpdate) instead");
+          }
+        });
+  }
+
   private static <S> S requireValue(@Nullable S state) {
     if (state == null) {
       throw new Unfit("a watcher's state cannot be null. Use an Optional, or a constant");
     }
-    try {
-      if (state.getClass().getMethod("equals", Object.class).getDeclaringClass() == Object.class) {
-        throw new Unfit(
-            "a watcher's state must compare by value, and "
-                + state.getClass().getName()
-                + " does not. Use a record, an enum or an immutable collection");
-      }
-    } catch (NoSuchMethodException e) {
-      throw new LinkageError("every class has equals", e);
+    if (!comparesByValue(state)) {
+      throw new Unfit(
+          "a watcher's state must compare by value, and "
+              + state.getClass().getName()
+              + " or a part of it does not. Use a record, an enum or an immutable collection");
     }
     return state;
+  }
+
+  private static boolean comparesByValue(Object value) {
+    try {
+      Class<?> type = value.getClass();
+      List<@Nullable Object> parts = new ArrayList<>();
+      if (type.isRecord()) {
+        for (RecordComponent component : type.getRecordComponents()) {
+          Method accessor = component.getAccessor();
+          parts.add(accessor.trySetAccessible() ? accessor.invoke(value) : null);
+        }
+      } else if (value instanceof Collection<?> elements) {
+        parts.addAll(elements);
+      } else if (value instanceof Map<?, ?> map) {
+        parts.addAll(map.values());
+      } else if (value instanceof Optional<?> optional) {
+        parts.add(optional.orElse(null));
+      }
+      return type.getMethod("equals", Object.class).getDeclaringClass() != Object.class
+          && parts.stream().allMatch(part -> part == null || comparesByValue(part));
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("cannot look into " + value.getClass(), e);
+    }
   }
 
   /** The code cannot be checked, which is not to say that it is wrong. */

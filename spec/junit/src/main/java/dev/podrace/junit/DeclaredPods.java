@@ -53,16 +53,14 @@ final class DeclaredPods {
   }
 
   PodManifest creatable(Pod pod) {
-    PodManifest wanted = explored(new PodTemplate(pod));
-    if (later.stream().map(DeclaredPods::explored).noneMatch(wanted::equals)) {
+    PodTemplate wanted = new PodTemplate(pod);
+    if (later.stream().noneMatch(wanted::isSameAs)) {
       throw new IllegalArgumentException(
           "the controller creates a pod "
-              + wanted.name()
-              + " with labels "
-              + wanted.labels()
-              + " that was not declared: give it to mayCreate");
+              + wanted.manifest().name()
+              + " that equals none that was declared, in some field of its metadata or spec: give it to mayCreate");
     }
-    return wanted;
+    return explored(wanted);
   }
 
   private PodTemplate templateOf(PodUid uid) {

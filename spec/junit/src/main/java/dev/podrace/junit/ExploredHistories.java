@@ -29,6 +29,10 @@ final class ExploredHistories implements HistorySource {
   ExploredHistories(PodTemplate template, HistoryScenario scenario) {
     this.template = template;
     this.histories = explored(scenario);
+    if (scenario.budget() > 0 && !histories.isEverDisturbed()) {
+      throw new IllegalArgumentException(
+          "none of the allowed faults can happen to this pod. A probe's or a hook's failure needs the probe or hook, and an ignored stop needs a deletion");
+    }
   }
 
   static synchronized Histories explored(HistoryScenario scenario) {

@@ -107,6 +107,7 @@ final class HistoryCheck<S extends @Nullable Object> {
     if (simplest.isPresent()) {
       throw errorOf(simplest.get());
     }
+    code.requirePure();
     source.requireComplete();
   }
 
@@ -150,17 +151,18 @@ final class HistoryCheck<S extends @Nullable Object> {
     if (!judged.add(List.of(result, truth))) {
       return;
     }
-    AssertionError cause = null;
+    Throwable cause = null;
     try {
       if (holds.test(result.value(), truth)) {
         return;
       }
-    } catch (AssertionError e) {
+    } catch (AssertionError | RuntimeException e) {
       cause = e;
     }
+    String thrown = cause == null ? "" : " The rule throws " + cause;
     failures.add(
         new Failure(
-            "The code says " + result.value() + ", while in truth " + truth + ".",
+            "The code says " + result.value() + ", while in truth " + truth + "." + thrown,
             seen,
             truth,
             atRest,

@@ -1,12 +1,10 @@
 package dev.podrace.junit;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.podrace.explorer.Actor;
 import dev.podrace.explorer.Counterexample;
 import dev.podrace.explorer.Model;
 import dev.podrace.explorer.ModelException;
 import dev.podrace.explorer.Monitor;
+import dev.podrace.explorer.Register;
 import dev.podrace.explorer.Result;
 import dev.podrace.explorer.Search;
 import dev.podrace.explorer.Step;
@@ -32,7 +30,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -58,8 +55,9 @@ record InterleavingSearch(
   List<String> run() {
     NodeScenario.Built built;
     Result result;
+    List<Cluster> clusters = new ArrayList<>();
     try {
-      built = scenario().buildNode(Effort.DEFAULT);
+      built = scenario(clusters).buildNode(Effort.DEFAULT);
       result =
           new Search(built.node().model)
               .threads(Runtime.getRuntime().availableProcessors())
@@ -68,6 +66,7 @@ record InterleavingSearch(
     } catch (ModelException e) {
       throw new IllegalStateException("no verdict: " + e.getMessage(), e);
     }
+    clusters.forEach(Cluster::requireOneThread);
     if (result.verdict() == Verdict.INCOMPLETE) {
       throw new IllegalStateException(
           "no verdict: "
@@ -93,7 +92,7 @@ record InterleavingSearch(
             + "The search is deterministic: run the test again to replay this.");
   }
 
-  private NodeScenario scenario() {
+  private NodeScenario scenario(List<Cluster> clusters) {
     NodeScenario scenario =
         WatchedNode.scenario()
             .with(Grain.PROMPT_STATUS)
@@ -101,7 +100,7 @@ record InterleavingSearch(
             .allow(budget, Fault.onNode(faults).toArray(Disturbance[]::new))
             .extend(HistoryScenario::limitPulls)
             .extend(InterleavingSearch::skipPurges)
-            .extend(this::addController)
+            .extend(node -> addController(node, clusters))
             .bound("the controller's cache lags for any time, and catches up in one step")
             .bound("the node has room for the pods");
     for (PodTemplate pod : running) {
@@ -128,24 +127,28 @@ record InterleavingSearch(
     return Profile.KUBELET_1_34.applyTo(scenario);
   }
 
-  private void addController(ExploredNode node) {
+  private void addController(ExploredNode node, List<Cluster> clusters) {
     DeclaredPods declared = new DeclaredPods(node, running, later);
     ApiServer api = node.api.proxy();
     Controller controller = new Controller(node.model, CONTROLLER);
-    AtomicReference<Actor> self = new AtomicReference<>();
-    Runnable wake = () -> requireNonNull(self.get()).wake();
-    var cache = controller.laggingCache(CACHE, api::listPods, wake);
+    Register<Boolean> synced =
+        controller.process().add(node.model.register("cache synced", false)).proxy();
+    var cache = controller.laggingCache(CACHE, api::listPods, () -> synced.set(true));
     Cluster cluster = new Cluster(api, () -> cache.get().orElseThrow(), declared);
-    self.set(
-        controller.pass(
+    clusters.add(cluster);
+    controller
+        .pass(
             CONTROLLER,
             () -> {
               try {
-                pass.accept(cluster);
+                if (synced.get()) {
+                  cluster.during(() -> pass.accept(cluster));
+                }
               } catch (KubernetesClientException e) {
-                wake.run();
+                // The next run tries again.
               }
-            }));
+            })
+        .periodic();
     node.narrate(CACHE, InterleavingSearch::onCache);
     if (faults.contains(Fault.API_FAILURE)) {
       controller.callsMayFail(
@@ -181,7 +184,9 @@ record InterleavingSearch(
                     .filter(
                         uid ->
                             known.contains(uid)
-                                || uid.equals(event.call().argument(1, PodUid.class)))
+                                || (uid.equals(event.call().argument(1, PodUid.class))
+                                    && before.get(node.api).list().stream()
+                                        .anyMatch(pod -> pod.uid().equals(uid))))
                     .collect(Collectors.toUnmodifiableSet()));
     node.model.never(
         CREATED_ONCE,

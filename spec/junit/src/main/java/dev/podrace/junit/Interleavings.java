@@ -55,12 +55,16 @@ public final class Interleavings {
   }
 
   /**
-   * Declares pods that the controller may create, each once. One may have the name of a pod that it
-   * replaces.
+   * Declares pods that the controller may create, each once and exactly as given. One may have the
+   * name of a pod that it replaces.
    */
   public Interleavings mayCreate(Pod... pods) {
     for (Pod pod : pods) {
       PodTemplate template = new PodTemplate(pod);
+      if (template.hasGeneratedName()) {
+        throw new IllegalArgumentException(
+            "generateName is not modelled, since each creation would be a new pod. Declare two pods with names, and let the controller create the first that livePods lacks");
+      }
       if (later.stream()
           .map(DeclaredPods::explored)
           .anyMatch(DeclaredPods.explored(template)::equals)) {
@@ -85,9 +89,10 @@ public final class Interleavings {
   }
 
   /**
-   * Sets the controller's pass. It runs whenever its cache changes, and again if it throws a {@code
-   * KubernetesClientException}. It must be deterministic and keep nothing between runs, since it is
-   * run many times over and is stopped at a call by an {@link Error}, which it must let through.
+   * Sets the controller's pass. It may run at any time, as after a requeue, and so again if it
+   * throws a {@code KubernetesClientException}. It must be deterministic and keep nothing between
+   * runs, since it is run many times over and is stopped at a call by an {@link Error}, which it
+   * must let through.
    */
   public Interleavings controller(Consumer<Cluster> pass) {
     if (this.pass != null) {

@@ -53,6 +53,14 @@ final class PodTemplate {
     return read.manifest();
   }
 
+  boolean isSameAs(PodTemplate other) {
+    return pod.equals(other.pod);
+  }
+
+  boolean hasGeneratedName() {
+    return pod.getMetadata().getName() == null;
+  }
+
   List<String> bounds() {
     return read.unmodelled().stream().map(field -> field + " is not modelled").toList();
   }

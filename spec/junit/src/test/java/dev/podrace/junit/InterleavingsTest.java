@@ -7,6 +7,7 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
@@ -53,7 +54,6 @@ class InterleavingsTest {
     Interleavings scaler =
         Interleavings.of(OLD)
             .mayCreate(NEW, second)
-            .allow(1, Fault.CRASH)
             .controller(
                 cluster -> {
                   if (cluster.cachedPods().size() < 2) {
@@ -122,6 +122,25 @@ class InterleavingsTest {
   }
 
   @Test
+  void aDeletionThatFindsNothingDoesNotUseUpACreation() {
+    Interleavings.of(OLD)
+        .mayCreate(NEW)
+        .allow(1, Fault.DELETION)
+        .controller(
+            cluster -> {
+              if (cluster.livePods().stream()
+                  .anyMatch(
+                      pod ->
+                          name(pod).equals("old")
+                              && pod.getMetadata().getDeletionTimestamp() != null)) {
+                cluster.create(NEW);
+              }
+            })
+        .always("at most two", pods -> pods.size() <= 2)
+        .check();
+  }
+
+  @Test
   void anExtensionAddsToTheSameModel() {
     Interleavings extended =
         replacing(InterleavingsTest::surge)
@@ -141,6 +160,29 @@ class InterleavingsTest {
   void whatCannotBeCheckedSaysWhatToDo() {
     assertThatThrownBy(replacing(cluster -> cluster.create(Pods.plain("other")))::check)
         .hasMessageContaining("give it to mayCreate");
+    Pod annotated =
+        new PodBuilder(NEW).editMetadata().addToAnnotations("a", "b").endMetadata().build();
+    assertThatThrownBy(replacing(cluster -> cluster.create(annotated))::check)
+        .hasMessageContaining("equals none that was declared");
+    assertThatThrownBy(
+            () ->
+                Interleavings.of()
+                    .mayCreate(
+                        new PodBuilder(NEW)
+                            .withNewMetadata()
+                            .withGenerateName("new-")
+                            .endMetadata()
+                            .build()))
+        .hasMessageContaining("generateName");
+    assertThatThrownBy(
+            replacing(
+                    cluster ->
+                        CompletableFuture.runAsync(
+                                () -> cluster.delete(OLD), task -> new Thread(task).start())
+                            .exceptionally(lost -> null)
+                            .join())
+                ::check)
+        .hasMessageContaining("from another thread");
     assertThatThrownBy(Interleavings.of(OLD)::check).hasMessageContaining("nothing to check");
     assertThatThrownBy(
             Interleavings.of()

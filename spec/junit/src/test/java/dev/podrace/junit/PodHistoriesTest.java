@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiPredicate;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
@@ -172,8 +173,25 @@ class PodHistoriesTest {
         .hasMessageContaining("return a changed copy");
   }
 
+  record Box(AtomicBoolean flag) {}
+
+  @Test
+  void aStateThatIsKeptOnTheSideIsRefused() {
+    AtomicBoolean sawItRun = new AtomicBoolean();
+    Watcher<Boolean> sly =
+        JOB.watch(pod -> sawItRun.getAndSet(sawItRun.get() || Pods.phase(pod).equals("Running")));
+
+    assertThatThrownBy(() -> sly.always("any", (saw, truth) -> true))
+        .hasMessageContaining("keeps a state of its own");
+    assertThatThrownBy(() -> JOB.watch(new Box(sawItRun), (box, pod) -> box))
+        .hasMessageContaining("or a part of it");
+  }
+
   @Test
   void misuseSaysWhatToDo() {
+    assertThatThrownBy(
+            () -> JOB.allow(1, Fault.PROBE_FAILURE, Fault.IGNORED_STOP).watch(Pods::phase))
+        .hasMessageContaining("none of the allowed faults can happen");
     assertThatThrownBy(
             () -> JOB.watch(Pods::phase).always("any", (phase, truth) -> truth.isRunning("mian")))
         .hasMessageContaining("only main");

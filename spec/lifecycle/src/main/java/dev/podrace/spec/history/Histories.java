@@ -67,6 +67,11 @@ public final class Histories {
     return traces.isComplete();
   }
 
+  /** Says whether any of the disturbances can happen to this pod. */
+  public boolean isEverDisturbed() {
+    return traces.isEverDisturbed();
+  }
+
   /** Returns how many states were explored. */
   public int states() {
     return traces.states();

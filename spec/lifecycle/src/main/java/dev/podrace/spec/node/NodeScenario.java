@@ -155,7 +155,12 @@ public final class NodeScenario implements Scenario {
       group.kinds().forEach(kind -> kind.addTo(node, limit));
       String kinds =
           group.kinds().stream().map(kind -> kind.bound).collect(Collectors.joining("; "));
-      bounds.add(times == 0 ? "no disturbance" : "up to " + times + " of: " + kinds);
+      bounds.add(
+          times == 0
+              ? "no disturbance"
+              : kinds.isEmpty()
+                  ? "a budget of " + times + ", and no disturbance of the node"
+                  : "up to " + times + " of: " + kinds);
     }
     if (allowed.size() > 1 && effort.budgetFor(usualBudget) != usualBudget) {
       bounds.add("up to " + effort.budgetFor(usualBudget) + " disturbances in all");
