@@ -18,7 +18,10 @@ public final class Sharding implements ExecutionCondition {
     String id = context.getUniqueId();
     boolean isContainer =
         context.getTestMethod().isEmpty() || id.matches(".*\\[test-template:[^/]*");
-    return isContainer || Shard.chosenIn(context).owns(numberOf(id))
+    Shard shard = Shard.chosenIn(context);
+    // The lab's tests share its downloads, so the first shard has them all.
+    boolean inLab = id.contains("[class:dev.podrace.stress.lab.");
+    return (inLab ? shard.owns(0) : isContainer || shard.owns(numberOf(id)))
         ? ConditionEvaluationResult.enabled("in this shard")
         : ConditionEvaluationResult.disabled("in another shard");
   }

@@ -38,7 +38,8 @@ final class ShardingTest {
     }
     assertThat(all)
         .anyMatch(test -> test.contains("SoakIT"))
-        .anyMatch(test -> test.contains("DeepCheckIT"));
+        .anyMatch(test -> test.contains("DeepCheckIT"))
+        .anyMatch(test -> test.contains("ScenariosIT"));
     assertThat(shards.stream().flatMap(List::stream)).containsExactlyInAnyOrderElementsOf(expected);
     assertThat(shards)
         .allSatisfy(shard -> assertThat(shard).hasSizeLessThan(2 * all.size() / count));
