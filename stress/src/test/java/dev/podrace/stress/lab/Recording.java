@@ -72,7 +72,11 @@ record Recording(Path folder) {
   boolean probesFailOnlyAtExits() {
     List<Instant> exits =
         objects("pods").stream()
-            .flatMap(pod -> Stream.concat(pod.path("status").findValuesAsText("finishedAt").stream(), mirrorDeletion(pod)))
+            .flatMap(
+                pod ->
+                    Stream.concat(
+                        pod.path("status").findValuesAsText("finishedAt").stream(),
+                        mirrorDeletion(pod)))
             .filter(time -> !time.equals("null"))
             .map(Instant::parse)
             .toList();
@@ -103,7 +107,9 @@ record Recording(Path folder) {
 
   /** A mirror pod is deleted once its containers have exited, and may never show the exit. */
   private static Stream<String> mirrorDeletion(JsonNode pod) {
-    return isMirror(pod) ? pod.path("metadata").findValuesAsText("deletionTimestamp").stream() : Stream.empty();
+    return isMirror(pod)
+        ? pod.path("metadata").findValuesAsText("deletionTimestamp").stream()
+        : Stream.empty();
   }
 
   private static boolean isMirror(JsonNode pod) {
