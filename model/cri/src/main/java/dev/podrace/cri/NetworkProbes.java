@@ -10,11 +10,14 @@ import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.Socket;
 import java.net.URL;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManager;
@@ -23,6 +26,8 @@ import javax.net.ssl.X509TrustManager;
 /** Connects to a container directly, never through a proxy. */
 final class NetworkProbes {
   private static final int MOST_REDIRECTS = 10;
+
+  private static final Pattern UNSAFE = Pattern.compile("[^!-~]+");
 
   private NetworkProbes() {}
 
@@ -37,7 +42,13 @@ final class NetworkProbes {
 
   /** Returns the answer's status, if there was one. It follows redirects within the host. */
   static Optional<Integer> get(String host, int port, HTTPGetAction action, Duration timeout) {
-    String path = requireNonNullElse(action.getPath(), "/");
+    String path =
+        UNSAFE
+            .matcher(requireNonNullElse(action.getPath(), "/"))
+            .replaceAll(
+                found ->
+                    URLEncoder.encode(found.group(), StandardCharsets.UTF_8).replace("+", "%20"));
+    long start = System.nanoTime();
     String scheme = "HTTPS".equals(action.getScheme()) ? "https" : "http";
     try {
       URL url = new URL(scheme, host, port, path.startsWith("/") ? path : "/" + path);
@@ -45,6 +56,10 @@ final class NetworkProbes {
         HttpURLConnection connection = open(url, action, timeout);
         try {
           int code = connection.getResponseCode();
+          // The connection's own timeouts are for each read.
+          if (Duration.ofNanos(System.nanoTime() - start).compareTo(timeout) > 0) {
+            return Optional.empty();
+          }
           String location = code / 100 == 3 ? connection.getHeaderField("Location") : null;
           URL next = location == null ? null : new URL(url, location);
           if (next == null

@@ -163,7 +163,26 @@ final class PodDirectories implements Volumes {
     } catch (NoSuchFileException e) {
       // It is gone already.
     } catch (IOException | UncheckedIOException e) {
-      throw new PortException("cannot remove " + top + ": " + e);
+      if (!removeByTool(top)) {
+        throw new PortException("cannot remove " + top + ": " + e);
+      }
+    }
+  }
+
+  /** A container can make a tree that is deeper than a path can name. */
+  private static boolean removeByTool(Path top) {
+    try {
+      return new ProcessBuilder("rm", "-rf", "--", top.toString())
+              .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+              .redirectError(ProcessBuilder.Redirect.DISCARD)
+              .start()
+              .waitFor()
+          == 0;
+    } catch (IOException e) {
+      return false;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
     }
   }
 }

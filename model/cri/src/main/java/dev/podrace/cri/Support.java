@@ -17,9 +17,15 @@ final class Support {
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final int FIELDS_NAMED = 8;
 
+  /** The JDK's client drops these in silence. */
+  private static final String RESERVED_HEADERS =
+      "host|origin|via|connection|keep-alive|upgrade|trailer|transfer-encoding|content-length|content-transfer-encoding|access-control-request-.*|sec-.*";
+
   private static final String ACTION =
       "(exec\\..*|tcpSocket\\..*|httpGet\\.(path|port|host|scheme|httpHeaders\\.value)=.*"
-          + "|httpGet\\.httpHeaders\\.name=(?!(?i:host)$).*)";
+          + "|httpGet\\.httpHeaders\\.name=(?!(?i:"
+          + RESERVED_HEADERS
+          + ")$).*)";
 
   private static final List<String> OF_CONTAINER =
       List.of(
@@ -39,7 +45,8 @@ final class Support {
       List.of(
           "(restartPolicy|terminationGracePeriodSeconds|activeDeadlineSeconds|hostNetwork|hostname)=.*",
           "readinessGates\\..*|initContainers\\.restartPolicy=Always",
-          "volumes\\.(name=.*|hostPath\\..*)",
+          "volumes\\.(name|hostPath\\.path)=.*",
+          "volumes\\.hostPath\\.type=(|(Directory|File)(OrCreate)?|Socket|(Char|Block)Device)",
           "dnsPolicy=(ClusterFirst|ClusterFirstWithHostNet|Default)|os\\.name=linux|hostUsers=true",
           "(hostPID|hostIPC|shareProcessNamespace|setHostnameAsFQDN)=false",
           // These are for the scheduler or for admission in the API server.
@@ -75,7 +82,13 @@ final class Support {
 
   private static void visit(String path, JsonNode value, Set<String> found) {
     boolean volumeKind = path.matches("volumes\\.(?!name$|hostPath$|emptyDir$)\\w+");
+    // A static pod has passed no API server.
+    boolean incomplete =
+        value.isObject()
+            && ((path.equals("volumes.hostPath") && !value.hasNonNull("path"))
+                || (path.endsWith(".env") && !value.hasNonNull("name")));
     if (volumeKind
+        || incomplete
         || (value.isValueNode()
             && !value.isNull()
             && !WORKS.matcher(path + "=" + value.asText()).matches())) {

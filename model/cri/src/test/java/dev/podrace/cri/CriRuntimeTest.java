@@ -176,7 +176,7 @@ class CriRuntimeTest {
               + server.getAddress().getPort()
               + "}],"
               + " startupProbe: {tcpSocket: {port: web}, failureThreshold: 1000},"
-              + " readinessProbe: {httpGet: {port: web, path: moved}, periodSeconds: 1}");
+              + " readinessProbe: {httpGet: {port: web, path: 'has moved'}, periodSeconds: 1}");
       awaitStatus(PodStatus::isReady);
       answer.set(503);
       assertThat(

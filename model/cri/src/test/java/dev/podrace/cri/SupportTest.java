@@ -28,6 +28,10 @@ class SupportTest {
           volumes: [{name: v, configMap: {name: c}}], | '' | spec.volumes.configMap
           volumes: [{name: v, projected: {}}], | '' | automountServiceAccountToken
           volumes: [{name: v, emptyDir: {medium: Memory}}], | '' | spec.volumes.emptyDir.medium
+          volumes: [{name: v, hostPath: {}}], | '' | spec.volumes.hostPath
+          volumes: [{name: v, hostPath: {path: /a, type: Fiel}}], | '' | spec.volumes.hostPath.type
+          '' | env: [{value: a}] | spec.containers.env
+          '' | livenessProbe: {httpGet: {port: 80, httpHeaders: [{name: Origin, value: a}]}} | httpHeaders
           hostPID: true, | '' | spec.hostPID
           securityContext: {runAsUser: 0}, | '' | spec.securityContext.runAsUser
           '' | env: [{name: A, valueFrom: {fieldRef: {fieldPath: x}}}] | spec.containers.env.valueFrom

@@ -2,12 +2,16 @@ package dev.podrace.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import io.fabric8.kubernetes.api.model.NamedCluster;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.internal.KubeConfigUtils;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 
 /** Makes a client from one file. No other file, variable or default has a say in where it leads. */
@@ -57,6 +61,13 @@ final class Kubeconfig {
     if (!namesServer) {
       throw new BadInput(file + ": its current-context leads to no cluster with a server");
     }
+    try {
+      if (new URI(config.getMasterUrl()).getAuthority() == null) {
+        throw new BadInput(file + ": its server has no host");
+      }
+    } catch (URISyntaxException e) {
+      throw new BadInput(file + ": its server is not a URL: " + e.getReason(), e);
+    }
     config.setRequestRetryBackoffLimit(RETRIES);
     return config;
   }
@@ -67,10 +78,14 @@ final class Kubeconfig {
     while (cause.getCause() != null) {
       cause = cause.getCause();
     }
-    String why =
-        cause instanceof NullPointerException
-            ? "a part is missing"
-            : String.valueOf(cause.getMessage());
+    String why = String.valueOf(cause.getMessage());
+    if (cause instanceof NullPointerException) {
+      why = "a part is missing";
+    } else if (cause instanceof NoSuchFileException) {
+      why = "it names a file that does not exist: " + why;
+    } else if (cause instanceof JsonProcessingException) {
+      why = "a field has the wrong type"; // The parser's words would quote its value.
+    }
     return new BadInput(
         file + ": is not a usable kubeconfig: " + why.lines().findFirst().orElse(""), failure);
   }

@@ -42,7 +42,14 @@ class NodeCommandTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "current-context: elsewhere", "clusters: [{token: secret", "- 1"})
+  @ValueSource(
+      strings = {
+        "",
+        "current-context: elsewhere",
+        "clusters: [{token: secret",
+        "- 1",
+        "users: [{name: a, user: secret}]"
+      })
   void aFileThatNamesNoServerIsRefused(String text) throws IOException {
     Path file = Files.writeString(folder.resolve("config"), text);
 
@@ -50,6 +57,13 @@ class NodeCommandTest {
         .isInstanceOf(BadInput.class)
         .hasMessageStartingWith(file + ": ")
         .hasMessageNotContaining("secret");
+  }
+
+  @Test
+  void aServerThatIsNoUrlIsRefused() throws IOException {
+    Path file = Files.writeString(folder.resolve("config"), CONFIG.replace("http", "ht tp"));
+
+    assertThatThrownBy(() -> Kubeconfig.read(file)).hasMessageContaining("its server is not a URL");
   }
 
   @ParameterizedTest
