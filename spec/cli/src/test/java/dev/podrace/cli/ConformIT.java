@@ -19,13 +19,22 @@ class ConformIT {
   /** The scenarios whose faults or restarts show in a status. Any other needs none. */
   private static final Map<String, String> EXPLANATIONS =
       Map.of(
-          "cni-del-fails-then-ok", "faults 1, restarts 0",
-          "image-missing", "faults 1, restarts 0",
-          "sandbox-killed-always", "faults 1, restarts 0",
-          "sandbox-killed-never", "faults 1, restarts 0",
-          "restart-finished-pod", "faults 0, restarts 1",
-          "restart-finished-static-pod", "faults 0, restarts 1",
-          "restart-startup-probe", "faults 0, restarts 1");
+          "cni-del-fails-then-ok",
+          "faults 1, restarts 0",
+          "delete-during-failing-cni-add",
+          "faults 1, restarts 0",
+          "image-missing",
+          "faults 1, restarts 0",
+          "sandbox-killed-always",
+          "faults 1, restarts 0",
+          "sandbox-killed-never",
+          "faults 1, restarts 0",
+          "restart-finished-pod",
+          "faults 0, restarts 1",
+          "restart-finished-static-pod",
+          "faults 0, restarts 1",
+          "restart-startup-probe",
+          "faults 0, restarts 1");
 
   static List<Recording> current() {
     return Recording.allCurrent();

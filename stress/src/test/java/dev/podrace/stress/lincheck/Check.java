@@ -47,6 +47,7 @@ public record Check<C>(
     executions.forEach(options::addCustomScenario);
 
     synchronized (Check.class) {
+      Agent.attach();
       Bridge.open(subject, specification);
       String failure = failureOf(options);
       List<Integer> runs = Bridge.runsOf(executions);
