@@ -3,7 +3,6 @@ package dev.podrace.stress.lincheck;
 import java.lang.instrument.Instrumentation;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
-import net.bytebuddy.agent.ByteBuddyAgent;
 import org.jetbrains.lincheck.jvm.agent.InstrumentationMode;
 import org.jetbrains.lincheck.jvm.agent.LincheckInstrumentation;
 
@@ -20,7 +19,7 @@ final class Agent {
     if (lincheck.isInitialized()) {
       return;
     }
-    Instrumentation real = ByteBuddyAgent.install();
+    Instrumentation real = install();
     lincheck.attachJavaAgentDynamically(
         (Instrumentation)
             Proxy.newProxyInstance(
@@ -37,5 +36,15 @@ final class Agent {
                     throw e.getCause();
                   }
                 }));
+  }
+
+  /** By name, since the compiler warns of annotations that Byte Buddy does not ship. */
+  private static Instrumentation install() {
+    try {
+      return (Instrumentation)
+          Class.forName("net.bytebuddy.agent.ByteBuddyAgent").getMethod("install").invoke(null);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("cannot install Lincheck's agent", e);
+    }
   }
 }
