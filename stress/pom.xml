@@ -108,7 +108,11 @@
           <!-- Each check instruments its classes anew, so C2's work would be thrown away.
                Class sharing is off because Lincheck's agent makes it warn. -->
           <argLine>-XX:+UseSerialGC -Xmx1g -Xshare:off ${stress.jit}</argLine>
+          <!-- Lincheck's model checker uses one core. -->
+          <forkCount>2</forkCount>
           <systemPropertyVariables>
+            <stress.run>${maven.build.timestamp}</stress.run>
+            <stress.fork>${surefire.forkNumber}</stress.fork>
             <stress.output>${project.build.directory}</stress.output>
           </systemPropertyVariables>
         </configuration>

@@ -124,7 +124,11 @@ public record Check<C>(
 
   private static PrintStream openLog() {
     try {
-      return new PrintStream(Verdicts.OUTPUT.resolve("lincheck.log").toFile(), UTF_8);
+      return new PrintStream(
+          Verdicts.OUTPUT
+              .resolve("lincheck-" + System.getProperty("stress.fork", "1") + ".log")
+              .toFile(),
+          UTF_8);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -1,9 +1,14 @@
 package dev.podrace.stress.verdict;
 
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -11,12 +16,16 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
 
-/** The results of a whole run, of any tool. When the run ends they are saved and printed. */
+/**
+ * The results of one JVM, of any tool. When it ends they are printed, and join those of the run.
+ */
 public final class Verdicts implements AutoCloseable {
   /** Where a run leaves its files. */
   public static final Path OUTPUT =
       Path.of(System.getProperty("stress.output", "target")).toAbsolutePath();
 
+  private static final Comparator<Result> ORDER =
+      Comparator.comparing(Result::test).thenComparing(Result::variant);
   private static final String ROW = "%-52s %-9s %-10s %-10s %9s%n";
 
   /** Hands the run's one instance to each test that has a parameter of this type. */
@@ -35,7 +44,8 @@ public final class Verdicts implements AutoCloseable {
     }
   }
 
-  record Document(int version, List<Result> results) {}
+  /** {@code run} tells the file of this run's other JVM from that of an earlier run. */
+  record Document(int version, String run, List<Result> results) {}
 
   private final List<Result> results = new ArrayList<>();
 
@@ -51,8 +61,10 @@ public final class Verdicts implements AutoCloseable {
     if (results.isEmpty()) {
       return; // Only listed, not run: an earlier run's file is worth more.
     }
-    results.sort(Comparator.comparing(Result::test).thenComparing(Result::variant));
-    save(OUTPUT.resolve("verdicts.json"));
+    results.sort(ORDER);
+    save(
+        OUTPUT.resolve("verdicts.json"),
+        System.getProperty("stress.run", Instant.now().toString()));
     StringBuilder table =
         new StringBuilder(ROW.formatted("test", "tool", "variant", "verdict", "runs"));
     for (Result row : results) {
@@ -61,10 +73,25 @@ public final class Verdicts implements AutoCloseable {
     System.out.print(table);
   }
 
-  synchronized void save(Path file) throws IOException {
-    new ObjectMapper()
-        .enable(
-            SerializationFeature.INDENT_OUTPUT, SerializationFeature.WRITE_ENUMS_USING_TO_STRING)
-        .writeValue(file.toFile(), new Document(1, results));
+  synchronized void save(Path file, String run) throws IOException {
+    ObjectMapper json =
+        new ObjectMapper()
+            .enable(
+                SerializationFeature.INDENT_OUTPUT,
+                SerializationFeature.WRITE_ENUMS_USING_TO_STRING)
+            .enable(DeserializationFeature.READ_ENUMS_USING_TO_STRING);
+    try (FileChannel lock =
+        FileChannel.open(
+            file.resolveSibling("verdicts.lock"),
+            StandardOpenOption.CREATE,
+            StandardOpenOption.WRITE)) {
+      lock.lock(); // Closing the channel releases it.
+      List<Result> all = new ArrayList<>(results);
+      if (Files.exists(file) && json.readTree(file.toFile()).path("run").asText().equals(run)) {
+        all.addAll(json.readValue(file.toFile(), Document.class).results());
+      }
+      all.sort(ORDER);
+      json.writeValue(file.toFile(), new Document(1, run, all));
+    }
   }
 }
