@@ -1,5 +1,7 @@
 package dev.podrace.spec.node;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.podrace.explorer.Call;
 import dev.podrace.explorer.Monitor;
 import dev.podrace.explorer.State;
@@ -25,7 +27,7 @@ public final class HookRules {
   public static final Rule PRE_STOP_BEFORE_SIGNAL =
       Rule.safety(
           "pre-stop-before-signal",
-          "While grace remains, a running container gets its stop signal only after its preStop hook has ended.");
+          "While grace remains, a running container gets its stop signal only after its preStop hook has ended, unless its pod is an orphan.");
 
   static final List<NodeRule> CHECKS =
       List.of(
@@ -79,8 +81,14 @@ public final class HookRules {
         (event, before) -> {
           ContainerId container = event.call().argument(0, ContainerId.class);
           return isOwed(node, before, container, HookType.PRE_STOP)
-              && Kills.hasGraceLeft(node, before, container.pod());
+              && Kills.hasGraceLeft(node, before, container.pod())
+              && knowsTheSpec(node, before, container.pod());
         });
+  }
+
+  /** A pod that went while the kubelet was down is known only by its sandbox. */
+  private static boolean knowsTheSpec(ExploredNode node, State state, PodUid pod) {
+    return requireNonNull(state.get(node.workers).get(pod)).pod().spec().equals(node.specOf(pod));
   }
 
   private static boolean isOwed(

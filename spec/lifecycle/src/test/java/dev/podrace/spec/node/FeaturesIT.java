@@ -89,7 +89,7 @@ class FeaturesIT {
                             APP.withHook(HookType.POST_START)
                                 .withHook(HookType.PRE_STOP)
                                 .withProbe(ProbeType.LIVENESS, AT_ONCE))))
-                .allow(1, DELETION, PROBE_FAILURE, Disturbance.HOOK_FAILURE, CRASH)
+                .allow(1, DELETION, FORCE_DELETION, PROBE_FAILURE, Disturbance.HOOK_FAILURE, CRASH)
                 .allow(1, KUBELET_RESTART, FAILED_CALL, Disturbance.HOOK_OVERRUN)),
         Named.of(
             "a deadline beside a sidecar and a volume",
