@@ -490,7 +490,6 @@
               <systemPropertyVariables>
                 <podrace.seeds>100000</podrace.seeds>
                 <podrace.spinSeeds>1200</podrace.spinSeeds>
-                <podrace.edits>10</podrace.edits>
               </systemPropertyVariables>
             </configuration>
           </plugin>
