@@ -38,6 +38,7 @@
     <module>spec/junit</module>
     <module>spec/cli</module>
     <module>stress</module>
+    <module>bench</module>
   </modules>
 
   <properties>
