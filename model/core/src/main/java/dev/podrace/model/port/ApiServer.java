@@ -12,7 +12,11 @@ import java.util.Optional;
 
 /** The API server, as far as it holds the pods that are bound to this node. */
 public interface ApiServer {
-  /** Returns the pods, mirror pods included, oldest first. */
+  /**
+   * Returns the pods, mirror pods included, oldest first. The list may lag, as a watch does. It is
+   * never older than the one before, and a kubelet's first is a consistent read: an older one could
+   * show a pod whose name has since gone to another.
+   */
   List<Pod> listPods();
 
   /** Finds a pod by its name. */

@@ -31,6 +31,8 @@ final class PodWatch implements AutoCloseable {
       Comparator.comparing((Pod pod) -> String.valueOf(pod.getMetadata().getCreationTimestamp()))
           .thenComparing(PodMapping::nameOf);
 
+  private static final long PAGE = 500;
+
   private final String nodeName;
   private final SharedIndexInformer<Pod> informer;
   private final Map<PodUid, Seen> listed = new ConcurrentHashMap<>();
@@ -44,7 +46,10 @@ final class PodWatch implements AutoCloseable {
     this.nodeName = nodeName;
     var pods = client.pods().inAnyNamespace();
     this.informer =
-        (allPods ? pods : pods.withField("spec.nodeName", nodeName)).runnableInformer(0);
+        (allPods ? pods : pods.withField("spec.nodeName", nodeName))
+            // Without a limit the informer lists at any version, and a server that lags may answer.
+            .withLimit(PAGE)
+            .runnableInformer(0);
     informer.exceptionHandler(
         (started, failure) -> {
           Calls.LOG.log(Level.WARNING, "cannot watch pods: " + Calls.describe(failure));

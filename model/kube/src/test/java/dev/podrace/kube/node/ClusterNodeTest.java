@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -47,6 +48,27 @@ class ClusterNodeTest {
     assertThat(registered.getStatus().getAddresses().get(0).getAddress()).isEqualTo("192.0.2.1");
     var lease = cluster.client.leases().inNamespace("kube-node-lease").withName("n1").get();
     assertThat(lease.getSpec().getHolderIdentity()).isEqualTo("n1");
+  }
+
+  /**
+   * A list at any resource version may come from a server that lags, and bring a deleted pod back.
+   */
+  @Test
+  void itsFirstListOfPodsIsAConsistentRead() {
+    List<String> lists = new CopyOnWriteArrayList<>();
+    cluster.interceptor =
+        request -> {
+          if (request.getPath().startsWith("/api/v1/pods")
+              && !request.getPath().contains("watch=true")) {
+            lists.add(request.getPath());
+          }
+          return Optional.empty();
+        };
+
+    node = builder.start();
+
+    assertThat(eventually(() -> lists, all -> !all.isEmpty()).get(0))
+        .doesNotContain("resourceVersion");
   }
 
   @Test
