@@ -76,10 +76,13 @@ record SyncTerminatingPod(PodWorker worker, RuntimeStatus runtime) implements St
         return failed(kubelet, "containers still run after the pod was killed");
       }
       PodUid uid = pod.uid();
+      // A stopped sandbox shows no address, and a relist may have seen one since the last report.
+      RuntimeStatus last =
+          new RuntimeStatus(
+              status.sandboxes(), status.containers(), kubelet.cache().get(uid).status().podIp());
       return new ReportStatus(
           uid,
-          ReportStatus.observe(
-              kubelet, pod, status, Map.of(), forGood ? Ending.KILLED : Ending.NONE),
+          ReportStatus.observe(kubelet, pod, last, Map.of(), forGood ? Ending.KILLED : Ending.NONE),
           new Advance(
               uid, PodWorker.State.TERMINATING, new EndOfStep(uid, EndOfStep.Then.STEP_AGAIN)));
     }

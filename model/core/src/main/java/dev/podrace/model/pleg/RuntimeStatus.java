@@ -71,10 +71,12 @@ public record RuntimeStatus(
     return new RuntimeStatus(sandboxes, Lists.plus(containers, container), podIp);
   }
 
-  /** A pod whose sandboxes have stopped keeps the last address that it had. */
+  /** A pod keeps its last address if its sandboxes have stopped, or the same one shows none. */
   RuntimeStatus keepingAddressOf(RuntimeStatus earlier) {
     boolean down = !isEmpty() && readySandboxes().isEmpty();
-    return down ? new RuntimeStatus(sandboxes, containers, earlier.podIp) : this;
+    boolean unreadable =
+        podIp.isEmpty() && !sandboxes.isEmpty() && sandboxIds().equals(earlier.sandboxIds());
+    return down || unreadable ? new RuntimeStatus(sandboxes, containers, earlier.podIp) : this;
   }
 
   /** Says whether anything started or died since then, or the address changed. */
