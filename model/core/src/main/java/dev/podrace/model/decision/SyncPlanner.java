@@ -135,7 +135,7 @@ public final class SyncPlanner {
   private void start(Container container) {
     Optional<ContainerRecord> newest =
         Lists.last(runtime.instancesOf(container.name()), any -> true);
-    // With no record left, the status is the only memory of earlier attempts.
+    // The status remembers attempts whose records have been removed.
     int reported =
         status
             .container(container.name())
@@ -147,7 +147,7 @@ public final class SyncPlanner {
     starts.add(
         new Start(
             container.name(),
-            newest.map(each -> each.info().attempt() + 1).orElse(reported),
+            Math.max(reported, newest.map(each -> each.info().attempt() + 1).orElse(0)),
             newest.filter(each -> !each.is(State.CREATED) && !completed).map(ContainerRecord::id)));
   }
 

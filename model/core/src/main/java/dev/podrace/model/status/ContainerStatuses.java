@@ -50,6 +50,11 @@ final class ContainerStatuses {
       return withoutInstance(pod.spec(), container, previous, seen);
     }
     ContainerRecord newest = instances.get(instances.size() - 1);
+    if (!newest.mayBeRunning()
+        && previous.filter(old -> old.restartCount() > newest.info().attempt()).isPresent()) {
+      // Someone has removed a later instance, and this one must not take its place.
+      return withoutInstance(pod.spec(), container, previous, seen);
+    }
     Optional<ContainerStatus> same =
         previous.filter(old -> old.id().equals(Optional.of(newest.id())));
     ContainerState state = stateOf(newest, same);

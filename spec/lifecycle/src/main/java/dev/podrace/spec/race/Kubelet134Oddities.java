@@ -202,8 +202,36 @@ final class Kubelet134Oddities {
                   && runtime.listContainers(sandbox.pod()).stream()
                       .noneMatch(each -> each.name().equals(container.name()))
                   && !(index == 0 && requireNonNull(firstWasKnown.get(sandbox.pod())).get());
-          return forgotten ? runtime.createContainer(sandbox, container, 0) : original.get();
+          if (!forgotten) {
+            return original.get();
+          }
+          forgetRestarts(node.statuses.proxy(), sandbox.pod(), container.name());
+          return runtime.createContainer(sandbox, container, 0);
         });
+  }
+
+  /** The shipped status would keep the higher count. */
+  private static void forgetRestarts(StatusStore statuses, PodUid uid, String container) {
+    statuses
+        .get(uid)
+        .map(StoredStatus::pod)
+        .ifPresent(
+            pod ->
+                statuses.addPod(
+                    pod.withStatus(
+                        pod.status()
+                            .mapContainers(
+                                each ->
+                                    each.name().equals(container)
+                                        ? new ContainerStatus(
+                                            container,
+                                            each.id(),
+                                            each.state(),
+                                            each.lastState(),
+                                            each.started(),
+                                            each.ready(),
+                                            0)
+                                        : each))));
   }
 
   private static boolean hasInitialized(Pod pod) {
