@@ -25,6 +25,8 @@ public record ProbeOnce(PodUid uid, ProbeKey key) implements Stage<KubeletParts>
     ProbeTarget target = kubelet.statuses().probeTarget(uid, key.container()).orElse(null);
     Probe probe = target == null ? null : target.container().probes().get(key.type());
     if (target == null || probe == null) {
+      // The last run may have counted a result after the worker had purged the pod.
+      kubelet.probeResults().removePod(uid);
       return Stage.done();
     }
     if (!target.isDue(key.type())) {

@@ -66,6 +66,8 @@ public final class ShimRuntime implements ContainerRuntime {
       plugin.tearDownPod(sandbox, attempt(() -> engine.networkNamespace(sandbox)));
     }
     engine.stopSandbox(sandbox);
+    // Not at its removal alone, which someone else may do.
+    readiness.clear(sandbox);
   }
 
   @Override
