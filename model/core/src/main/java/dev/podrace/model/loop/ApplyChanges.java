@@ -6,15 +6,16 @@ import dev.podrace.model.decision.ConfigChange;
 import dev.podrace.model.decision.ConfigDiff;
 import dev.podrace.model.driver.Stage;
 import dev.podrace.model.pleg.CachedStatus;
+import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodEvent;
 import dev.podrace.model.pod.PodPhase;
 import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.Resources;
+import dev.podrace.model.port.ContainerRecord;
 import dev.podrace.model.port.PortException;
-import dev.podrace.model.port.SandboxInfo;
-import dev.podrace.model.port.SandboxStatus;
+import dev.podrace.model.worker.ConfiguredPod;
 import dev.podrace.model.worker.PodWorker;
 import java.time.Duration;
 import java.util.List;
@@ -24,7 +25,7 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** Hands a source's changes to the workers, one a stage. */
-record ApplyChanges(List<ConfigChange> changes, Stage<KubeletParts> next)
+public record ApplyChanges(List<ConfigChange> changes, Stage<KubeletParts> next)
     implements Stage<KubeletParts> {
   static Stage<KubeletParts> then(List<ConfigChange> changes, Stage<KubeletParts> next) {
     return changes.isEmpty() ? next : new ApplyChanges(changes, next);
@@ -85,7 +86,10 @@ record ApplyChanges(List<ConfigChange> changes, Stage<KubeletParts> next)
       PodEvent.Reason reason = refusal.get();
       kubelet.event(
           pod, reason, unsupported.orElse("The node does not have enough left for the pod"));
-      PodStatus failed = PodStatus.UNREPORTED.withPhase(PodPhase.FAILED, reason.apiName());
+      // What an earlier kubelet reported of its containers is not taken back.
+      PodStatus known =
+          pod.status().containerStatuses().isEmpty() ? PodStatus.UNREPORTED : pod.status();
+      PodStatus failed = known.withPhase(PodPhase.FAILED, reason.apiName());
       kubelet.statuses().addPod(pod.withStatus(failed));
       return new StartWorker(PodWorker.rejected(ConfigDiff.forWorker(pod)), rest);
     }
@@ -99,13 +103,24 @@ record ApplyChanges(List<ConfigChange> changes, Stage<KubeletParts> next)
    * After a restart, the mirror pod is the only memory of a running static pod's probe verdicts.
    */
   private static Pod withMirrorStatus(KubeletParts kubelet, Pod pod) {
+    List<ContainerId> instances =
+        kubelet.cache().get(pod.uid()).status().containers().stream()
+            .map(ContainerRecord::id)
+            .toList();
     try {
-      return isInRuntime(kubelet, pod)
+      return !instances.isEmpty()
           ? kubelet
               .ports()
               .api()
               .getPod(pod.name())
               .filter(mirror -> mirror.mirrorOf().equals(Optional.of(pod.uid())))
+              // A manifest that was put back has the same UID, and the mirror pod may show its
+              // earlier life.
+              .filter(
+                  mirror ->
+                      mirror.status().allContainerStatuses().stream()
+                          .flatMap(shown -> shown.id().stream())
+                          .anyMatch(instances::contains))
               .map(mirror -> pod.withStatus(mirror.status()))
               .orElse(pod)
           : pod;
@@ -134,14 +149,20 @@ record ApplyChanges(List<ConfigChange> changes, Stage<KubeletParts> next)
         withWorker.stream()
             .filter(kubelet.workers()::couldHaveRunningContainers)
             .flatMap(uid -> kubelet.workers().configOf(uid).stream())
-            .map(worker -> worker.pod().spec().requests());
+            .map(ConfiguredPod::pod)
+            // After a restart, a pod that ended long ago has a new worker, which starts nothing.
+            .filter(
+                other ->
+                    !other.status().phase().isTerminal()
+                        || kubelet.cache().get(other.uid()).mayBeRunning())
+            .map(other -> other.spec().requests());
     // Just after a restart, some pods run that have not got their worker yet.
     Stream<Resources> notYetAdopted =
         Lists.without(kubelet.cache().uids(), withWorker::contains).stream()
-            .flatMap(uid -> kubelet.cache().get(uid).status().newestSandbox().stream())
-            .map(SandboxStatus::info)
-            .filter(SandboxInfo::ready)
-            .map(SandboxInfo::requests);
+            .map(kubelet.cache()::get)
+            .filter(CachedStatus::mayBeRunning)
+            .flatMap(cached -> cached.status().newestSandbox().stream())
+            .map(sandbox -> sandbox.info().requests());
     return Admission.refusal(
         pod.spec().requests(), Stream.concat(held, notYetAdopted).toList(), capacity);
   }

@@ -3,7 +3,9 @@ package dev.podrace.model.worker;
 import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodManifest;
+import dev.podrace.model.pod.PodPhase;
 import dev.podrace.model.pod.PodSpec;
+import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.port.SandboxInfo;
 import java.time.Duration;
 import java.util.Collections;
@@ -58,7 +60,10 @@ public record PodWorker(
     PodSpec unknown =
         PodSpec.of(Container.of("unknown", "unknown").withRequests(sandbox.requests()));
     PodManifest manifest = PodManifest.of(sandbox.podName(), unknown);
-    Pod pod = Pod.of(sandbox.id().pod(), manifest, sandbox.source());
+    // As good as terminal: it starts nothing, and holds resources only while something runs.
+    Pod pod =
+        Pod.of(sandbox.id().pod(), manifest, sandbox.source())
+            .withStatus(PodStatus.UNREPORTED.withPhase(PodPhase.FAILED, ""));
     return admitted(pod).terminating(SHORTEST_GRACE).outOfConfig();
   }
 
