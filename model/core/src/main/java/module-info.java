@@ -26,6 +26,8 @@ module dev.podrace.model {
       dev.podrace.spec;
   exports dev.podrace.model.driver to
       dev.podrace.spec;
+  exports dev.podrace.model.volume to
+      dev.podrace.spec;
   exports dev.podrace.model.memory to
       dev.podrace.spec;
 
@@ -35,6 +37,8 @@ module dev.podrace.model {
   exports dev.podrace.model.neighbour.balancer to
       dev.podrace.spec;
   exports dev.podrace.model.neighbour.collector to
+      dev.podrace.spec;
+  exports dev.podrace.model.neighbour.endpoints to
       dev.podrace.spec;
   exports dev.podrace.model.neighbour.installer to
       dev.podrace.spec;

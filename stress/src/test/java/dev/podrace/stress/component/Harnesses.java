@@ -17,6 +17,7 @@ final class Harnesses {
           HealthTrackerHarness.HARNESS,
           NetworkReadinessHarness.HARNESS,
           AddressPoolHarness.HARNESS,
+          VolumeStatesHarness.HARNESS,
           SchedulerCacheHarness.HARNESS,
           SchedulingQueueHarness.HARNESS,
           StatusCacheHarness.HARNESS);

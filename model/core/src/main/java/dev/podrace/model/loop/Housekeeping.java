@@ -16,7 +16,7 @@ import java.util.TreeSet;
  *
  * @param applied the sources whose pods all got a worker earlier in this iteration
  */
-record Housekeeping(List<PodSource> applied) implements Stage<KubeletParts> {
+public record Housekeeping(List<PodSource> applied) implements Stage<KubeletParts> {
   @Override
   public Stage<KubeletParts> run(KubeletParts kubelet) {
     Set<PodUid> withWorker = new TreeSet<>(kubelet.workers().uids());

@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The worker's step while the pod should run: report, plan, wait for volumes, kill. */
-record SyncPod(Pod pod, RuntimeStatus runtime) implements Stage<KubeletParts> {
+public record SyncPod(Pod pod, RuntimeStatus runtime) implements Stage<KubeletParts> {
   static Stage<KubeletParts> begin(PodWorker worker, RuntimeStatus runtime) {
     SyncActions suspended = worker.suspended().orElse(null);
     if (suspended == null) {
@@ -50,7 +50,8 @@ record SyncPod(Pod pod, RuntimeStatus runtime) implements Stage<KubeletParts> {
     return new StopContainers(pod, actions.containersToKill(), pod.spec().terminationGracePeriod());
   }
 
-  private record Plan(Pod pod, RuntimeStatus runtime) implements Stage<KubeletParts> {
+  /** Decides what the sync does, from the status that it has just stored. */
+  public record Plan(Pod pod, RuntimeStatus runtime) implements Stage<KubeletParts> {
     @Override
     public Stage<KubeletParts> run(KubeletParts kubelet) {
       List<ContainerId> failedProbes = kubelet.probeResults().failedContainers(pod.uid());
