@@ -489,6 +489,7 @@
             <artifactId>maven-failsafe-plugin</artifactId>
             <configuration>
               <systemPropertyVariables>
+                <podrace.nightly>true</podrace.nightly>
                 <podrace.seeds>100000</podrace.seeds>
                 <podrace.spinSeeds>1200</podrace.spinSeeds>
               </systemPropertyVariables>

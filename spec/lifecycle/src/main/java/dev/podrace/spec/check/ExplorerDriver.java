@@ -15,6 +15,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +34,8 @@ public final class ExplorerDriver<P> implements Wakeups<P> {
 
   private @Nullable P parts;
 
+  private BiFunction<Stage<P>, P, Stage<P>> runner = Stage::run;
+
   /** Creates a driver with no passes. The name is that of its timers in the model. */
   public ExplorerDriver(Model model, String name) {
     this.model = model;
@@ -43,6 +46,11 @@ public final class ExplorerDriver<P> implements Wakeups<P> {
   /** Sets what the passes are handed: proxies, and this driver as their wake-ups. */
   public void hand(P proxies) {
     parts = proxies;
+  }
+
+  /** Sends each stage through {@code how}, so that a substitute can run something in its place. */
+  public void runStagesWith(BiFunction<Stage<P>, P, Stage<P>> how) {
+    runner = how;
   }
 
   /** Adds a pass that runs when it is woken. */
@@ -148,7 +156,7 @@ public final class ExplorerDriver<P> implements Wakeups<P> {
 
   /** Runs one stage, and returns the next or null. */
   public @Nullable Stage<P> runStage(Stage<P> stage) {
-    Stage<P> next = stage.run(requireNonNull(parts, "hand the driver its parts first"));
+    Stage<P> next = runner.apply(stage, requireNonNull(parts, "hand the driver its parts first"));
     return next instanceof Stage.Done ? null : next;
   }
 }

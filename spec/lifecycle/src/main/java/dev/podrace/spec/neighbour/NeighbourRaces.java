@@ -6,6 +6,8 @@ import dev.podrace.spec.neighbour.balancer.BalancerRaces;
 import dev.podrace.spec.neighbour.balancer.BalancerRules;
 import dev.podrace.spec.neighbour.collector.CollectorRaces;
 import dev.podrace.spec.neighbour.collector.CollectorRules;
+import dev.podrace.spec.neighbour.endpoints.EndpointsRaces;
+import dev.podrace.spec.neighbour.endpoints.EndpointsRules;
 import dev.podrace.spec.neighbour.installer.InstallerRaces;
 import dev.podrace.spec.neighbour.installer.InstallerRules;
 import dev.podrace.spec.neighbour.scheduler.SchedulerRaces;
@@ -25,12 +27,18 @@ public final class NeighbourRaces {
         SchedulerRaces.DELETED_NODE,
         SchedulerRaces.NODE_BEFORE_POD,
         InstallerRaces.SUCCEEDED_BUT_READY,
-        InstallerRaces.STALE_OWN_WRITE);
+        InstallerRaces.STALE_OWN_WRITE,
+        EndpointsRaces.TERMINAL_POD_IP_REUSED);
   }
 
   /** Returns the rules. Each scenario checks all those of its neighbour. */
   public static List<Rule> rules() {
-    return Stream.of(CollectorRules.ALL, BalancerRules.ALL, SchedulerRules.ALL, InstallerRules.ALL)
+    return Stream.of(
+            CollectorRules.ALL,
+            BalancerRules.ALL,
+            SchedulerRules.ALL,
+            InstallerRules.ALL,
+            EndpointsRules.ALL)
         .flatMap(List::stream)
         .toList();
   }

@@ -20,17 +20,18 @@ import java.util.List;
 import java.util.Set;
 
 /** Makes an actor of each pass in the kubelet's wiring, and of each pass of the machine. */
-final class Cast {
-  static final String SYNC_LOOP = "sync loop";
-  static final String RELIST = "relist (PLEG)";
+public final class Cast {
+  public static final String SYNC_LOOP = "sync loop";
+  public static final String RELIST = "relist (PLEG)";
   static final String WORKER = "pod worker";
-  static final String STATUS_WRITER = "status writer";
+  public static final String STATUS_WRITER = "status writer";
   static final String PROBER = "prober";
   static final String TIMERS = "kubelet's timers";
+  static final String VOLUMES = "volume manager";
   static final List<String> KUBELET_LANES =
-      List.of(SYNC_LOOP, RELIST, WORKER, STATUS_WRITER, PROBER, TIMERS);
-  static final String MACHINE = "machine";
-  static final String USER = "user";
+      List.of(SYNC_LOOP, RELIST, WORKER, STATUS_WRITER, PROBER, TIMERS, VOLUMES);
+  public static final String MACHINE = "machine";
+  public static final String USER = "user";
 
   private final ExploredNode node;
   private final Set<Grain> grain;
@@ -119,7 +120,7 @@ final class Cast {
       }
     }
     inLane(MACHINE, host.add("pulls " + uid, new HostParts.ImagePull(uid)).atomic());
-    if (!pod.spec().volumes().isEmpty()) {
+    if (!pod.spec().volumes().isEmpty() && node.staged == null) {
       inLane(MACHINE, host.add("volumes " + uid, new HostParts.VolumeOperation(uid)).atomic());
     }
   }

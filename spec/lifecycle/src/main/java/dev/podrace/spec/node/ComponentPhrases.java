@@ -43,7 +43,9 @@ record ComponentPhrases(ExploredNode node, Step step) {
       case "workers.add" ->
           call.argument(0, PodWorker.class).removed()
               ? "finds a pod that nobody wants, and starts a worker to kill it"
-              : "sees the pod, and starts its worker";
+              : call.argument(0, PodWorker.class).state() == PodWorker.State.TERMINATED
+                  ? "refuses " + subject(call)
+                  : "sees " + subject(call) + ", and starts its worker";
       case "workers.updatePod" ->
           call.argument(0, Pod.class).isDeleting()
               ? "sees the deletion, and asks the worker to terminate the pod"
@@ -89,6 +91,12 @@ record ComponentPhrases(ExploredNode node, Step step) {
               : "5 minutes pass with no heartbeat: the kubelet is reported dead";
       default -> "";
     };
+  }
+
+  private String subject(Call add) {
+    return node.pods.size() == 1
+        ? "the pod"
+        : "pod " + add.argument(0, PodWorker.class).pod().uid();
   }
 
   private static String advance(PodWorker.State finished) {

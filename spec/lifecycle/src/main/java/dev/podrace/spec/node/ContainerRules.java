@@ -1,10 +1,13 @@
 package dev.podrace.spec.node;
 
+import dev.podrace.explorer.Monitor;
 import dev.podrace.explorer.State;
+import dev.podrace.model.cell.Lists;
 import dev.podrace.model.memory.EngineState;
 import dev.podrace.model.memory.EngineState.Instance;
-import dev.podrace.model.memory.VolumeHost;
+import dev.podrace.model.pleg.CacheEntry;
 import dev.podrace.model.pleg.CachedStatus;
+import dev.podrace.model.pleg.RuntimeStatus;
 import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.Pod;
@@ -14,6 +17,7 @@ import dev.podrace.model.pod.Resources;
 import dev.podrace.model.pod.RestartPolicy;
 import dev.podrace.model.port.ContainerInfo;
 import dev.podrace.model.port.ContainerRecord;
+import dev.podrace.model.port.SandboxStatus;
 import dev.podrace.spec.check.Rule;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +45,7 @@ public final class ContainerRules {
   public static final Rule NEVER_MEANS_ONCE =
       Rule.safety(
           "never-means-once",
-          "Under the restart policy Never, no container but a sidecar runs a second time.");
+          "Under the restart policy Never, no container but a sidecar runs a second time, unless someone removed its first run before the API showed its end.");
 
   public static final Rule NO_KILL_WITHOUT_CAUSE =
       Rule.safety(
@@ -79,6 +83,14 @@ public final class ContainerRules {
       Rule.safety(
           "within-capacity", "The running containers never request more than the node has.");
 
+  public static final Rule DELETED_POD_STAYS_DOWN =
+      Rule.safety(
+          "deleted-pod-stays-down",
+          "Once the kubelet has deleted a pod's object, which frees its name for a successor on any node, no container of it starts.");
+  public static final Rule CACHE_CATCHES_UP =
+      Rule.liveness(
+          "pod-cache-catches-up",
+          "In the end the pod cache shows each pod's sandboxes and containers as the runtime has them.");
   public static final Rule CACHE_NEWER_THAN_SYNC =
       Rule.safety(
           "cache-newer-than-sync",
@@ -109,6 +121,8 @@ public final class ContainerRules {
               (node, id) -> neverStarts(node, id, ContainerRules::repeatsACount)),
           NodeRule.invariant(VOLUMES_WHILE_RUNNING, ContainerRules::volumesWhileRunning),
           NodeRule.invariant(WITHIN_CAPACITY, ContainerRules::withinCapacity),
+          new NodeRule(DELETED_POD_STAYS_DOWN, ContainerRules::deletedPodStaysDown),
+          NodeRule.inTheEnd(CACHE_CATCHES_UP, ContainerRules::cacheShowsTheRuntime),
           new NodeRule(CACHE_NEWER_THAN_SYNC, ContainerRules::cacheNewerThanSync));
 
   private ContainerRules() {}
@@ -138,6 +152,45 @@ public final class ContainerRules {
                 .containsKey(event.call().argument(1, Container.class).image()));
   }
 
+  private static void deletedPodStaysDown(ExploredNode node, String id) {
+    Monitor<List<PodUid>> deleted =
+        node.model.monitor(
+            "pods that the kubelet has deleted",
+            List.of(),
+            node.api.calls("deletePod"),
+            (pods, event, before) ->
+                new Facts(node, before)
+                    .targetOf(event.call())
+                    .filter(
+                        pod ->
+                            node.isKubelet(event.actor())
+                                && !event.failed()
+                                && pod.mirrorOf().isEmpty()
+                                && !pods.contains(pod.uid()))
+                    .map(pod -> Lists.plus(pods, pod.uid()))
+                    .orElse(pods));
+    neverStarts(
+        node, id, (facts, container) -> facts.state().get(deleted).contains(container.id().pod()));
+  }
+
+  private static boolean cacheShowsTheRuntime(ExploredNode node, State state) {
+    return node.pods.stream()
+        .map(Pod::uid)
+        .allMatch(
+            pod -> {
+              CacheEntry entry = state.get(node.cache).get(pod);
+              RuntimeStatus cached = entry == null ? RuntimeStatus.EMPTY : entry.cached().status();
+              EngineState.PodObjects real = state.get(node.engine).of(pod);
+              return cached.sandboxes().stream()
+                      .map(SandboxStatus::info)
+                      .toList()
+                      .equals(real.sandboxes().stream().map(EngineState.Sandbox::info).toList())
+                  && cached
+                      .containers()
+                      .equals(real.containers().stream().map(Instance::record).toList());
+            });
+  }
+
   private static boolean nothingRunsTwice(EngineState engine) {
     List<PodUid> sandboxes =
         engine.sandboxes().stream()
@@ -165,8 +218,7 @@ public final class ContainerRules {
         return false;
       }
       boolean done =
-          facts.containersOf(pod).stream()
-              .map(Instance::record)
+          facts.everOf(pod).stream()
               .filter(
                   each ->
                       each.info().name().equals(init.name())
@@ -187,12 +239,16 @@ public final class ContainerRules {
     PodSpec spec = facts.node().specOf(starting.id().pod());
     return spec.restartPolicy() == RestartPolicy.NEVER
         && !spec.container(starting.name()).orElseThrow().sidecar()
-        && facts.containersOf(starting.id().pod()).stream()
-            .map(Instance::info)
-            .anyMatch(
-                each ->
-                    each.name().equals(starting.name())
-                        && each.state() != ContainerInfo.State.CREATED);
+        && (facts.containersOf(starting.id().pod()).stream()
+                .map(Instance::info)
+                .anyMatch(
+                    each ->
+                        each.name().equals(starting.name())
+                            && each.state() != ContainerInfo.State.CREATED)
+            || facts.inApi().stream()
+                .filter(pod -> pod.uid().equals(starting.id().pod()))
+                .flatMap(pod -> pod.status().containerStatuses().stream())
+                .anyMatch(app -> app.name().equals(starting.name()) && app.isTerminated()));
   }
 
   private static boolean repeatsACount(Facts facts, ContainerInfo starting) {
@@ -209,7 +265,7 @@ public final class ContainerRules {
     return running(state.get(node.engine))
         .map(container -> container.id().pod())
         .filter(pod -> !node.specOf(pod).volumes().isEmpty())
-        .allMatch(pod -> state.get(node.volumes).get(pod) == VolumeHost.Mount.MOUNTED);
+        .allMatch(new Facts(node, state)::isMounted);
   }
 
   private static boolean withinCapacity(ExploredNode node, State state) {
@@ -235,11 +291,12 @@ public final class ContainerRules {
           }
           EngineState.PodObjects real =
               before.get(node.engine).of(event.call().argument(0, PodUid.class));
-          return !cached
-                  .status()
-                  .sandboxIds()
+          Removals.Removed byOthers = before.get(node.removed);
+          return !Lists.without(cached.status().sandboxIds(), byOthers.sandboxes()::contains)
                   .equals(real.sandboxes().stream().map(each -> each.info().id()).toList())
-              || !doings(cached.status().containers().stream())
+              || !doings(
+                      cached.status().containers().stream()
+                          .filter(each -> !byOthers.has(each.id())))
                   .equals(doings(real.containers().stream().map(Instance::record)));
         });
   }

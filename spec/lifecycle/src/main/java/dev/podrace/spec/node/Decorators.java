@@ -1,20 +1,26 @@
 package dev.podrace.spec.node;
 
 import dev.podrace.explorer.Call;
+import dev.podrace.model.driver.Stage;
+import dev.podrace.model.loop.KubeletParts;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Replaces single methods of components and ports. A replacement runs as part of the calling pass.
+ * Replaces single methods of components and ports, or single stages. A replacement runs as part of
+ * the calling pass.
  */
 public final class Decorators {
   /** What runs in place of a method. */
@@ -28,6 +34,8 @@ public final class Decorators {
 
   private final List<Entry<?>> entries = new ArrayList<>();
   private final Set<Class<?>> applied = new HashSet<>();
+  private final Map<Class<?>, BiFunction<Stage<KubeletParts>, KubeletParts, Stage<KubeletParts>>>
+      stages = new HashMap<>();
 
   /** Replaces the methods of this name, wherever the kubelet is handed a {@code type}. */
   public <T> void replace(Class<T> type, String method, Replacement<T> replacement) {
@@ -35,6 +43,18 @@ public final class Decorators {
       throw new IllegalArgumentException(type.getSimpleName() + " has no method " + method);
     }
     entries.add(new Entry<>(type, method, replacement));
+  }
+
+  /** Runs {@code replacement} in place of each stage of this type. It may run the stage itself. */
+  public <S extends Stage<KubeletParts>> void replaceStage(
+      Class<S> type, BiFunction<S, KubeletParts, Stage<KubeletParts>> replacement) {
+    if (stages.put(type, (stage, parts) -> replacement.apply(type.cast(stage), parts)) != null) {
+      throw new IllegalArgumentException(type.getSimpleName() + " has been replaced already");
+    }
+  }
+
+  Stage<KubeletParts> run(Stage<KubeletParts> stage, KubeletParts parts) {
+    return stages.getOrDefault(stage.getClass(), Stage::run).apply(stage, parts);
   }
 
   <T> T apply(Class<T> type, T shipped) {

@@ -2,11 +2,15 @@ package dev.podrace.spec.node;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.podrace.explorer.Actor;
 import dev.podrace.explorer.Allowance;
 import dev.podrace.explorer.Model;
+import dev.podrace.explorer.Register;
 import dev.podrace.explorer.RestartGroup;
 import dev.podrace.explorer.Shared;
+import dev.podrace.explorer.State;
 import dev.podrace.explorer.Step;
+import dev.podrace.model.cell.Lists;
 import dev.podrace.model.component.Component;
 import dev.podrace.model.component.Concurrency;
 import dev.podrace.model.control.ManifestDirectory;
@@ -61,6 +65,7 @@ import dev.podrace.model.worker.PodBackOff;
 import dev.podrace.model.worker.PodWorker;
 import dev.podrace.model.worker.PodWorkers;
 import dev.podrace.spec.check.ExplorerDriver;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -77,6 +82,8 @@ public final class ExploredNode {
 
   /** Every pod that the node can come to hold, each version of a static pod included. */
   public final List<Pod> pods;
+
+  final List<Pod> laterPods;
 
   public final Resources capacity;
 
@@ -99,6 +106,12 @@ public final class ExploredNode {
   /** It keeps nothing: rules watch its calls. */
   public final Shared<EventRecorder, String> recorder;
 
+  /** What others have removed from the runtime, for rules that must know what has run. */
+  final Shared<Register<Removals.Removed>, Removals.Removed> removed;
+
+  /** Present if the pods' volumes go through the volume manager, and not {@link #volumes}. */
+  @Nullable StagedVolumes staged;
+
   final ExplorerDriver<KubeletParts> kubeletDriver;
   final ExplorerDriver<HostParts> hostDriver;
 
@@ -108,6 +121,9 @@ public final class ExploredNode {
   /** Words for the calls on objects that a scenario or substitute has added, by their names. */
   final Map<String, Function<Step, String>> phrases = new HashMap<>();
 
+  final List<Function<State, String>> descriptions = new ArrayList<>();
+
+  private final Map<String, Register<?>> offered = new HashMap<>();
   private @Nullable KubeletParts parts;
 
   ExploredNode(
@@ -120,11 +136,14 @@ public final class ExploredNode {
       Resources capacity) {
     this.model = model;
     this.pods = List.copyOf(pods);
+    this.laterPods = Lists.without(pods, pod -> !reserved.containsValue(pod.uid()));
     this.capacity = capacity;
     this.kubelet = model.restartGroup("kubelet");
     this.kubeletDriver = new ExplorerDriver<>(model, "kubelet");
     this.hostDriver = new ExplorerDriver<>(model, "machine");
     kubelet.add(kubeletDriver.timers());
+    kubeletDriver.runStagesWith(decorators::run);
+    removed = model.register("removed", Removals.Removed.NOTHING);
 
     workers = component("workers", PodWorkers.class, Map.of(), s -> PodWorkers.create(how, s));
     backOffs = component("back-offs", BackOffs.class, Map.of(), s -> BackOffs.create(how, s));
@@ -189,6 +208,37 @@ public final class ExploredNode {
     lanes.put(name, lane);
   }
 
+  /** Adds a fair actor whose steps stand in this column of a counterexample. */
+  public Actor actor(String lane, String name, Runnable pass) {
+    lanes.put(name, lane);
+    return model.actor(name, pass);
+  }
+
+  /** Puts the steps of an actor that the caller has added in this column of a counterexample. */
+  public void inLane(String lane, Actor actor) {
+    lanes.put(actor.name(), lane);
+  }
+
+  /** Adds a value that a restart of the kubelet resets. */
+  public <S> Register<S> memory(String name, S initial) {
+    return kubelet.add(model.register(name, initial)).proxy();
+  }
+
+  /**
+   * Returns the value of this name, adding it if it is new, so that a scenario and its substitute
+   * can share it.
+   */
+  @SuppressWarnings("unchecked") // Both give the same initial value, and so the same type.
+  public <S> Register<S> offer(String name, S initial) {
+    return (Register<S>)
+        offered.computeIfAbsent(name, key -> model.register(name, initial).proxy());
+  }
+
+  /** Adds a line to the description of a state. */
+  public void describe(Function<State, String> line) {
+    descriptions.add(line);
+  }
+
   /** Gives words to the calls on an added object. An empty phrase leaves the step untold. */
   public void narrate(String object, Function<Step, String> words) {
     phrases.put(object, words);
@@ -209,7 +259,8 @@ public final class ExploredNode {
     kubeletDriver.wake(pass);
   }
 
-  KubeletParts parts() {
+  /** Returns what the kubelet's passes are handed, for a substitute's own actors. */
+  public KubeletParts parts() {
     return requireNonNull(parts);
   }
 
@@ -226,7 +277,7 @@ public final class ExploredNode {
             decorators.apply(ManifestSource.class, manifests.proxy()),
             decorators.apply(ContainerRuntime.class, shim),
             decorators.apply(Images.class, images.proxy()),
-            decorators.apply(Volumes.class, volumes.proxy()),
+            decorators.apply(Volumes.class, staged == null ? volumes.proxy() : staged.assemble()),
             decorators.apply(ProbeRunner.class, engine.proxy()),
             decorators.apply(EventRecorder.class, recorder.proxy()));
     @SuppressWarnings("unchecked") // A class literal cannot name Wakeups<KubeletParts>.

@@ -4,6 +4,7 @@ import dev.podrace.explorer.Call;
 import dev.podrace.explorer.State;
 import dev.podrace.model.cell.Lists;
 import dev.podrace.model.memory.EngineState.Instance;
+import dev.podrace.model.memory.VolumeHost;
 import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodName;
@@ -12,10 +13,14 @@ import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.RestartPolicy;
 import dev.podrace.model.pod.SandboxId;
 import dev.podrace.model.port.ContainerInfo;
+import dev.podrace.model.port.ContainerRecord;
+import dev.podrace.model.port.VolumeMount;
 import dev.podrace.model.worker.PodWorker;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Questions that several rules ask of a state. */
 record Facts(ExploredNode node, State state) {
@@ -55,6 +60,47 @@ record Facts(ExploredNode node, State state) {
     return Lists.last(containersOf(pod), each -> each.info().name().equals(container));
   }
 
+  /** Returns the pod's containers with those that others have removed, oldest first. */
+  List<ContainerRecord> everOf(PodUid pod) {
+    List<ContainerRecord> present = containersOf(pod).stream().map(Instance::record).toList();
+    List<ContainerRecord> gone =
+        Lists.without(state.get(node.removed).containers(), each -> !each.id().pod().equals(pod));
+    // An id is a sandbox's serial and then the instance's, and no budget takes either to 10.
+    return gone.isEmpty()
+        ? present
+        : Lists.concat(present, gone).stream()
+            .sorted(Comparator.comparing(each -> each.id().value()))
+            .toList();
+  }
+
+  Optional<ContainerRecord> latestEver(PodUid pod, String container) {
+    return Lists.last(everOf(pod), each -> each.info().name().equals(container));
+  }
+
+  /** Says whether all the volumes of the pod are there for its containers to use. */
+  boolean isMounted(PodUid pod) {
+    StagedVolumes staged = node.staged;
+    return staged == null
+        ? state.get(node.volumes).get(pod) == VolumeHost.Mount.MOUNTED
+        : node.specOf(pod).volumes().stream()
+            .allMatch(
+                volume ->
+                    state
+                        .get(staged.driver)
+                        .containsAll(
+                            List.of(
+                                VolumeMount.staged(volume), VolumeMount.published(volume, pod))));
+  }
+
+  Set<PodUid> podsWithMounts() {
+    StagedVolumes staged = node.staged;
+    return staged == null
+        ? state.get(node.volumes).keySet()
+        : state.get(staged.driver).stream()
+            .flatMap(mount -> mount.pod().stream())
+            .collect(Collectors.toSet());
+  }
+
   boolean isRunning(SandboxId sandbox) {
     return state
         .get(node.engine)
@@ -70,8 +116,7 @@ record Facts(ExploredNode node, State state) {
 
   /** Says whether the container has exited, and its restart policy leaves it so. */
   boolean isOver(PodUid pod, Container container) {
-    return newest(pod, container.name())
-        .map(Instance::record)
+    return latestEver(pod, container.name())
         .filter(record -> record.is(ContainerInfo.State.EXITED))
         .filter(record -> isFinal(node.specOf(pod).restartPolicy(), record.exitCode()))
         .isPresent();
@@ -100,7 +145,7 @@ record Facts(ExploredNode node, State state) {
     boolean initFailed =
         spec.initContainers().stream()
             .filter(init -> !init.sidecar() && isOver(pod, init))
-            .anyMatch(init -> newest(pod, init.name()).orElseThrow().record().exitCode() != 0);
+            .anyMatch(init -> latestEver(pod, init.name()).orElseThrow().exitCode() != 0);
     return initFailed || spec.containers().stream().allMatch(app -> isOver(pod, app));
   }
 

@@ -1,13 +1,34 @@
 package dev.podrace.spec.node;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.podrace.explorer.Allowance;
 import dev.podrace.explorer.Call;
+import dev.podrace.explorer.Shared;
 import dev.podrace.model.port.PortException;
+import dev.podrace.model.port.VolumeDriver;
 import java.util.function.Predicate;
 
 /** The ways in which the kubelet's calls on its ports fail. */
 final class Faults {
   private Faults() {}
+
+  static void of(ExploredNode node, String name, Predicate<Call> calls, Allowance limit) {
+    node.model.fault(name, calls, timeout(), limit);
+  }
+
+  static void onVolumeDriver(ExploredNode node, Allowance limit) {
+    Shared<VolumeDriver, ?> driver =
+        requireNonNull(node.staged, "the node has no volume driver").driver;
+    node.model.fault("the driver fails", driver.calls(), timeout(), limit);
+    node.model
+        .fault(
+            "the driver times out, and completes the call",
+            driver.calls("mount", "unmount"),
+            timeout(),
+            limit)
+        .takesEffect();
+  }
 
   static void setUp(ExploredNode node, Allowance limit) {
     Predicate<Call> setUp = node.network.calls("setUpPod");

@@ -1,8 +1,16 @@
 package dev.podrace.spec.node;
 
+import dev.podrace.explorer.Call;
 import dev.podrace.explorer.State;
 import dev.podrace.model.memory.EngineState;
+import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodCondition;
+import dev.podrace.model.pod.PodStatus;
+import dev.podrace.model.pod.PodUid;
+import java.util.function.BiPredicate;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** States that several scenarios must reach. */
 public final class Goals {
@@ -56,5 +64,53 @@ public final class Goals {
     return engine.sandboxes().stream().anyMatch(sandbox -> sandbox.info().ready())
         && engine.containers().isEmpty()
         && state.get(node.network).held().isEmpty();
+  }
+
+  /** One of these calls is made in a state that satisfies {@code when}. */
+  public static Consumer<ExploredNode> sees(
+      String goal,
+      Function<ExploredNode, Predicate<Call>> calls,
+      BiPredicate<ExploredNode, State> when) {
+    return node ->
+        node.model.mustSee(goal, calls.apply(node), (event, before) -> when.test(node, before));
+  }
+
+  /** One of these calls fails. */
+  public static Consumer<ExploredNode> fails(
+      String goal, Function<ExploredNode, Predicate<Call>> calls) {
+    return node -> node.model.mustSee(goal, calls.apply(node), (event, before) -> event.failed());
+  }
+
+  /** The API shows a pod with such a status. */
+  public static Consumer<ExploredNode> shows(String what, Predicate<PodStatus> status) {
+    return node ->
+        node.model.mustReach(
+            "the API shows " + what,
+            state -> state.get(node.api).list().stream().map(Pod::status).anyMatch(status));
+  }
+
+  /** The last of the scenario's pods comes to run. */
+  public static void lastPodRuns(ExploredNode node) {
+    PodUid last = node.pods.get(node.pods.size() - 1).uid();
+    node.model.mustReach(last + " runs", state -> runs(node, state, last));
+  }
+
+  /** A container runs in a sandbox that is not its pod's first. */
+  public static void podRunsAgain(ExploredNode node) {
+    node.model.mustReach(
+        "an app container runs in a new sandbox",
+        state ->
+            state.get(node.engine).containers().stream()
+                .anyMatch(
+                    each ->
+                        each.isRunning()
+                            && !each.info().sandbox().value().endsWith("sandbox-1")
+                            && node.specOf(each.info().id().pod()).containers().stream()
+                                .anyMatch(app -> app.name().equals(each.info().name()))));
+  }
+
+  /** Says whether a container of the pod runs. */
+  public static boolean runs(ExploredNode node, State state, PodUid pod) {
+    return new Facts(node, state).runsAnything(pod);
   }
 }

@@ -2,7 +2,11 @@ package dev.podrace.spec.node;
 
 import dev.podrace.explorer.Call;
 import dev.podrace.explorer.Monitor;
+import dev.podrace.explorer.State;
 import dev.podrace.model.cell.Lists;
+import dev.podrace.model.memory.EngineState;
+import dev.podrace.model.pleg.RuntimeStatus;
+import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.SandboxId;
 import dev.podrace.spec.check.Rule;
 import java.util.List;
@@ -30,6 +34,14 @@ public final class NetworkRules {
           "network-before-containers",
           "Off the host network, a container starts only in a sandbox that holds an address.");
 
+  public static final Rule NETWORK_WHILE_RUNNING =
+      Rule.safety(
+          "network-while-running",
+          "Off the host network, a live sandbox holds its address for as long as a container runs in it.");
+  public static final Rule ADDRESS_OUTLIVES_POD =
+      Rule.safety(
+          "address-outlives-pod",
+          "A pod whose IP this kubelet's relist cached while the pod held it shows an IP when it turns terminal, unless someone removed its sandbox.");
   public static final Rule DEAD_SANDBOX_FREES_ADDRESS =
       Rule.liveness(
           "dead-sandbox-frees-address",
@@ -51,6 +63,8 @@ public final class NetworkRules {
                   state.get(node.network).held().keySet().stream()
                       .allMatch(id -> state.get(node.engine).sandbox(id).isPresent())),
           new NodeRule(NETWORK_BEFORE_CONTAINERS, NetworkRules::networkBeforeContainers),
+          NodeRule.invariant(NETWORK_WHILE_RUNNING, NetworkRules::networkWhileRunning),
+          new NodeRule(ADDRESS_OUTLIVES_POD, NetworkRules::addressOutlivesPod),
           NodeRule.inTheEnd(
               DEAD_SANDBOX_FREES_ADDRESS,
               (node, state) ->
@@ -91,5 +105,46 @@ public final class NetworkRules {
         (facts, container) ->
             !node.specOf(container.id().pod()).hostNetwork()
                 && !facts.state().get(node.network).held().containsKey(container.sandbox()));
+  }
+
+  private static boolean networkWhileRunning(ExploredNode node, State state) {
+    Facts facts = new Facts(node, state);
+    return state.get(node.engine).containers().stream()
+        .filter(EngineState.Instance::isRunning)
+        .map(each -> each.info().sandbox())
+        .filter(sandbox -> facts.isRunning(sandbox) && !node.specOf(sandbox.pod()).hostNetwork())
+        .allMatch(state.get(node.network).held()::containsKey);
+  }
+
+  private static void addressOutlivesPod(ExploredNode node, String id) {
+    Predicate<Call> restart = node.kubelet.restarts();
+    Monitor<List<PodUid>> seen =
+        node.model.monitor(
+            "pods whose IP a relist has seen",
+            List.of(),
+            node.cache.calls("set").or(node.workers.calls("forget")).or(restart),
+            (pods, event, before) -> {
+              if (restart.test(event.call())) {
+                return List.of();
+              }
+              PodUid pod = event.call().argument(0, PodUid.class);
+              if (event.call().method().equals("forget")) {
+                return Lists.without(pods, pod::equals);
+              }
+              return event.call().argument(1, RuntimeStatus.class).podIp().isEmpty()
+                      || pods.contains(pod)
+                      || !new Facts(node, before).holdsAddress(pod)
+                  ? pods
+                  : Lists.plus(pods, pod).stream().sorted().toList();
+            });
+    node.model.always(
+        id,
+        state ->
+            state.get(node.api).list().stream()
+                .filter(pod -> pod.status().phase().isTerminal() && pod.status().podIp().isEmpty())
+                .noneMatch(
+                    pod ->
+                        state.get(seen).contains(pod.uid())
+                            && state.get(node.removed).sandboxes().isEmpty()));
   }
 }

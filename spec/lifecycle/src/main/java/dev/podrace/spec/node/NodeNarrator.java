@@ -28,7 +28,11 @@ final class NodeNarrator implements Narrator {
     String phrase =
         switch (call.method()) {
           case "restart" ->
-              "the " + call.target() + " restarts and forgets all that it had in memory";
+              (event.actor().equals(Removals.REBOOT)
+                      ? "the node is back from a reboot: the "
+                      : "the ")
+                  + call.target()
+                  + " restarts and forgets all that it had in memory";
           case "throw" -> "throws " + call.arguments().get(0);
           default -> {
             String onPort =
@@ -72,6 +76,7 @@ final class NodeNarrator implements Narrator {
     lines.add("API server: " + (inApi.isEmpty() ? "no pod" : String.join("; ", inApi)));
     lines.add("runtime: " + Words.list(inRuntime, "nothing"));
     lines.add("network: " + Words.list(addresses, "no address is held"));
+    node.descriptions.forEach(line -> lines.add(line.apply(state)));
     if (!health.isLive()) {
       lines.add("health check: the kubelet is reported dead");
     }

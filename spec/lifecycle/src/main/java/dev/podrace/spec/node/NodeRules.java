@@ -25,6 +25,7 @@ public final class NodeRules {
     return Stream.of(
             NetworkRules.CHECKS,
             ContainerRules.CHECKS,
+            AdmissionRules.CHECKS,
             StatusRules.CHECKS,
             ProbeRules.CHECKS,
             HookRules.CHECKS,

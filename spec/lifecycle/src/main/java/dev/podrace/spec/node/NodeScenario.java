@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
@@ -39,7 +40,8 @@ public final class NodeScenario implements Scenario {
   /** The world, and the node in it. */
   public record Built(World world, ExploredNode node) {}
 
-  private record Allowed(int times, List<Disturbance> kinds) {}
+  private record Allowed(
+      int times, List<Disturbance> kinds, String bound, BiConsumer<ExploredNode, Allowance> add) {}
 
   private final String setting;
   private List<PodManifest> apiPods = List.of();
@@ -54,6 +56,7 @@ public final class NodeScenario implements Scenario {
   private Resources capacity = Resources.UNLIMITED;
   private List<PodManifest> laterPods = List.of();
   private boolean fromRunningPods;
+  private boolean hasVolumeDriver;
   private boolean hasRules = true;
 
   /**
@@ -93,7 +96,35 @@ public final class NodeScenario implements Scenario {
    * Allows this many disturbances, each of any of these kinds. The budget is the sum of all such.
    */
   public NodeScenario allow(int times, Disturbance... kinds) {
-    return changed(copy -> copy.allowed = Lists.plus(allowed, new Allowed(times, List.of(kinds))));
+    List<Disturbance> all = List.of(kinds);
+    return allow(
+        new Allowed(
+            times,
+            all,
+            all.stream().map(kind -> kind.bound).collect(Collectors.joining("; ")),
+            (node, limit) -> all.forEach(kind -> kind.addTo(node, limit))));
+  }
+
+  /** Allows this many of a disturbance of the caller's own, which {@code bound} names. */
+  public NodeScenario allow(int times, String bound, BiConsumer<ExploredNode, Allowance> add) {
+    return allow(new Allowed(times, List.of(), bound, add));
+  }
+
+  private NodeScenario allow(Allowed group) {
+    return changed(copy -> copy.allowed = Lists.plus(allowed, group));
+  }
+
+  /** Sends the pods' volumes through the volume manager, to a driver that stages them. */
+  public NodeScenario withVolumeDriver() {
+    return changed(copy -> copy.hasVolumeDriver = true);
+  }
+
+  /**
+   * Makes the relist, the status writer and the probes atomic, for a scenario that is about none of
+   * them.
+   */
+  public NodeScenario coarse() {
+    return with(Grain.ATOMIC_RELIST, Grain.ATOMIC_STATUS_WRITE, Grain.ATOMIC_PROBES);
   }
 
   /** Coarsens the search. */
@@ -146,15 +177,17 @@ public final class NodeScenario implements Scenario {
     int usualBudget = allowed.stream().mapToInt(Allowed::times).sum();
     Model model = new Model(effort.budgetFor(usualBudget));
     ExploredNode node = newNode(model, effort.concurrency());
+    if (hasVolumeDriver) {
+      node.staged = new StagedVolumes(node, effort.concurrency());
+    }
     Cast.addTo(node, Set.copyOf(grain));
     List<String> bounds = new ArrayList<>(List.of(podsBound()));
     for (Allowed group : allowed) {
       int times =
           Math.min(effort.limitFor(group.times(), usualBudget), effort.budgetFor(usualBudget));
       Allowance limit = model.allowance(times);
-      group.kinds().forEach(kind -> kind.addTo(node, limit));
-      String kinds =
-          group.kinds().stream().map(kind -> kind.bound).collect(Collectors.joining("; "));
+      group.add().accept(node, limit);
+      String kinds = group.bound();
       bounds.add(
           times == 0
               ? "no disturbance"
@@ -237,6 +270,7 @@ public final class NodeScenario implements Scenario {
     copy.otherBounds = otherBounds;
     copy.laterPods = laterPods;
     copy.hasRules = hasRules;
+    copy.hasVolumeDriver = hasVolumeDriver;
     copy.capacity = capacity;
     copy.fromRunningPods = fromRunningPods;
     change.accept(copy);

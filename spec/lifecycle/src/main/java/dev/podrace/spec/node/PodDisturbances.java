@@ -1,6 +1,7 @@
 package dev.podrace.spec.node;
 
 import dev.podrace.explorer.Allowance;
+import dev.podrace.model.cell.Lists;
 import dev.podrace.model.control.ManifestDirectory;
 import dev.podrace.model.control.Workloads;
 import dev.podrace.model.memory.HookRun;
@@ -44,6 +45,10 @@ record PodDisturbances(ExploredNode node, Pod pod, Allowance limit) {
           "kill the sandbox of " + pod.uid(),
           () -> workloads().killSandbox(pod.uid()),
           limit);
+    } else if (kind == Disturbance.DEAD_CONTAINER_REMOVAL) {
+      byUser("remove the dead containers of", () -> new Removals(node).deadContainers(pod.uid()));
+    } else if (kind == Disturbance.POD_REMOVAL) {
+      byUser("remove the sandbox of", () -> new Removals(node).wholePod(pod.uid()));
     }
     pod.spec().allContainers().forEach(container -> addFor(container, kind));
   }
@@ -52,6 +57,18 @@ record PodDisturbances(ExploredNode node, Pod pod, Allowance limit) {
     ManifestDirectory manifests = node.manifests.proxy();
     if (kind == Disturbance.MANIFEST_WRITE) {
       byUser("write the manifest of", () -> manifests.write(pod.manifest()));
+    } else if (kind == Disturbance.MANIFEST_EDIT) {
+      Lists.last(
+              node.pods.subList(0, node.pods.indexOf(pod)), each -> each.name().equals(pod.name()))
+          .ifPresent(
+              previous ->
+                  byUser(
+                      "edit the manifest into",
+                      () -> {
+                        if (manifests.listPods().contains(previous)) {
+                          manifests.write(pod.manifest());
+                        }
+                      }));
     } else if (kind == Disturbance.MANIFEST_REMOVAL) {
       byUser(
           "remove the manifest of",
@@ -77,6 +94,10 @@ record PodDisturbances(ExploredNode node, Pod pod, Allowance limit) {
     boolean longRunning = !pod.spec().isOrdinaryInit(container);
     if (kind == Disturbance.CRASH) {
       inContainer(name, "exit 1", () -> workloads().exit(uid, name, 1));
+    } else if (kind == Disturbance.CONTAINER_REMOVAL) {
+      byUser(
+          "remove the container " + name + " of",
+          () -> new Removals(node).newestInstance(uid, name));
     } else if (kind == Disturbance.CLEAN_EXIT && longRunning) {
       inContainer(name, "exit 0", () -> workloads().exit(uid, name, 0));
     } else if (kind == Disturbance.IGNORED_STOP && longRunning) {

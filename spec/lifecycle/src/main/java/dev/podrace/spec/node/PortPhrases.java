@@ -88,6 +88,9 @@ record PortPhrases(ExploredNode node, Step step) {
                   + argument(1)
                   + " "
                   + Words.of(call().argument(2, HookRun.Fate.class));
+          case "removeContainer", "removeSandbox" ->
+              "removes " + id() + " behind the kubelet's back";
+          case "stopSandbox" -> "stops " + id();
           case "killSandbox" ->
               "the sandbox's process dies, and its network namespace goes with it";
           case "setProbeResult" ->
@@ -144,13 +147,19 @@ record PortPhrases(ExploredNode node, Step step) {
 
   private String onManifests() {
     return switch (call().method()) {
-      case "write" ->
-          "writes the manifest of static pod "
-              + call().argument(0, PodManifest.class).name().name();
+      case "write" -> written(call().argument(0, PodManifest.class));
       case "remove" ->
           "removes the manifest of static pod " + call().argument(0, PodName.class).name();
       default -> ifItMatters("reads the manifests");
     };
+  }
+
+  private static String written(PodManifest manifest) {
+    String revision = manifest.labels().get("revision");
+    return "writes "
+        + (revision == null ? "" : "revision " + revision + " of ")
+        + "the manifest of static pod "
+        + manifest.name().name();
   }
 
   private String onImages() {

@@ -68,7 +68,8 @@ public final class ProgressRules {
           eachPod(STATUS_REACHES_API, ProgressRules::showsTheRuntime),
           eachPod(READINESS_FOLLOWS_PROBE, ProgressRules::readinessFollowsProbe),
           eachPod(UNHEALTHY_CONTAINER_GOES, ProgressRules::runsNothingUnhealthy),
-          eachPod(WANTED_POD_RUNS, ProgressRules::runsOrIsOver),
+          NodeRule.inTheEnd(
+              WANTED_POD_RUNS, (node, state) -> wantedPodsRun(new Facts(node, state))),
           eachPod(DELETED_POD_GOES, (facts, pod) -> !pod.isDeleting() || isHeldByFinalizer(pod)),
           eachPod(
               DEADLINE_ENDS_POD,
@@ -96,7 +97,10 @@ public final class ProgressRules {
           facts.newest(Facts.runtimeUid(pod), container.name()).map(Instance::record).orElse(null);
       ContainerStatus shown = pod.status().container(container.name()).orElse(null);
       boolean agrees;
-      if (real == null || real.is(ContainerInfo.State.CREATED)) {
+      // Of an instance that someone has removed, the API may know more than the runtime.
+      if (real == null
+          || real.is(ContainerInfo.State.CREATED)
+          || !facts.latestEver(Facts.runtimeUid(pod), container.name()).equals(Optional.of(real))) {
         agrees = shown == null || !shown.isRunning();
       } else if (shown == null
           || !shown.id().equals(Optional.of(real.id()))
@@ -157,6 +161,17 @@ public final class ProgressRules {
                             .isPresent()));
   }
 
+  /** A static pod is wanted whether or not the API knows of it. */
+  private static boolean wantedPodsRun(Facts facts) {
+    List<PodUid> shown = facts.inApi().stream().map(Facts::runtimeUid).toList();
+    return facts.inApi().stream().allMatch(pod -> runsOrIsOver(facts, pod))
+        && facts.configured().stream()
+            .map(Pod::uid)
+            .allMatch(
+                uid ->
+                    shown.contains(uid) || facts.runsAnything(uid) || facts.hasRunItsCourse(uid));
+  }
+
   private static boolean runsOrIsOver(Facts facts, Pod pod) {
     PodUid uid = Facts.runtimeUid(pod);
     if (pod.status().phase().isTerminal()) {
@@ -196,7 +211,7 @@ public final class ProgressRules {
     Stream<PodUid> keyed =
         Stream.of(
                 state.get(node.engine).pods().keySet(),
-                state.get(node.volumes).keySet(),
+                new Facts(node, state).podsWithMounts(),
                 state.get(node.workers).keySet(),
                 state.get(node.backOffs).keySet(),
                 state.get(node.cache).keySet(),
@@ -204,9 +219,22 @@ public final class ProgressRules {
                 state.get(node.probeResults).keySet())
             .flatMap(Set::stream);
     return keyed.allMatch(configured::contains)
+        && isNothingStagedInVain(node, state, configured)
         && state.get(node.slots).values().stream().allMatch(configured::containsAll)
         && state.get(node.readiness).keySet().stream()
             .map(SandboxId::pod)
             .allMatch(configured::contains);
+  }
+
+  private static boolean isNothingStagedInVain(
+      ExploredNode node, State state, List<PodUid> configured) {
+    StagedVolumes staged = node.staged;
+    return staged == null
+        || (configured.containsAll(state.get(staged.states).desired().keySet())
+            && state.get(staged.driver).stream()
+                .allMatch(
+                    mount ->
+                        configured.stream()
+                            .anyMatch(pod -> node.specOf(pod).volumes().contains(mount.volume()))));
   }
 }

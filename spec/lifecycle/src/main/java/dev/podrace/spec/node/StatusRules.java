@@ -1,7 +1,6 @@
 package dev.podrace.spec.node;
 
 import dev.podrace.explorer.Call;
-import dev.podrace.model.memory.EngineState.Instance;
 import dev.podrace.model.pod.ContainerState;
 import dev.podrace.model.pod.ContainerStatus;
 import dev.podrace.model.pod.Pod;
@@ -9,6 +8,7 @@ import dev.podrace.model.pod.PodCondition;
 import dev.podrace.model.pod.PodPhase;
 import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.port.ContainerInfo;
+import dev.podrace.model.port.ContainerRecord;
 import dev.podrace.model.worker.PodWorker;
 import dev.podrace.spec.check.Rule;
 import java.util.List;
@@ -42,7 +42,7 @@ public final class StatusRules {
   public static final Rule OUTCOME_IS_OBSERVED =
       Rule.safety(
           "outcome-is-observed",
-          "A pod that ends within its active deadline is Succeeded if each of its app containers last exited with 0, and Failed if not.");
+          "A pod that ends within its active deadline is Succeeded if each of its app containers last exited with 0, and Failed if not. An exit that someone removed before the API showed it may count as a failure.");
 
   public static final Rule POLICY_DECIDES_THE_END =
       Rule.safety(
@@ -204,18 +204,28 @@ public final class StatusRules {
         || pod.mirrorOf().isPresent()) {
       return false;
     }
+    boolean claimsSuccess = patch.next().phase() == PodPhase.SUCCEEDED;
+    Predicate<ContainerRecord> knowable =
+        last ->
+            !facts.state().get(facts.node().removed).has(last.id())
+                || pod.status()
+                    .container(last.info().name())
+                    .filter(
+                        shown -> shown.hasSucceeded() && shown.id().equals(Optional.of(last.id())))
+                    .isPresent();
     boolean succeeded =
         pod.spec().containers().stream()
-            .map(app -> facts.newest(pod.uid(), app.name()).map(Instance::record))
+            .map(app -> facts.latestEver(pod.uid(), app.name()))
             .allMatch(
                 last ->
                     last.filter(each -> each.is(ContainerInfo.State.EXITED) && each.exitCode() == 0)
+                        .filter(each -> claimsSuccess || knowable.test(each))
                         .isPresent());
-    return succeeded != (patch.next().phase() == PodPhase.SUCCEEDED);
+    return succeeded != claimsSuccess;
   }
 
   private static boolean mayHaveEnded(Pod pod) {
-    boolean refused = pod.status().containerStatuses().isEmpty();
+    boolean refused = pod.status().reason().startsWith("OutOf");
     int exitCode = pod.status().phase() == PodPhase.SUCCEEDED ? 0 : 1;
     return refused
         || pod.isDeleting()
@@ -234,6 +244,6 @@ public final class StatusRules {
         && isTerminal(pod)
         && !facts.runsAnything(pod.uid())
         && !facts.holdsAddress(pod.uid())
-        && !facts.state().get(facts.node().volumes).containsKey(pod.uid());
+        && !facts.podsWithMounts().contains(pod.uid());
   }
 }

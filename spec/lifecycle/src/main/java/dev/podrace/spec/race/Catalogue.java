@@ -7,6 +7,7 @@ import dev.podrace.spec.check.Survey;
 import dev.podrace.spec.neighbour.NeighbourRaces;
 import dev.podrace.spec.node.NodeRules;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Everything that {@code podrace check} runs, and every rule. */
 public final class Catalogue {
@@ -14,27 +15,42 @@ public final class Catalogue {
 
   /** Returns the races. */
   public static List<Race> races() {
-    return Lists.concat(
-        List.of(
-            KubeletRaces.sandboxErrorAfterDelete(),
-            KubeletRaces.mirrorGoneBeforeGrace(),
-            KubeletRaces.probeEventsLostOnRestart(),
-            NetworkRaces.relistDuringNetworkSetup(),
-            NetworkRaces.emptyNetnsWithoutError(),
-            NetworkRaces.teardownWithoutNetns(),
-            NetworkRaces.ipErrorBlocksStatus(),
-            KubeletRaces.healthzFailsOnRuntimeError()),
-        Lists.concat(
+    return Stream.of(
+            List.of(
+                KubeletRaces.sandboxErrorAfterDelete(),
+                KubeletRaces.mirrorGoneBeforeGrace(),
+                KubeletRaces.probeEventsLostOnRestart(),
+                NetworkRaces.relistDuringNetworkSetup(),
+                NetworkRaces.emptyNetnsWithoutError(),
+                NetworkRaces.teardownWithoutNetns(),
+                NetworkRaces.ipErrorBlocksStatus(),
+                KubeletRaces.healthzFailsOnRuntimeError()),
             NeighbourRaces.races(),
+            WorkerRaces.all(),
+            StaticPodRaces.all(),
+            PlegRaces.all(),
+            AddressRaces.all(),
+            StatusRaces.all(),
             List.of(
                 Kubelet134Races.readyFlipsOnRestart(),
                 Kubelet134Races.readyBeforeProbeWorkers(),
-                Kubelet134Races.shorterGraceIgnored())));
+                Kubelet134Races.shorterGraceIgnored()),
+            ProberRaces.all(),
+            InitRaces.all(),
+            AdmissionRaces.all(),
+            VolumeRaces.all())
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  /** Returns the bugs that have no upstream report. They are searched only when they are named. */
+  public static List<Race> suspects() {
+    return Suspects.all();
   }
 
   /** Returns the scenarios that have no bug to put back. */
   public static List<Survey> surveys() {
-    return Surveys.all();
+    return Lists.concat(Surveys.all(), BroadSurveys.all());
   }
 
   /** Returns every rule. */

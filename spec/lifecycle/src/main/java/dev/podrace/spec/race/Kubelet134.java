@@ -68,17 +68,7 @@ final class Kubelet134 {
         StatusStore.class,
         "addPod",
         (statuses, call, original) -> {
-          Pod pod = call.argument(0, Pod.class);
-          PodStatus old = pod.status();
-          statuses.addPod(
-              pod.withStatus(
-                  new PodStatus(
-                      old.phase(),
-                      old.reason(),
-                      old.conditions(),
-                      Optional.empty(),
-                      old.initContainerStatuses(),
-                      old.containerStatuses())));
+          statuses.addPod(withoutAddress(call.argument(0, Pod.class)));
           return null;
         });
     afterFirstSync(node, "first status", (statuses, pod) -> {});
@@ -208,5 +198,17 @@ final class Kubelet134 {
     do {
       old = register.get();
     } while (!register.compareAndSet(old, change.apply(old)));
+  }
+
+  static Pod withoutAddress(Pod pod) {
+    PodStatus old = pod.status();
+    return pod.withStatus(
+        new PodStatus(
+            old.phase(),
+            old.reason(),
+            old.conditions(),
+            Optional.empty(),
+            old.initContainerStatuses(),
+            old.containerStatuses()));
   }
 }

@@ -4,7 +4,6 @@ import dev.podrace.model.memory.ProcessHost;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodStatus;
-import dev.podrace.model.pod.Probe;
 import dev.podrace.model.pod.ProbeType;
 import dev.podrace.spec.check.Race;
 import dev.podrace.spec.node.ContainerRules;
@@ -20,7 +19,6 @@ import java.util.function.Predicate;
 
 /** Races that kubelet 1.34 still has. Their substitutes are part of its {@link Profile}. */
 final class Kubelet134Races {
-  private static final Probe AT_ONCE = Probe.DEFAULT.withFailureThreshold(1);
 
   private Kubelet134Races() {}
 
@@ -34,7 +32,7 @@ final class Kubelet134Races {
             "A verdict is part of the status, which the restarted kubelet takes over from the API. Nothing is published before a probe has run.");
     NodeScenario shipped =
         new NodeScenario("The pod web runs, and passes its readiness probe.")
-            .pod(Pods.web(PodSpec.of(Pods.APP.withProbe(ProbeType.READINESS, AT_ONCE))))
+            .pod(Pods.web(PodSpec.of(Pods.APP.withProbe(ProbeType.READINESS, Pods.AT_ONCE))))
             .fromRunningPods()
             .allow(1, Disturbance.KUBELET_RESTART)
             .allow(1, Disturbance.PROBE_FAILURE)
@@ -60,7 +58,7 @@ final class Kubelet134Races {
             "The pod's spec says whether a container has a probe. No table of workers is asked.");
     NodeScenario shipped =
         new NodeScenario("The pod web, which has a startup probe, has just been bound to the node.")
-            .pod(Pods.web(PodSpec.of(Pods.APP.withProbe(ProbeType.STARTUP, AT_ONCE))))
+            .pod(Pods.web(PodSpec.of(Pods.APP.withProbe(ProbeType.STARTUP, Pods.AT_ONCE))))
             .allow(1, Disturbance.KUBELET_RESTART)
             .goals(Goals::podBecomesReady)
             .goals(

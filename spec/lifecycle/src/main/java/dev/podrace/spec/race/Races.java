@@ -9,8 +9,18 @@ import java.util.Map;
 
 /** Makes a race of a node's scenario and a substitute. */
 final class Races {
-  /** What the catalogue says of a race. Upstream's numbers are in kubernetes/kubernetes. */
-  record Entry(String id, String title, List<Integer> upstream, String story, String repair) {}
+  /** What the catalogue says of a race. Upstream's numbers are in {@code repository}. */
+  record Entry(
+      String id,
+      String title,
+      String repository,
+      List<Integer> upstream,
+      String story,
+      String repair) {
+    Entry(String id, String title, List<Integer> upstream, String story, String repair) {
+      this(id, title, "kubernetes/kubernetes", upstream, story, repair);
+    }
+  }
 
   private Races() {}
 
@@ -18,7 +28,7 @@ final class Races {
     return new Race(
         entry.id(),
         entry.title(),
-        entry.upstream().stream().map(number -> "kubernetes/kubernetes#" + number).toList(),
+        entry.upstream().stream().map(number -> entry.repository() + "#" + number).toList(),
         entry.story(),
         entry.repair(),
         rule,

@@ -11,6 +11,8 @@ import static dev.podrace.spec.node.Disturbance.MANIFEST_WRITE;
 import static dev.podrace.spec.node.Disturbance.NAMESAKE;
 import static dev.podrace.spec.node.Disturbance.PROBE_FAILURE;
 import static dev.podrace.spec.race.Pods.APP;
+import static dev.podrace.spec.race.Pods.INIT;
+import static dev.podrace.spec.race.Pods.PROXY;
 
 import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.ContainerState;
@@ -41,8 +43,6 @@ import java.util.function.Predicate;
  */
 final class Surveys {
   private static final String CREATED = "The pod web has just been bound to the node.";
-  private static final Container INIT = Container.of("init", "example/init");
-  private static final Container PROXY = Container.of("proxy", "example/proxy").asSidecar();
 
   private Surveys() {}
 
@@ -243,8 +243,7 @@ final class Surveys {
   }
 
   private static NodeScenario coarse(String setting) {
-    return new NodeScenario(setting)
-        .with(Grain.ATOMIC_RELIST, Grain.ATOMIC_STATUS_WRITE, Grain.ATOMIC_PROBES);
+    return new NodeScenario(setting).coarse();
   }
 
   private static void shows(ExploredNode node, String what, Predicate<ContainerStatus> app) {

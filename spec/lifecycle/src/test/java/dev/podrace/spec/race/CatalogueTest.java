@@ -2,6 +2,7 @@ package dev.podrace.spec.race;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.podrace.model.cell.Lists;
 import dev.podrace.spec.GeneratedPage;
 import dev.podrace.spec.audit.WatchRule;
 import dev.podrace.spec.check.Effort;
@@ -22,7 +23,7 @@ class CatalogueTest {
   void idsAreDistinctAndEachRacesRuleIsListed() {
     assertThat(
             Stream.concat(
-                Catalogue.races().stream().map(Race::id),
+                Lists.concat(Catalogue.races(), Catalogue.suspects()).stream().map(Race::id),
                 Catalogue.surveys().stream().map(Survey::id)))
         .doesNotHaveDuplicates();
     assertThat(Catalogue.rules()).extracting(Rule::id).doesNotHaveDuplicates();

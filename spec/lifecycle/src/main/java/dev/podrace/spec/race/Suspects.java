@@ -1,0 +1,113 @@
+package dev.podrace.spec.race;
+
+import static dev.podrace.spec.node.Disturbance.CRASH;
+
+import dev.podrace.explorer.Actor;
+import dev.podrace.model.cell.Lists;
+import dev.podrace.model.loop.StatusWrite;
+import dev.podrace.model.pod.Pod;
+import dev.podrace.model.pod.PodCondition;
+import dev.podrace.model.pod.PodPhase;
+import dev.podrace.model.pod.PodUid;
+import dev.podrace.model.port.ContainerRuntime;
+import dev.podrace.model.status.StatusStore;
+import dev.podrace.spec.check.Race;
+import dev.podrace.spec.node.ExploredNode;
+import dev.podrace.spec.node.Goals;
+import dev.podrace.spec.node.NodeScenario;
+import dev.podrace.spec.node.StatusRules;
+import dev.podrace.spec.node.Substitute;
+import java.util.List;
+
+/** Bugs that the source of kubelet 1.36 suggests, and that have no upstream report. */
+final class Suspects {
+
+  private Suspects() {}
+
+  static List<Race> all() {
+    return List.of(sandboxReadyOverwritesStatus(), mirrorTerminalBeforeStop());
+  }
+
+  static Race sandboxReadyOverwritesStatus() {
+    Races.Entry entry =
+        new Races.Entry(
+            "sandbox-ready-overwrites-status",
+            "Setting PodReadyToStartContainers takes a running pod back to Pending",
+            List.of(),
+            "Once a sandbox exists, a task of its own reads the stored status, sets"
+                + " PodReadyToStartContainers in the copy and stores it back. If it is held up between"
+                + " the two while the worker starts the container and reports it, it puts the old"
+                + " status over the new.",
+            "The condition is computed with the rest of the status, and every change of a"
+                + " status is one atomic step on the stored one.");
+    NodeScenario shipped =
+        new NodeScenario("The pod web has just been bound to the node.")
+            .pod(Pods.web())
+            .allow(0)
+            .goals(Goals::podBecomesReady);
+    return Races.onNode(
+        entry, StatusRules.HISTORY_IS_KEPT, shipped, Suspects::setsTheConditionApart);
+  }
+
+  static Race mirrorTerminalBeforeStop() {
+    Races.Entry entry =
+        new Races.Entry(
+            "mirror-terminal-before-stop",
+            "A mirror pod is Failed while its containers still run",
+            List.of(),
+            "The status writer holds a terminal phase back while the pod could have running"
+                + " containers. It asks by the UID of the API's object, and no worker has a mirror"
+                + " pod's UID. So when a static pod's init container fails for good, Failed is"
+                + " published while its sidecar runs.",
+            "The stored status itself says whether its pod has stopped, so no UID has to be"
+                + " translated.");
+    NodeScenario shipped =
+        new NodeScenario(
+                "The manifest of the static job web, with a sidecar and then an init container, has just been written.")
+            .coarse()
+            .staticPod(Pods.web(Pods.JOB.withInitContainers(Pods.PROXY, Pods.INIT)))
+            .allow(1, CRASH)
+            .goals(Goals.shows("a failed pod", status -> status.phase() == PodPhase.FAILED));
+    Substitute bug = node -> StatusRaces.holdsNothingBack(node, Pod::isStatic);
+    return Races.onNode(entry, StatusRules.TERMINAL_MEANS_STOPPED, shipped, bug);
+  }
+
+  private static void setsTheConditionApart(ExploredNode node) {
+    PodUid uid = node.pods.get(0).uid();
+    StatusStore statuses = node.statuses.proxy();
+    String name = "sandbox-ready task";
+
+    Actor task =
+        node.kubelet.add(
+            node.actor(
+                name,
+                name,
+                () -> {
+                  Pod read = statuses.get(uid).orElseThrow().pod();
+
+                  List<PodCondition> conditions =
+                      Lists.replace(
+                          read.status().conditions(),
+                          each -> each.type().equals(PodCondition.READY_TO_START_CONTAINERS),
+                          each -> new PodCondition(each.type(), true, ""));
+                  statuses.addPod(read.withStatus(read.status().withConditions(conditions)));
+                  node.wake(new StatusWrite(uid));
+                }));
+    node.decorators.replace(
+        ContainerRuntime.class,
+        "runPodSandbox",
+        (runtime, call, original) -> {
+          Object sandbox = original.get();
+          task.wake();
+          return sandbox;
+        });
+    node.narrate(
+        node.statuses.name(),
+        step ->
+            !step.event().actor().equals(name)
+                ? ""
+                : step.event().call().method().equals("get")
+                    ? "reads the stored status, to set PodReadyToStartContainers in it"
+                    : "stores its copy of the status back");
+  }
+}

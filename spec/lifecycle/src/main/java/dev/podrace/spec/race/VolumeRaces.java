@@ -1,0 +1,119 @@
+package dev.podrace.spec.race;
+
+import static dev.podrace.spec.node.Disturbance.DELETION;
+import static dev.podrace.spec.node.Disturbance.FORCE_DELETION;
+import static dev.podrace.spec.node.Disturbance.KUBELET_RESTART;
+import static dev.podrace.spec.node.Disturbance.VOLUME_FAULT;
+
+import dev.podrace.explorer.Allowance;
+import dev.podrace.model.pod.PodManifest;
+import dev.podrace.model.pod.PodSpec;
+import dev.podrace.model.port.VolumeDriver;
+import dev.podrace.model.volume.VolumeOperation;
+import dev.podrace.model.volume.VolumeStates;
+import dev.podrace.spec.check.Race;
+import dev.podrace.spec.node.Cast;
+import dev.podrace.spec.node.ContainerRules;
+import dev.podrace.spec.node.ExploredNode;
+import dev.podrace.spec.node.Goals;
+import dev.podrace.spec.node.Grain;
+import dev.podrace.spec.node.NodeScenario;
+import dev.podrace.spec.node.ProgressRules;
+import dev.podrace.spec.node.Substitute;
+import java.util.List;
+
+/** Races between what the volume manager believes and what is mounted. */
+final class VolumeRaces {
+  private static final PodSpec WITH_VOLUME = PodSpec.of(Pods.APP).withVolumes("data");
+
+  private VolumeRaces() {}
+
+  static List<Race> all() {
+    return List.of(volumeLeakAfterRestart(), failedUnmountAssumedMounted());
+  }
+
+  static Race volumeLeakAfterRestart() {
+    Races.Entry entry =
+        new Races.Entry(
+            "volume-leak-after-restart",
+            "A pod that is deleted across a kubelet restart keeps its volume for ever",
+            List.of(60645, 75345, 75458),
+            "A pod is deleted while the kubelet is down. After the restart its volume is in the"
+                + " desired state, so it is not rebuilt from disk: it will be mounted again anyway."
+                + " But the pod is terminating, and its volume is dropped before that. Nothing knows"
+                + " of the mount, so nothing unmounts it.",
+            "All that is on disk is taken over, as uncertain, before any pod is said to have"
+                + " nothing mounted.");
+    NodeScenario shipped =
+        new NodeScenario("The pod web runs, with a volume.")
+            .coarse()
+            .pod(Pods.web(WITH_VOLUME))
+            .withVolumeDriver()
+            .fromRunningPods()
+            .allow(1, DELETION, FORCE_DELETION)
+            .allow(1, KUBELET_RESTART)
+            .allow(1, VOLUME_FAULT)
+            .goals(Goals::podIsCleanedUp);
+    Substitute skipsWhatIsDesired =
+        node ->
+            node.decorators.replace(
+                VolumeDriver.class,
+                "listMounts",
+                (driver, call, original) ->
+                    node.api.proxy().listPods().isEmpty() ? original.get() : List.of());
+    return Races.onNode(entry, ProgressRules.NOTHING_IS_LEFT, shipped, skipsWhatIsDesired);
+  }
+
+  static Race failedUnmountAssumedMounted() {
+    Races.Entry entry =
+        new Races.Entry(
+            "failed-unmount-assumed-mounted",
+            "A pod starts on a volume that an unmount has taken away",
+            List.of(85248, 86360, 100183),
+            "The call that unstages a volume times out, and the driver completes it all the"
+                + " same. The kubelet still has the volume as staged. When a new pod wants it, it is"
+                + " published without being staged, and the pod starts on an empty directory.",
+            "A mount is uncertain from the start of any call until one succeeds. It needs a"
+                + " full set-up before use, and a full teardown before it is forgotten.");
+    NodeScenario shipped =
+        new NodeScenario("The pod web runs, with a volume that a later pod will want too.")
+            .coarse()
+            .with(Grain.ATOMIC_SYNC_LOOP)
+            .pod(Pods.web(WITH_VOLUME))
+            .laterPod(PodManifest.of("next", WITH_VOLUME))
+            .withVolumeDriver()
+            .fromRunningPods()
+            .allow(1, FORCE_DELETION)
+            .allow(
+                1,
+                "a further pod bound to the node, once the first has stopped",
+                VolumeRaces::nextPodArrives)
+            .allow(1, VOLUME_FAULT)
+            .goals(Goals::lastPodRuns);
+    return Races.onNode(
+        entry, ContainerRules.VOLUMES_WHILE_RUNNING, shipped, VolumeRaces::assumesNoEffect);
+  }
+
+  private static void nextPodArrives(ExploredNode node, Allowance limit) {
+    Runnable create =
+        () -> {
+          if (!node.workers.proxy().couldHaveRunningContainers(node.pods.get(0).uid())) {
+            node.api.proxy().createPod(node.pods.get(1).manifest());
+          }
+        };
+    node.disturbance(Cast.USER, "create the next pod", create, limit, node.model.allowance(1));
+  }
+
+  private static void assumesNoEffect(ExploredNode node) {
+    node.decorators.replace(
+        VolumeStates.class,
+        "finish",
+        (states, call, original) -> {
+          VolumeOperation operation = call.argument(0, VolumeOperation.class);
+          boolean failedUnmount = !operation.mounting() && !call.argument(1, Boolean.class);
+          return failedUnmount
+              ? states.finish(new VolumeOperation(operation.mount(), true), true)
+              : original.get();
+        });
+  }
+}
