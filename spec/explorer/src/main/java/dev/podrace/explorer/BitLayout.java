@@ -1,7 +1,5 @@
 package dev.podrace.explorer;
 
-import java.util.Arrays;
-
 /**
  * Packs a state's numbers into few bits. Each bit of each slot gets its place when it is first set,
  * so states that were packed earlier stay valid.
@@ -31,29 +29,36 @@ final class BitLayout {
     this.owners = new int[slots * Integer.SIZE];
   }
 
-  /** Turns the packed form of {@code from} into that of {@code to}. */
-  void repack(int[] from, int[] to, long[] packed) {
-    for (int slot = 0; slot < to.length; slot++) {
-      for (int bits = from[slot] ^ to[slot]; bits != 0; bits &= bits - 1) {
-        int owner = slot * Integer.SIZE + Integer.numberOfTrailingZeros(bits);
-        int known = places[owner];
-        int place = (known != 0 ? known : assign(owner)) - 1;
-        if (place >>> 6 >= packed.length) {
-          throw new Overflow();
+  /**
+   * Turns the packed form of {@code from} into that of {@code to}.
+   *
+   * @param slots those in which they may differ, modulo 64
+   */
+  void repack(int[] from, int[] to, long slots, long[] packed) {
+    for (long rest = slots; rest != 0; rest &= rest - 1) {
+      for (int slot = Long.numberOfTrailingZeros(rest); slot < to.length; slot += Long.SIZE) {
+        for (int bits = from[slot] ^ to[slot]; bits != 0; bits &= bits - 1) {
+          int owner = slot * Integer.SIZE + Integer.numberOfTrailingZeros(bits);
+          int known = places[owner];
+          int place = (known != 0 ? known : assign(owner)) - 1;
+          if (place >>> 6 >= packed.length) {
+            throw new Overflow();
+          }
+          packed[place >>> 6] ^= 1L << place;
         }
-        packed[place >>> 6] ^= 1L << place;
       }
     }
   }
 
-  void unpack(long[] packed, int[] vector) {
-    Arrays.fill(vector, 0);
-    for (int word = 0; word < packed.length; word++) {
-      for (long bits = packed[word]; bits != 0; bits &= bits - 1) {
-        int owner = owners[word * Long.SIZE + Long.numberOfTrailingZeros(bits)];
-        vector[owner / Integer.SIZE] |= 1 << (owner % Integer.SIZE);
-      }
+  /** Flips what these bits of one word stand for. Returns the slots changed, modulo 64. */
+  long flip(int word, long bits, int[] vector) {
+    long changed = 0;
+    for (long rest = bits; rest != 0; rest &= rest - 1) {
+      int owner = owners[word * Long.SIZE + Long.numberOfTrailingZeros(rest)];
+      vector[owner >>> 5] ^= 1 << owner;
+      changed |= 1L << (owner >>> 5);
     }
+    return changed;
   }
 
   private synchronized int assign(int owner) {

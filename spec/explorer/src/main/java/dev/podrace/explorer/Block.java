@@ -1,138 +1,126 @@
 package dev.podrace.explorer;
 
 import java.util.Arrays;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A run of consecutive states, expanded by one thread against a store that stands still. Blocks are
- * merged in order, so the numbering of states does not depend on the number of threads.
+ * The successors of some consecutive states. New ones are numbered in the order of their blocks,
+ * and within a block in the order in which they were made, so the threads have no say in it.
  */
-final class Block implements Expander.Sink {
+final class Block {
   static final int SIZE = 128;
 
-  // Each successor is a header, and then its packed form if it was not in the store.
-  private static final long DISTURBED = 1L << 32;
-  private static final long NEW = 1L << 33;
+  final Mailbox[] mailboxes;
 
   /** The first state that breaks a safety rule, or -1. Later states are not expanded. */
   int brokenState;
 
   @Nullable String brokenRule;
-  long transitions;
+  int transitions;
 
-  private final Model model;
+  /** The numbers that the first newcomer and the first edge are to get. */
+  int firstNewcomer;
+
+  int firstEdge;
+
   private final StateGraph graph;
-  private final StateStore store;
-  private final Property[] invariants;
-  private final @Nullable Memo end;
-  private final long everyActor;
-  private final int[] vector;
-  private final int[] previous;
   private final int[] ends = new int[SIZE];
-  private final boolean[] allAtRest = new boolean[SIZE];
-  private long[] packed = {};
-  private long[] successor = {};
-  private long[] output = new long[SIZE];
-  private int length;
+
+  /** For each successor, its edge's label above its shard. */
+  private short[] routes = new short[SIZE];
+
   private int first;
   private int count;
+  private int disturbed;
 
-  Block(Model model, StateGraph graph, List<Property> invariants, @Nullable Memo end) {
-    this.model = model;
-    this.end = end;
+  Block(StateGraph graph) {
     this.graph = graph;
-    this.store = graph.store;
-    this.invariants = invariants.toArray(Property[]::new);
-    this.everyActor = model.fairActors.stream().mapToLong(actor -> actor.bit).sum();
-    this.vector = new int[store.slots()];
-    this.previous = new int[store.slots()];
+    this.mailboxes = new Mailbox[graph.store.shards.length];
+    Arrays.setAll(mailboxes, shard -> new Mailbox());
   }
 
-  void expand(Expander expander, int from, int to) {
-    first = from;
-    length = 0;
+  void begin(int firstState) {
+    first = firstState;
+    count = 0;
     transitions = 0;
+    disturbed = 0;
     brokenState = -1;
     brokenRule = null;
-    packed = new long[store.words()];
-    successor = new long[store.words()];
-    for (count = 0; first + count < to; count++) {
-      store.load(first + count, packed, vector);
-      for (Goal goal : model.goals) {
-        goal.visit(vector);
-      }
-      brokenRule = brokenInvariant();
-      if (end != null && end.valueIn(vector) != 0) {
-        ends[count] = length;
-      } else if (brokenRule == null) {
-        allAtRest[count] = expander.expand(vector, this) == everyActor;
-        ends[count] = length;
-        brokenRule = expander.isDeadlocked() ? Model.NO_DEADLOCK : null;
-      }
-      if (brokenRule != null) {
-        brokenState = first + count;
-        return;
-      }
+    for (Mailbox mailbox : mailboxes) {
+      mailbox.count = 0;
     }
   }
 
-  @Override
-  public void accept(int[] next, long moved, boolean disturbed) {
-    transitions++;
-    System.arraycopy(packed, 0, successor, 0, packed.length);
-    store.layout.repack(vector, next, successor);
-    if (length + successor.length >= output.length) {
-      output = Arrays.copyOf(output, 2 * (length + successor.length));
+  void addSuccessor(long[] packed, int label) {
+    long hash = StateStore.hash(packed);
+    int shard = graph.store.shardOf(hash);
+    mailboxes[shard].add(Recall.high(hash), packed);
+    if (transitions == routes.length) {
+      routes = Arrays.copyOf(routes, 2 * transitions);
     }
-    int hash = StateStore.hash(successor);
-    int known = store.find(successor, 0, hash);
-    long flags = disturbed ? DISTURBED : 0;
-    if (known >= 0) {
-      output[length++] = flags | known;
-    } else {
-      output[length++] = flags | NEW | Integer.toUnsignedLong(hash);
-      System.arraycopy(successor, 0, output, length, successor.length);
-      length += successor.length;
-    }
+    routes[transitions++] = (short) (label << Byte.SIZE | shard);
+    disturbed += label / StateGraph.DISTURBED;
   }
 
-  void merge(boolean keepEdges) {
-    int at = 0;
-    for (int i = 0; i < count; i++) {
-      int state = first + i;
-      boolean mayStay = allAtRest[i];
-      while (at < ends[i]) {
-        long header = output[at++];
-        int target = (int) header;
-        if ((header & NEW) != 0) {
-          target = graph.add(state, output, at, (int) header);
-          at += successor.length;
+  void finishState() {
+    ends[count++] = transitions;
+  }
+
+  /** Ends the block at the state at hand. */
+  void breakOff(String rule) {
+    brokenRule = rule;
+    brokenState = first + count;
+  }
+
+  int states() {
+    return count;
+  }
+
+  /** Counts the successors that are new, once the shards have sifted them. */
+  int newcomers() {
+    int sum = 0;
+    for (Mailbox mailbox : mailboxes) {
+      sum += mailbox.newcomers;
+    }
+    return sum;
+  }
+
+  int edges() {
+    return graph.keepsDisturbedEdges() ? transitions : transitions - disturbed;
+  }
+
+  void admitNewcomers() {
+    int[] taken = new int[mailboxes.length];
+    int next = firstNewcomer;
+    int parent = 0;
+    for (int i = 0; i < transitions; i++) {
+      int shard = routes[i] & (StateStore.MAX_SHARDS - 1);
+      int finding = mailboxes[shard].findings[taken[shard]++];
+      if (Shard.isFirstMeeting(finding)) {
+        while (parent < count && ends[parent] <= i) {
+          parent++;
         }
-        mayStay |= target == state;
-        if (keepEdges && target != state) {
-          graph.addEdge(target, (header & DISTURBED) != 0);
-        }
-      }
-      if (keepEdges) {
-        graph.finishState();
-        graph.mayStay.set(state, mayStay);
+        graph.store.shards[shard].admit(finding, next);
+        graph.setParent(next++, first + parent);
       }
     }
   }
 
-  private @Nullable String brokenInvariant() {
-    if (vector[model.crashedSlot] != 0) {
-      return Model.NO_CRASH;
-    }
-    // The state before this one in the block kept every invariant.
-    long changed = Stepper.difference(previous, vector);
-    System.arraycopy(vector, 0, previous, 0, vector.length);
-    for (Property invariant : invariants) {
-      if ((count == 0 || (invariant.test().reads & changed) != 0) && !invariant.holdsIn(vector)) {
-        return invariant.rule();
+  /** Needs every block of the batch to have admitted its newcomers. */
+  void recordEdges() {
+    int[] taken = new int[mailboxes.length];
+    int edge = firstEdge;
+    int i = 0;
+    for (int state = 0; state < count; state++) {
+      for (; i < ends[state]; i++) {
+        int shard = routes[i] & (StateStore.MAX_SHARDS - 1);
+        int label = routes[i] >> Byte.SIZE;
+        int finding = mailboxes[shard].findings[taken[shard]++];
+        if ((label & StateGraph.DISTURBED) == 0 || graph.keepsDisturbedEdges()) {
+          graph.setEdge(edge++, graph.store.shards[shard].numberOf(finding), label);
+        }
       }
+      graph.setEndOfEdges(first + state, edge);
     }
-    return null;
   }
 }

@@ -1,15 +1,23 @@
 package dev.podrace.explorer;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Builds the state graph level by level, and checks safety on the way. */
-final class BreadthFirst {
-  private static final int BLOCKS_PER_THREAD = 32;
+/**
+ * Builds the state graph level by level, and checks safety on the way. A batch of states goes
+ * through four phases, in each of which the threads share the work and write to different places:
+ * blocks are filled with successors, shards sift them, newcomers are numbered, edges are recorded.
+ */
+final class BreadthFirst implements AutoCloseable {
+  private static final int BLOCKS_PER_THREAD = 48;
+  private static final int MAX_BLOCKS = 1024;
+  private static final int SHARDS_PER_THREAD = 8;
+
+  /** With fewer successors than this, waking other threads costs more than the later phases. */
+  private static final int WORTH_SHARING = 8 * Block.SIZE;
 
   final StateGraph graph;
 
@@ -19,9 +27,10 @@ final class BreadthFirst {
   @Nullable String brokenRule;
 
   private final boolean keepEdges;
-  private final List<Expander> expanders = new ArrayList<>();
+  private final Crew crew;
+  private final @Nullable Scout[] scouts;
+  private final Supplier<Scout> newScout;
   private final List<Block> blocks = new ArrayList<>();
-  private final Supplier<Block> newBlock;
   private int expanded;
   private int levelEnd = 1;
 
@@ -39,58 +48,104 @@ final class BreadthFirst {
 
   private BreadthFirst(
       Model model, List<Property> properties, boolean lazyReads, int threads, @Nullable Memo end) {
-    this.graph = new StateGraph(model.initialVector(), end != null);
+    int shards = SHARDS_PER_THREAD * Integer.highestOneBit(Math.min(threads, MAX_BLOCKS));
+    this.graph =
+        new StateGraph(
+            new StateStore(model.initialVector(), Math.min(shards, StateStore.MAX_SHARDS)),
+            end != null);
     List<Property> invariants =
         properties.stream().filter(property -> property.kind() == Property.Kind.ALWAYS).toList();
     this.keepEdges = end != null || invariants.size() < properties.size();
-    for (int i = 0; i < threads; i++) {
-      expanders.add(new Expander(model, lazyReads));
-    }
-    this.newBlock = () -> new Block(model, graph, invariants, end);
+    this.scouts = new Scout[Math.min(threads, MAX_BLOCKS)];
+    this.crew = new Crew(scouts.length);
+    this.newScout = () -> new Scout(model, graph.store, invariants, lazyReads, end);
   }
 
   boolean isFinished() {
     return brokenRule != null || expanded == graph.store.size();
   }
 
-  /** Expands some states of the current level, stopping early once over {@code maxStates}. */
+  /**
+   * Expands some states of the current level. Once over {@code maxStates} it stops early, and the
+   * search cannot go on.
+   */
   void advance(long maxStates) {
     if (expanded == levelEnd) {
       depth++;
       levelEnd = graph.store.size();
     }
-    int end = Math.min(levelEnd, expanded + expanders.size() * BLOCKS_PER_THREAD * Block.SIZE);
-    int blockCount = (end - expanded + Block.SIZE - 1) / Block.SIZE;
-    while (blocks.size() < blockCount) {
-      blocks.add(newBlock.get());
-    }
+    List<Block> batch;
     try {
-      expandInParallel(blockCount, end);
+      batch = fill();
     } catch (BitLayout.Overflow e) {
       graph.store.widen();
       return;
     }
-    for (Block block : blocks.subList(0, blockCount)) {
-      block.merge(keepEdges);
-      transitions += block.transitions;
-      expanded = Math.min(end, expanded + Block.SIZE);
-      brokenState = block.brokenState;
-      brokenRule = block.brokenRule;
-      if (brokenRule != null || graph.store.size() > maxStates) {
-        return;
-      }
+    boolean share = batch.size() * batch.get(0).transitions >= WORTH_SHARING;
+    Shard[] shards = graph.store.shards;
+    crew.run(shards.length, share, (thread, i) -> shards[i].sift(batch));
+    List<Block> kept = makeRoom(batch, maxStates);
+    crew.run(kept.size(), share, (thread, i) -> kept.get(i).admitNewcomers());
+    if (keepEdges) {
+      crew.run(kept.size(), share, (thread, i) -> kept.get(i).recordEdges());
     }
   }
 
-  private void expandInParallel(int blockCount, int end) {
-    AtomicInteger next = new AtomicInteger();
-    Consumer<Expander> work =
-        expander -> {
-          for (int i = next.getAndIncrement(); i < blockCount; i = next.getAndIncrement()) {
-            int from = expanded + i * Block.SIZE;
-            blocks.get(i).expand(expander, from, Math.min(end, from + Block.SIZE));
-          }
-        };
-    Crew.run(expanders.subList(0, Math.min(blockCount, expanders.size())), work);
+  /** Ends the other threads. The graph stays. */
+  @Override
+  public void close() {
+    crew.close();
+    blocks.clear();
+    Arrays.fill(scouts, null);
+  }
+
+  /** Fills the next blocks, and returns those up to the first that breaks a rule. */
+  private List<Block> fill() {
+    int most = Math.min(MAX_BLOCKS, scouts.length * BLOCKS_PER_THREAD);
+    int states = Math.min(levelEnd - expanded, most * Block.SIZE);
+    int count = (states + Block.SIZE - 1) / Block.SIZE;
+    while (blocks.size() < count) {
+      blocks.add(new Block(graph));
+    }
+    crew.run(
+        count,
+        true,
+        (thread, i) ->
+            scoutOf(thread)
+                .fill(
+                    blocks.get(i),
+                    expanded + i * Block.SIZE,
+                    expanded + Math.min(states, (i + 1) * Block.SIZE)));
+    int sound = 0;
+    while (sound < count - 1 && blocks.get(sound).brokenRule == null) {
+      sound++;
+    }
+    return List.copyOf(blocks.subList(0, sound + 1));
+  }
+
+  private Scout scoutOf(int thread) {
+    Scout scout = scouts[thread];
+    if (scout == null) {
+      scout = newScout.get();
+      scouts[thread] = scout;
+    }
+    return scout;
+  }
+
+  /** Gives each block its numbers, and returns those up to the first that passes the limit. */
+  private List<Block> makeRoom(List<Block> batch, long maxStates) {
+    int kept = 0;
+    do {
+      Block block = batch.get(kept++);
+      block.firstNewcomer = graph.extendStates(block.newcomers());
+      if (keepEdges) {
+        block.firstEdge = graph.extendEdges(block.states(), block.edges());
+      }
+      transitions += block.transitions;
+      expanded += block.states();
+      brokenState = block.brokenState;
+      brokenRule = block.brokenRule;
+    } while (kept < batch.size() && graph.store.size() <= maxStates);
+    return batch.subList(0, kept);
   }
 }

@@ -8,8 +8,9 @@ final class Cost {
     this.allowances = allowances;
   }
 
-  boolean isAffordable(int[] vector) {
+  boolean isAffordable(int[] vector, Footprint reads) {
     for (Allowance allowance : allowances) {
+      reads.add(allowance.slot);
       if (vector[allowance.slot] >= allowance.times) {
         return false;
       }

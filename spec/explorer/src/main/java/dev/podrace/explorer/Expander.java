@@ -1,6 +1,7 @@
 package dev.podrace.explorer;
 
-import static java.util.Objects.requireNonNull;
+import static dev.podrace.explorer.Recall.high;
+import static dev.podrace.explorer.Recall.low;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -18,103 +19,105 @@ final class Expander {
     void accept(int[] successor, long moved, boolean disturbed);
   }
 
+  /** The slots in which the successor at hand may differ from its state, modulo 64. */
+  long touched;
+
+  /** The index of the fair actor that writes to make the successor at hand, if one does. */
+  int mover;
+
+  private final Model model;
   private final boolean lazyReads;
   private final Stepper stepper;
-  private final ReadChain[] chains;
-  private final Actor[] disturbances;
-  private final Allowance budget;
-  private final List<int[]> scratch = new ArrayList<>();
+  private final Recall recall = new Recall();
+  private final Splits splits;
+  private final Fault[] faults;
+  private final int[] slotOf;
+  private final long everyActor;
+  private final Turns plain;
 
-  // The move being made, kept so that it can be spelt out for a counterexample.
-  private final ReadChain[] splitChains;
-  private final int[] readsFirst;
-  private final List<@Nullable Fault> calls = new ArrayList<>();
-  private int splitCount;
-  private @Nullable Actor mover;
-  private int moverReads;
+  /** Failures come after the plain steps, so that a counterexample has none it can do without. */
+  private final Turns[] disturbing;
 
   private int[] from = {};
-  private Sink sink = (successor, moved, disturbed) -> {};
-  private boolean mayStrike;
+  private int[] after = {};
+
+  // The move being made, kept so that it can be spelt out for a counterexample.
+  private final int[] splitActors;
+  private final int[] splitAnswers;
+  private final int[] branch;
+  private int splitCount;
+  private long cutOff;
+  private int group;
+  private int write;
+  private @Nullable Turn speltOut;
 
   Expander(Model model, boolean lazyReads) {
+    this.model = model;
     this.lazyReads = lazyReads;
     this.stepper = new Stepper(model);
-    this.chains =
-        model.fairActors.stream().map(a -> new ReadChain(a, stepper)).toArray(ReadChain[]::new);
-    this.disturbances = model.disturbances.toArray(Actor[]::new);
-    this.budget = model.budget;
-    this.splitChains = new ReadChain[chains.length];
-    this.readsFirst = new int[chains.length];
+    this.splits = new Splits(stepper, recall);
+    this.faults = model.faults.toArray(Fault[]::new);
+    this.slotOf = model.fairActors.stream().mapToInt(actor -> actor.slot).toArray();
+    this.everyActor = model.fairActors.stream().mapToLong(actor -> actor.bit).sum();
+    this.plain = turns(model.fairActors, Turn.Kind.PLAIN);
+    List<Turns> groups = new ArrayList<>(List.of(turns(model.fairActors, Turn.Kind.FAILING)));
+    List<Actor> disturbances = model.disturbances;
+    for (int i = 0; i < disturbances.size(); i += Long.SIZE) {
+      int end = Math.min(disturbances.size(), i + Long.SIZE);
+      groups.add(turns(disturbances.subList(i, end), Turn.Kind.DISTURBANCE));
+    }
+    this.disturbing = groups.toArray(Turns[]::new);
+    this.splitActors = new int[slotOf.length];
+    this.splitAnswers = new int[slotOf.length];
+    this.branch = new int[slotOf.length];
   }
 
   /** Hands over every successor, always in the same order. Returns the fair actors at rest. */
   long expand(int[] vector, Sink sink) {
-    // States that are expanded one after the other are mostly alike, and so are their chains.
-    long changed = from.length == 0 ? -1 : Stepper.difference(from, vector);
-    this.from = from.length == 0 ? new int[vector.length] : from;
-    System.arraycopy(vector, 0, from, 0, vector.length);
-    this.sink = sink;
-    long atRest = 0;
-    for (ReadChain chain : chains) {
-      if (lazyReads) {
-        chain.follow(vector, changed);
-      } else {
-        chain.stay(vector);
-      }
-      atRest |= chain.isAtRest() ? chain.actor.bit : 0;
-    }
-    // Failures come after the plain steps, so that a counterexample has none that it can do
-    // without.
-    mayStrike = false;
-    for (ReadChain chain : chains) {
-      if (chain.end == Stepper.WRITES) {
-        begin(chain.actor, chain.length, chain.positions[chain.length], true);
+    return expand(vector, from.length == 0 ? -1 : Stepper.difference(from, vector), sink);
+  }
+
+  /** Like the above, given the slots that differ from the state expanded last, modulo 64. */
+  long expand(int[] vector, long changed, Sink sink) {
+    moveTo(vector, changed);
+    plain.refresh(from);
+    group = -1;
+    makeWrites(plain, sink);
+    if (from[model.budget.slot] < model.budget.times) {
+      for (group = mayStrike() ? 0 : 1; group < disturbing.length; group++) {
+        disturbing[group].refresh(from);
+        makeWrites(disturbing[group], sink);
       }
     }
-    mayStrike = vector[budget.slot] < budget.times;
-    for (int i = 0; mayStrike && i < chains.length; i++) {
-      ReadChain chain = chains[i];
-      for (int reads = 0; reads <= chain.length; reads++) {
-        if (mayFail(chain.actor, chain.positions[reads])) {
-          begin(chain.actor, reads, chain.positions[reads], false);
-        }
-      }
-    }
-    for (int i = 0; mayStrike && i < disturbances.length; i++) {
-      Actor disturbance = disturbances[i];
-      if (requireNonNull(disturbance.cost).isAffordable(vector)
-          && stepper.peek(disturbance, Position.IDLE, vector) == Stepper.WRITES) {
-        begin(disturbance, 0, Position.IDLE, true);
-      }
-    }
-    return atRest;
+    return everyActor & ~plain.writing;
   }
 
   /** Says whether the state just expanded is a deadlock. */
   boolean isDeadlocked() {
-    boolean waits = false;
-    for (ReadChain chain : chains) {
-      waits |= chain.end == Stepper.BLOCKED;
+    if (plain.blocked == 0 || lazyReads) {
+      return plain.blocked != 0 && plain.writing == 0;
     }
-    for (int i = 0; waits && i < chains.length; i++) {
-      chains[i].follow(from);
-      waits = chains[i].isAtRest();
-    }
-    return waits;
+    return model.fairActors.stream()
+        .allMatch(actor -> ReadChain.follow(stepper, actor, from).isAtRest());
   }
 
   /** Spells out the move that leads to the successor that the sink is being handed. */
   List<Move> currentMove() {
     List<Move> moves = new ArrayList<>();
+    for (long rest = cutOff; rest != 0; rest &= rest - 1) {
+      addReads(splits.chain(plain.chain(Long.numberOfTrailingZeros(rest))), 1, moves);
+    }
     for (int i = 0; i < splitCount; i++) {
-      addReads(splitChains[i], readsFirst[i], moves);
+      int reads = high(recall.rows[splitAnswers[i] + branch[i]]);
+      addReads(splits.chain(plain.chain(splitActors[i])), reads, moves);
     }
-    Actor actor = requireNonNull(mover);
-    if (actor.bit != 0) {
-      addReads(chains[Long.numberOfTrailingZeros(actor.bit)], moverReads, moves);
+    if (speltOut == null) {
+      speltOut = (group < 0 ? plain : disturbing[group]).workOut(mover, from);
     }
-    calls.forEach(fault -> moves.add(new Move(actor, fault)));
+    ReadChain chain = speltOut.chain;
+    Turn.Write made = speltOut.writes.get(write);
+    addReads(chain, made.reads(), moves);
+    made.calls().forEach(fault -> moves.add(new Move(chain.actor, fault)));
     return moves;
   }
 
@@ -128,127 +131,113 @@ final class Expander {
     }
   }
 
-  private static boolean mayFail(Actor actor, int position) {
-    Node node = Stepper.nextNode(actor, position);
-    return actor.atomic
-        ? node != null || position == Position.WOKEN
-        : node != null && node.faults.length > 0;
+  private Turns turns(List<Actor> actors, Turn.Kind kind) {
+    return new Turns(model, actors, kind, lazyReads, stepper, recall, splits);
   }
 
-  private void begin(Actor actor, int reads, int position, boolean alsoWithoutFault) {
-    mover = actor;
-    moverReads = reads;
-    calls.clear();
-    stepper.woken = 0;
-    stepper.restarted = 0;
-    int[] vector = copy(from, 0);
-    vector[actor.slot] = position;
-    if (actor.cost != null) {
-      actor.cost.charge(vector);
+  private void moveTo(int[] vector, long changed) {
+    if (from.length == 0) {
+      from = new int[vector.length];
+      after = new int[vector.length];
     }
-    run(actor, vector, 0, alsoWithoutFault);
-  }
-
-  /** Takes the actor's step, or the rest of its atomic run, once for each way that it can fail. */
-  private void run(Actor actor, int[] vector, int depth, boolean wanted) {
-    do {
-      Node node = mayStrike ? Stepper.nextNode(actor, vector[actor.slot]) : null;
-      if (node != null) {
-        for (Fault fault : node.faults) {
-          if (Stepper.canStrike(fault, vector)) {
-            strike(actor, fault, copy(vector, depth + 1), depth + 1);
-          }
-        }
-      }
-      if (!stepper.take(actor, vector, null)) {
-        // A disturbance or a fault need not happen, but a fair actor was counted on to write.
-        if (wanted && depth == 0 && actor.bit != 0) {
-          throw Stepper.waitsAfterWriting(actor);
-        }
-        return;
-      }
-      calls.add(null);
-      Stepper.requireEnding(actor, calls.size());
-    } while (isInsideAtomicRun(actor, vector));
-    if (wanted) {
-      finish(actor, vector);
+    System.arraycopy(vector, 0, from, 0, vector.length);
+    long stale = changed;
+    if (recall.length() > Recall.CAPACITY) {
+      recall.forget();
+      splits.forget();
+      stale = -1;
+    }
+    plain.noteChange(stale);
+    for (Turns turns : disturbing) {
+      turns.noteChange(stale);
     }
   }
 
-  private void strike(Actor actor, Fault fault, int[] vector, int depth) {
-    int callsBefore = calls.size();
-    long woken = stepper.woken;
-    long restarted = stepper.restarted;
-    if (stepper.take(actor, vector, fault)) {
-      calls.add(fault);
-      if (isInsideAtomicRun(actor, vector)) {
-        run(actor, vector, depth, true);
-      } else {
-        finish(actor, vector);
+  private boolean mayStrike() {
+    for (Fault fault : faults) {
+      if (fault.canStrike(from, stepper.reads)) {
+        return true;
       }
     }
-    calls.subList(callsBefore, calls.size()).clear();
-    stepper.woken = woken;
-    stepper.restarted = restarted;
+    return false;
   }
 
-  private static boolean isInsideAtomicRun(Actor actor, int[] vector) {
-    return actor.atomic && !Position.isBetweenRuns(vector[actor.slot]);
+  private void makeWrites(Turns turns, Sink sink) {
+    for (long rest = turns.writing; rest != 0; rest &= rest - 1) {
+      mover = Long.numberOfTrailingZeros(rest);
+      if (speltOut != null) {
+        speltOut = null;
+      }
+      long moverBit = turns.actors[mover].bit;
+      int count = turns.writeCount(mover);
+      int at = turns.firstWrite(mover);
+      for (write = 0; write < count; write++) {
+        at = makeWrite(at, moverBit, sink);
+      }
+    }
+  }
+
+  /** Returns the place of the next write. */
+  private int makeWrite(int at, long moverBit, Sink sink) {
+    long[] rows = recall.rows;
+    int end = at + high(rows[at + Turns.LENGTH_AND_DISTURBED]);
+    boolean disturbed = low(rows[at + Turns.LENGTH_AND_DISTURBED]) != 0;
+    long changed = rows[at + Turns.CHANGED];
+    long restarted = rows[at + Turns.RESTARTED];
+    long woken = rows[at + Turns.WOKEN] & ~restarted;
+    System.arraycopy(from, 0, after, 0, from.length);
+    for (int i = at + Turns.FIRST_VALUE; i < end; i++) {
+      after[high(rows[i])] = low(rows[i]);
+    }
+    touched = changed;
+    for (long rest = woken; rest != 0; rest &= rest - 1) {
+      int slot = slotOf[Long.numberOfTrailingZeros(rest)];
+      after[slot] |= Position.WOKEN;
+      touched |= 1L << slot;
+    }
+    long readers = plain.goingSomewhere & ~moverBit;
+    // Every position of a restarted actor leads to the same state, but fairness must see that it
+    // could have taken a step first.
+    cutOff = disturbed ? 0 : readers & restarted & plain.writing;
+    splitCount = 0;
+    for (long rest = readers & ~restarted; rest != 0; rest &= rest - 1) {
+      int actor = Long.numberOfTrailingZeros(rest);
+      int wakeUp = (int) (woken >>> actor) & Position.WOKEN;
+      if (wakeUp != 0 || (plain.readByChain(actor) & changed) != 0) {
+        split(actor, wakeUp);
+      }
+    }
+    emit(moverBit | cutOff, disturbed, sink);
+    return end;
+  }
+
+  private void split(int actor, int wakeUp) {
+    int answer = splits.branches(plain.chain(actor), after, wakeUp);
+    if (recall.rows[answer] != 0) {
+      splitActors[splitCount] = actor;
+      splitAnswers[splitCount] = answer;
+      branch[splitCount++] = 1;
+      touched |= 1L << slotOf[actor];
+    }
   }
 
   /** Branches on which of the other actors' postponed reads came before this write. */
-  private void finish(Actor actor, int[] after) {
-    splitCount = 0;
-    if (lazyReads) {
-      long changed = Stepper.difference(from, after);
-      for (ReadChain chain : chains) {
-        if (chain.actor == actor) {
-          continue;
-        }
-        if (isRestarted(chain)
-            ? !isDisturbed(after) && chain.cutOff()
-            : chain.split(after, changed, wakeUpOf(chain))) {
-          splitChains[splitCount++] = chain;
-        }
+  private void emit(long movedAnyway, boolean disturbed, Sink sink) {
+    long[] rows = recall.rows;
+    int turning;
+    do {
+      long moved = movedAnyway;
+      for (int i = 0; i < splitCount; i++) {
+        long chosen = rows[splitAnswers[i] + branch[i]];
+        after[slotOf[splitActors[i]]] = low(chosen);
+        moved |= high(chosen) == 0 ? 0 : 1L << splitActors[i];
       }
-    }
-    emit(after, 0, actor.bit);
-  }
-
-  private void emit(int[] after, int split, long moved) {
-    if (split == splitCount) {
-      sink.accept(after, moved, isDisturbed(after));
-      return;
-    }
-    ReadChain chain = splitChains[split];
-    for (int i = 0; i < chain.branchCount; i++) {
-      int reads = chain.branches[i];
-      readsFirst[split] = reads;
-      if (!isRestarted(chain)) {
-        after[chain.actor.slot] = chain.positions[reads] | wakeUpOf(chain);
+      sink.accept(after, moved, disturbed);
+      // Counts like an odometer.
+      turning = splitCount - 1;
+      while (turning >= 0 && branch[turning]++ == rows[splitAnswers[turning]]) {
+        branch[turning--] = 1;
       }
-      emit(after, split + 1, reads == 0 ? moved : moved | chain.actor.bit);
-    }
-  }
-
-  private boolean isDisturbed(int[] after) {
-    return after[budget.slot] != from[budget.slot];
-  }
-
-  private boolean isRestarted(ReadChain chain) {
-    return (stepper.restarted & chain.actor.bit) != 0;
-  }
-
-  private int wakeUpOf(ReadChain chain) {
-    return (stepper.woken & chain.actor.bit) == 0 ? 0 : Position.WOKEN;
-  }
-
-  private int[] copy(int[] vector, int depth) {
-    if (depth == scratch.size()) {
-      scratch.add(new int[vector.length]);
-    }
-    int[] copy = scratch.get(depth);
-    System.arraycopy(vector, 0, copy, 0, vector.length);
-    return copy;
+    } while (turning >= 0);
   }
 }

@@ -38,4 +38,16 @@ public final class Fault {
     struckSlot = model.newSlot();
     return this;
   }
+
+  boolean canStrike(int[] vector, Footprint reads) {
+    return cost.isAffordable(vector, reads) && !hasStruckForGood(vector, reads);
+  }
+
+  boolean hasStruckForGood(int[] vector, Footprint reads) {
+    if (struckSlot < 0) {
+      return false;
+    }
+    reads.add(struckSlot);
+    return vector[struckSlot] != 0;
+  }
 }

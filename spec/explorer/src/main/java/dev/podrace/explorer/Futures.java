@@ -44,14 +44,10 @@ final class Futures {
     this.graph = graph;
     this.visibleIn = visibleIn;
     this.toldIn = toldIn;
-    this.explored = graph.finishedStates();
+    this.explored = graph.closeOff();
     this.nodeOfState = new int[toldIn.length];
     Arrays.fill(nodeOfState, -1);
-    while (graph.finishedStates() < toldIn.length) {
-      graph.finishState();
-    }
-    graph.mayStay.set(0, toldIn.length); // So that every component is handed over.
-    StrongComponents.forEach(graph, any -> true, this::close);
+    StrongComponents.forEach(graph, this::close);
     unions.clear();
   }
 

@@ -14,6 +14,10 @@ final class Goal {
     this.test = test;
   }
 
+  boolean testsStates() {
+    return test != null;
+  }
+
   void visit(int[] vector) {
     if (!reached && test != null && test.valueIn(vector) != 0) {
       reached = true;

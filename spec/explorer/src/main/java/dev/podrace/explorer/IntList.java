@@ -8,24 +8,35 @@ final class IntList {
   private static final int CHUNK_MASK = (1 << CHUNK_BITS) - 1;
 
   private int[][] chunks = new int[4][];
+  private int chunkCount;
   private int size;
 
   void add(int value) {
-    if (size == Integer.MAX_VALUE) {
+    extend(1);
+    set(size - 1, value);
+  }
+
+  /** Adds entries, which the caller must set. */
+  void extend(int count) {
+    if (count > Integer.MAX_VALUE - size) {
       throw new OutOfMemoryError("more entries than an int can count");
     }
-    int chunk = size >>> CHUNK_BITS;
-    if (chunk == chunks.length) {
-      chunks = Arrays.copyOf(chunks, chunk * 2);
+    while ((long) chunkCount << CHUNK_BITS < size + count) {
+      if (chunkCount == chunks.length) {
+        chunks = Arrays.copyOf(chunks, chunkCount * 2);
+      }
+      chunks[chunkCount] = new int[CHUNK_MASK + 1];
+      chunkCount++;
     }
-    if (chunks[chunk] == null) {
-      chunks[chunk] = new int[CHUNK_MASK + 1];
-    }
-    chunks[chunk][size++ & CHUNK_MASK] = value;
+    size += count;
   }
 
   int get(int index) {
     return chunks[index >>> CHUNK_BITS][index & CHUNK_MASK];
+  }
+
+  void set(int index, int value) {
+    chunks[index >>> CHUNK_BITS][index & CHUNK_MASK] = value;
   }
 
   int removeLast() {

@@ -29,12 +29,18 @@ final class Interpreter {
     }
   }
 
+  /** A pass that has been stopped this often at one place will not let itself be stopped. */
+  private static final int MAX_SUSPENSIONS = 10_000;
+
   private final Model model;
   private final Map<Action, Operation> operations = new HashMap<>();
 
   private @Nullable Iterator<Exchange> past;
   private @Nullable Action latched;
   private @Nullable String divergence;
+  private String running = "";
+  private int suspensions;
+  private volatile @Nullable String stuck;
   private boolean inOperation;
   private long wokenByOperation;
 
@@ -43,7 +49,10 @@ final class Interpreter {
   }
 
   Outcome run(String actor, Supplier<@Nullable Object> stage, List<Exchange> history) {
+    requireNotStuck();
     Iterator<Exchange> remaining = history.iterator();
+    running = actor;
+    suspensions = 0;
     past = remaining;
     latched = null;
     divergence = null;
@@ -85,7 +94,34 @@ final class Interpreter {
         divergence = "it called " + action.call() + " in place of " + exchange.action().call();
       }
     }
+    if (++suspensions > MAX_SUSPENSIONS && Thread.currentThread() instanceof Watchdog.Expendable) {
+      giveUpThread(action.call());
+    }
     throw new Suspended();
+  }
+
+  void requireNotStuck() {
+    String reason = stuck;
+    if (reason != null) {
+      throw new ModelException(reason);
+    }
+  }
+
+  /** Waits for good, without the lock, and leaves the error to the {@link Watchdog}. */
+  private synchronized void giveUpThread(Call call) {
+    stuck =
+        "actor '"
+            + running
+            + "' catches the Error that stops it at "
+            + call
+            + ", and tries again for ever: catch Exception, not Throwable or Error";
+    while (true) {
+      try {
+        wait();
+      } catch (InterruptedException e) {
+        // There is nowhere to return to.
+      }
+    }
   }
 
   void wake(Actor actor) {

@@ -27,10 +27,11 @@ final class Liveness {
   @Nullable Violation find(List<Property> properties) {
     List<Property> settling = ofKind(properties, Property.Kind.EVENTUALLY_ALWAYS);
     if (!settling.isEmpty()) {
-      StrongComponents.forEach(graph, state -> true, component -> judge(component, settling));
+      StrongComponents.forEachMaybeFair(
+          graph, state -> true, component -> judge(component, settling));
     }
     for (Property recurring : ofKind(properties, Property.Kind.ALWAYS_EVENTUALLY)) {
-      StrongComponents.forEach(
+      StrongComponents.forEachMaybeFair(
           graph,
           state -> !recurring.holdsIn(graph.store.vectorOf(state)),
           component -> judge(component, List.of(recurring)));

@@ -51,6 +51,22 @@ final class Memo {
     }
   }
 
+  /** Like {@link #valueIn(int[])}, and notes the slots that the value depends on. */
+  int valueIn(int[] vector, Footprint footprint) {
+    Branch branch = root;
+    while (branch != null) {
+      if (branch.children == null) {
+        return branch.result;
+      }
+      footprint.add(branch.slot);
+      branch = branch.children.get(vector[branch.slot]);
+    }
+    synchronized (model.interpreter) {
+      learn(vector);
+      return valueIn(vector, footprint);
+    }
+  }
+
   private int learn(int[] vector) {
     List<Integer> read = new ArrayList<>();
     int result;
@@ -62,7 +78,11 @@ final class Memo {
       throw new ModelException(owner + " threw " + Reply.describe(e), e);
     }
     // Before the result is published, so that whoever finds it also sees what it depends on.
-    reads = read.stream().mapToLong(slot -> 1L << slot).reduce(reads, (a, b) -> a | b);
+    long mask = reads;
+    for (int slot : read) {
+      mask |= 1L << slot;
+    }
+    reads = mask;
     Branch branch = root;
     if (branch == null) {
       branch = new Branch(0, 0, read, result);

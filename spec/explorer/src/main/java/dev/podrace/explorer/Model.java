@@ -241,7 +241,7 @@ public final class Model {
   }
 
   private Cost costOf(Allowance... limits) {
-    return new Cost(Stream.concat(Stream.of(budget), Stream.of(limits)).toArray(Allowance[]::new));
+    return new Cost(Stream.concat(Stream.of(limits), Stream.of(budget)).toArray(Allowance[]::new));
   }
 
   private static Function<String, @Nullable String> singleStage(Runnable pass) {

@@ -64,7 +64,7 @@ final class Node extends IntMap<Node.Edge> {
   }
 
   /** Returns the edge taken in this state, with a fault that strikes now or has struck for good. */
-  Edge edgeIn(int[] vector, @Nullable Fault striking) {
+  Edge edgeIn(int[] vector, @Nullable Fault striking, Footprint reads) {
     int variant = 0;
     for (int i = 0; i < faults.length; i++) {
       Fault fault = faults[i];
@@ -72,11 +72,15 @@ final class Node extends IntMap<Node.Edge> {
         variant = i + 1;
         break;
       }
-      if (fault.struckSlot >= 0 && vector[fault.struckSlot] != 0) {
+      if (fault.hasStruckForGood(vector, reads)) {
         variant = i + 1;
       }
     }
-    int state = objectSlot < 0 ? 0 : vector[objectSlot];
+    int state = 0;
+    if (objectSlot >= 0) {
+      reads.add(objectSlot);
+      state = vector[objectSlot];
+    }
     int key = state * (faults.length + 1) + variant;
     Edge edge = get(key);
     return edge != null ? edge : learn(key, state, variant == 0 ? null : faults[variant - 1]);

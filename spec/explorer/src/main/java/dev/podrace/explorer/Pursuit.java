@@ -73,7 +73,7 @@ public final class Pursuit {
     this.goal = goal;
     this.bounds = bounds;
     this.expander = new Expander(model, true);
-    this.store = new StateStore(initial);
+    this.store = new StateStore(initial, 1);
     this.best = new Visit(this.progress.valueIn(initial), List.of());
     enqueue(best);
   }

@@ -1,6 +1,7 @@
 package dev.podrace.explorer;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The steps that one actor can take from a state without changing anything but its own position.
@@ -14,82 +15,56 @@ final class ReadChain {
   final Actor actor;
 
   /** {@code positions[i]} is where the actor is after {@code i} reads, up to {@link #length}. */
-  int[] positions = new int[16];
+  final int[] positions;
 
-  int length;
+  final int length;
 
   /** What stops the chain: {@link #LOOPS}, or a negative answer of {@link Stepper#peek}. */
-  int end;
+  final int end;
 
-  /** After {@link #split}: each number of reads that may have come before the write. */
-  int[] branches = new int[16];
-
-  int branchCount;
-
-  private final Stepper stepper;
-
-  /** The slots that the whole chain depends on, and those that each step does, modulo 64. */
-  private long read;
-
-  private long[] readBy = new long[16];
-  private int[] walked = new int[16];
-
-  ReadChain(Actor actor, Stepper stepper) {
+  private ReadChain(Actor actor, int[] positions, int length, int end) {
     this.actor = actor;
-    this.stepper = stepper;
-    positions[0] = -1; // No actor is there, so the first state is followed in full.
+    this.positions = positions;
+    this.length = length;
+    this.end = end;
   }
 
-  void follow(int[] vector) {
-    walk(vector, 0, 0);
+  static ReadChain follow(Stepper stepper, Actor actor, int[] vector) {
+    return follow(stepper, actor, vector[actor.slot], vector);
   }
 
-  /** Like {@link #follow}, given the slots that differ from the state that was followed last. */
-  void follow(int[] vector, long changed) {
-    if (positions[0] != vector[actor.slot]) {
-      walk(vector, 0, 0);
-    } else if ((read & changed) != 0) {
-      walk(vector, length, changed);
+  private static ReadChain follow(Stepper stepper, Actor actor, int start, int[] vector) {
+    int[] positions = new int[12];
+    positions[0] = start;
+    // Positions modulo 64, which mostly spares the search for a loop.
+    long passed = 1L << start;
+    for (int length = 0; ; ) {
+      int next = stepper.peek(actor, positions[length], vector);
+      if (next < 0) {
+        return new ReadChain(actor, positions, length, next);
+      }
+      if (++length == positions.length) {
+        Stepper.requireEnding(actor, length);
+        positions = Arrays.copyOf(positions, length * 2);
+      }
+      positions[length] = next;
+      if ((passed & (1L << next)) != 0 && indexOf(next, positions, length) >= 0) {
+        return new ReadChain(actor, positions, length, LOOPS);
+      }
+      passed |= 1L << next;
     }
   }
 
-  /** Keeps those of the first {@code known} steps that start where they did and saw no change. */
-  private void walk(int[] vector, int known, long changed) {
-    read = 0;
-    length = 0;
-    positions[0] = vector[actor.slot];
-    int reusable = known;
-    while (true) {
-      if (length < reusable && (readBy[length] & changed) == 0) {
-        stepper.read = readBy[length];
-        end = positions[length + 1];
-      } else {
-        stepper.read = 0;
-        end = stepper.peek(actor, positions[length], vector);
-        reusable = length < reusable && end == positions[length + 1] ? reusable : 0;
-      }
-      read |= stepper.read;
-      if (end < 0) {
-        return;
-      }
-      if (length == readBy.length) {
-        readBy = Arrays.copyOf(readBy, length * 2);
-      }
-      readBy[length] = stepper.read;
-      positions = withRoomFor(positions, ++length);
-      positions[length] = end;
-      if (indexOf(end, positions, length) >= 0) {
-        end = LOOPS;
-        return;
-      }
-    }
+  /** Returns the chain of no reads, for a search without the reduction. */
+  static ReadChain stay(Stepper stepper, Actor actor, int[] vector) {
+    int position = vector[actor.slot];
+    int end = Math.min(stepper.peek(actor, position, vector), Stepper.WRITES);
+    return new ReadChain(actor, new int[] {position}, 0, end);
   }
 
-  /** The chain of no reads, for a search without the reduction. */
-  void stay(int[] vector) {
-    length = 0;
-    positions[0] = vector[actor.slot];
-    end = Math.min(stepper.peek(actor, positions[0], vector), Stepper.WRITES);
+  /** Returns the chain of a disturbance, which is never under way. */
+  static ReadChain none(Actor actor) {
+    return new ReadChain(actor, new int[] {Position.IDLE}, 0, Stepper.IDLE);
   }
 
   /** Says whether the actor can be treated fairly without ever changing this state. */
@@ -97,80 +72,56 @@ final class ReadChain {
     return end != Stepper.WRITES;
   }
 
+  /** Says whether the chain stands for more than its first position. */
+  boolean goesSomewhere() {
+    return length > 0 && positions[1] != positions[0];
+  }
+
   boolean reaches(int position) {
-    return indexOf(position, positions, length + 1) >= 0;
+    return distanceTo(position) >= 0;
   }
 
   /**
    * Finds the positions needed to stand for this whole chain once another actor has written: its
    * start, and the place after each read that would now go differently.
    *
-   * @param changed the slots that the write changed, modulo 64
    * @param wakeUp {@link Position#WOKEN} if the write woke this actor, else 0
-   * @return whether the start alone will not do
+   * @return each number of reads that may have come before the write
    */
-  boolean split(int[] after, long changed, int wakeUp) {
-    boolean onePosition = length == 0 || (length == 1 && positions[1] == positions[0]);
-    if (onePosition || (wakeUp == 0 && (read & changed) == 0)) {
-      return false;
-    }
-    branchCount = 1;
-    branches[0] = 0;
+  int[] split(Stepper stepper, int[] after, int wakeUp) {
+    int[] branches = new int[length + 1];
+    int count = 1;
     for (int i = 0; i < length; i++) {
-      if ((wakeUp != 0 || (readBy[i] & changed) != 0)
-          && stepper.peek(actor, positions[i] | wakeUp, after) != (positions[i + 1] | wakeUp)) {
-        branches = withRoomFor(branches, branchCount);
-        branches[branchCount++] = i + 1;
+      if (stepper.peek(actor, positions[i] | wakeUp, after) != (positions[i + 1] | wakeUp)) {
+        branches[count++] = i + 1;
       }
     }
-    for (int i = 0; i < branchCount && branchCount > 1; i++) {
-      i = dropCoveredBy(i, after, wakeUp);
-    }
-    return branchCount > 1 || branches[0] != 0;
-  }
-
-  /**
-   * Takes the place of {@link #split} when the write restarts this actor. Every position then leads
-   * to the same state, but fairness must see that the actor could have taken a step first.
-   *
-   * @return whether there is such a step to show
-   */
-  boolean cutOff() {
-    branchCount = 1;
-    branches[0] = 1;
-    return length > 0 && !isAtRest();
-  }
-
-  /** Drops the branches that lie on this branch's new chain, and returns its new index. */
-  private int dropCoveredBy(int branch, int[] after, int wakeUp) {
-    int reads = branches[branch];
-    int count = 0;
-    int position = positions[reads] | wakeUp;
-    while (position >= 0 && indexOf(position, walked, count) < 0) {
-      walked = withRoomFor(walked, count);
-      walked[count++] = position;
-      position = stepper.peek(actor, position, after);
-    }
-    int kept = 0;
-    int index = 0;
-    for (int i = 0; i < branchCount; i++) {
-      int distance = indexOf(positions[branches[i]] | wakeUp, walked, count);
-      // Standing still must not hide progress: fairness would take the actor for a starved one.
-      boolean covered = distance >= 0 && (reads > 0 || isAtRest() || distance >= branches[i]);
-      if (i == branch) {
-        index = kept;
+    for (int i = 0; i < count && count > 1; i++) {
+      int reads = branches[i];
+      ReadChain onward = follow(stepper, actor, positions[reads] | wakeUp, after);
+      int kept = 0;
+      for (int other = 0; other < count; other++) {
+        if (branches[other] == reads) {
+          i = kept;
+          branches[kept++] = reads;
+        } else if (!isCovered(branches[other], reads, onward, wakeUp)) {
+          branches[kept++] = branches[other];
+        }
       }
-      if (i == branch || !covered) {
-        branches[kept++] = branches[i];
-      }
+      count = kept;
     }
-    branchCount = kept;
-    return index;
+    return Arrays.copyOf(branches, count);
   }
 
-  private int[] withRoomFor(int[] array, int index) {
-    Stepper.requireEnding(actor, index);
-    return index < array.length ? array : Arrays.copyOf(array, index * 2);
+  /** Says whether a branch lies on {@code onward}, the new chain of the branch {@code by}. */
+  private boolean isCovered(int branch, int by, ReadChain onward, int wakeUp) {
+    int distance = onward.distanceTo(positions[branch] | wakeUp);
+    // Standing still must not hide progress: fairness would take the actor for a starved one.
+    return distance >= 0 && (by > 0 || isAtRest() || distance >= branch);
+  }
+
+  private int distanceTo(int position) {
+    return indexOf(position, positions, length + 1);
   }
 
   private static int indexOf(int position, int[] among, int count) {
@@ -180,5 +131,22 @@ final class ReadChain {
       }
     }
     return -1;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof ReadChain that
+        && actor == that.actor
+        && end == that.end
+        && Arrays.equals(positions, 0, length + 1, that.positions, 0, that.length + 1);
+  }
+
+  @Override
+  public int hashCode() {
+    int hash = actor.slot;
+    for (int i = 0; i <= length; i++) {
+      hash = hash * 0x61C88647 + positions[i];
+    }
+    return hash + end;
   }
 }

@@ -11,13 +11,12 @@ final class Reply {
   final @Nullable String error;
 
   private final @Nullable Throwable thrown;
-  private final int hash;
+  private int hash;
 
   private Reply(@Nullable Object value, @Nullable Throwable thrown) {
     this.value = value;
     this.thrown = thrown;
     this.error = thrown == null ? null : describe(thrown);
-    this.hash = Objects.hash(value, error);
   }
 
   static Reply returning(@Nullable Object value) {
@@ -49,6 +48,9 @@ final class Reply {
 
   @Override
   public int hashCode() {
+    if (hash == 0) {
+      hash = Objects.hash(value, error);
+    }
     return hash;
   }
 }

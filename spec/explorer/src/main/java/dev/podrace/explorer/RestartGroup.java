@@ -47,8 +47,9 @@ public final class RestartGroup {
   }
 
   /** Returns the actors that were reset. */
-  long reset(int[] vector) {
+  long reset(int[] vector, Footprint reads) {
     for (Shared<?, ?> object : objects) {
+      reads.add(object.slot); // Its value decides whether this is a change.
       vector[object.slot] = 0;
     }
     long reset = 0;

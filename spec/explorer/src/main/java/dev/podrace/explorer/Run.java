@@ -31,11 +31,11 @@ final class Run {
     if (fault != null
         && (node == null
             || !List.of(node.faults).contains(fault)
-            || !Stepper.canStrike(fault, vector))) {
+            || !fault.canStrike(vector, stepper.reads))) {
       return false;
     }
     Cost cost = costToBegin(actor);
-    return (cost == null || cost.isAffordable(vector))
+    return (cost == null || cost.isAffordable(vector, stepper.reads))
         && stepper.take(actor, vector.clone(), fault);
   }
 
@@ -46,7 +46,7 @@ final class Run {
     Event event =
         node == null
             ? new Event(actor.name(), new Call(actor.name(), "start", List.of()), null, null)
-            : requireNonNull(node.edgeIn(vector, fault).event);
+            : requireNonNull(node.edgeIn(vector, fault, stepper.reads).event);
     boolean writes = fault != null || stepper.peekCall(actor, vector[actor.slot], vector) < 0;
     Cost cost = costToBegin(actor);
     if (cost != null) {

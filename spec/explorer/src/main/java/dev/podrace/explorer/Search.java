@@ -56,7 +56,7 @@ public final class Search {
     return this;
   }
 
-  /** Reports every few thousand states, on the thread that runs the search. */
+  /** Reports every few thousand states, on a thread of the search. An exception ends it. */
   public Search onProgress(Consumer<Progress> listener) {
     this.listener = listener;
     return this;
@@ -65,10 +65,14 @@ public final class Search {
   /**
    * Runs the search. Running out of memory gives {@link Verdict#INCOMPLETE}.
    *
-   * @throws ModelException if a pass is not deterministic, or a value is mutable or compares by
-   *     identity
+   * @throws ModelException if a pass is not deterministic or cannot be stopped, or a value is
+   *     mutable or compares by identity
    */
   public Result run() {
+    return Watchdog.run(model, this::runHere);
+  }
+
+  private Result runHere() {
     long start = System.nanoTime();
     Result found;
     try {
@@ -84,10 +88,12 @@ public final class Search {
   private Result explore(long start) {
     BreadthFirst search = new BreadthFirst(model, properties, lazyReads, threads);
     StateGraph graph = search.graph;
-    while (!search.isFinished() && graph.store.size() <= maxStates) {
-      search.advance(maxStates);
-      reached = new Progress(graph.store.size(), search.transitions, search.depth, since(start));
-      listener.accept(reached);
+    try (search) {
+      while (!search.isFinished() && graph.store.size() <= maxStates) {
+        search.advance(maxStates);
+        reached = new Progress(graph.store.size(), search.transitions, search.depth, since(start));
+        listener.accept(reached);
+      }
     }
     model.variables.forEach(Variable::requireUnchanged);
     if (search.brokenRule != null) {

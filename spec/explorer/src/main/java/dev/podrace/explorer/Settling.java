@@ -24,9 +24,8 @@ final class Settling {
 
   /** Ends with the run, or earlier if the actor is left to wait or poll for another. */
   private void takeTurn(Actor actor) {
-    ReadChain chain = new ReadChain(actor, stepper);
     do {
-      chain.follow(vector);
+      ReadChain chain = ReadChain.follow(stepper, actor, vector);
       if (chain.isAtRest()) {
         if (chain.reaches(Position.IDLE)) {
           vector[actor.slot] = Position.IDLE;

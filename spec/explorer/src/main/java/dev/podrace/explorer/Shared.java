@@ -6,7 +6,9 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -21,9 +23,12 @@ public final class Shared<I, S> extends Variable<S> {
 
   private record Instance<S>(Object object, Supplier<S> snapshot) {}
 
+  private record Outcome<S>(S state, Reply reply, long woken) {}
+
   private final Model model;
   private final I proxy;
   private final Function<S, Instance<S>> restore;
+  private final Map<Reply, Reply> replies = new HashMap<>();
 
   <T extends I> Shared(
       Model model,
@@ -64,26 +69,42 @@ public final class Shared<I, S> extends Variable<S> {
         call.target().equals(name()) && (names.isEmpty() || names.contains(call.method()));
   }
 
-  /** Runs the real implementation. Returns null if the caller must wait. */
+  /** Runs the real implementation, twice. Returns null if the caller must wait. */
   @Nullable Effect run(int state, Method method, Call call) {
-    Effect effect = runOnce(state, method, call);
-    if (!Objects.equals(effect, runOnce(state, method, call))) {
+    S before = valueOf(state);
+    Object[] arguments = call.arguments().toArray();
+    method.trySetAccessible();
+    Outcome<S> outcome = runOnce(before, method, arguments);
+    Effect effect = null;
+    if (outcome != null) {
+      // Most calls are reads, and comparing values that share their parts is faster than hashing.
+      int after = Objects.equals(before, outcome.state()) ? state : idOf(outcome.state());
+      effect = new Effect(after, known(outcome.reply(), call), outcome.woken());
+    }
+    if (!Objects.equals(outcome, runOnce(before, method, arguments))) {
       throw new ModelException(
           "'" + name() + "' is not deterministic: " + call + " gave two results in one state");
     }
     return effect;
   }
 
-  private @Nullable Effect runOnce(int state, Method method, Call call) {
-    Instance<S> instance = restore.apply(valueOf(state));
+  private Reply known(Reply reply, Call call) {
+    Reply known = replies.get(reply);
+    if (known != null) {
+      return known;
+    }
+    Values.requireImmutable(reply.value, () -> "the reply to " + call);
+    replies.put(reply, reply);
+    return reply;
+  }
+
+  private @Nullable Outcome<S> runOnce(S state, Method method, Object[] arguments) {
+    Instance<S> instance = restore.apply(state);
     Reply reply;
     model.interpreter.beginOperation();
     long woken;
     try {
-      method.trySetAccessible();
-      Object value = method.invoke(instance.object(), call.arguments().toArray());
-      Values.requireImmutable(value, () -> "the reply to " + call);
-      reply = Reply.returning(value);
+      reply = Reply.returning(method.invoke(instance.object(), arguments));
     } catch (InvocationTargetException e) {
       Throwable thrown = requireNonNull(e.getCause());
       if (thrown instanceof WouldBlock) {
@@ -96,7 +117,7 @@ public final class Shared<I, S> extends Variable<S> {
     } finally {
       woken = model.interpreter.endOperation();
     }
-    return new Effect(idOf(instance.snapshot().get()), reply, woken);
+    return new Outcome<>(instance.snapshot().get(), reply, woken);
   }
 
   @SuppressWarnings("ReferenceEquality") // A proxy is equal only to itself.

@@ -1,64 +1,103 @@
 package dev.podrace.explorer;
 
 import java.util.ArrayList;
-import java.util.BitSet;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
-/** What the search has found: the states, a shortest way to each, and the edges. */
+/**
+ * What the search has found: the states, a shortest way to each, and the edges. One thread makes
+ * room, and then several may fill it.
+ */
 final class StateGraph {
+  // An edge's label is one byte: two flags, and the index of the fair actor that writes.
+  static final int OTHERS_MOVE = 1 << 6;
+  static final int DISTURBED = 1 << 7;
+
+  private static final int LABEL_CHUNK_BITS = 13;
+  private static final int LABEL_CHUNK_MASK = (1 << LABEL_CHUNK_BITS) - 1;
+
   final StateStore store;
 
-  /** The states from which the system may never move on: a fair run can stay in them. */
-  final BitSet mayStay = new BitSet();
-
+  private final boolean keepsDisturbedEdges;
   private final IntList parents = new IntList();
   private final IntList edgeEnds = new IntList();
   private final IntList targets = new IntList();
-
-  private final @Nullable BitSet disturbedEdges;
+  private byte[][] labels = new byte[4][];
+  private int labelChunks;
 
   /** A disturbed edge is in no cycle, so a search for cycles need not keep it. */
-  StateGraph(int[] initial, boolean keepsDisturbedEdges) {
-    this.disturbedEdges = keepsDisturbedEdges ? new BitSet() : null;
-    this.store = new StateStore(initial);
+  StateGraph(StateStore store, boolean keepsDisturbedEdges) {
+    this.store = store;
+    this.keepsDisturbedEdges = keepsDisturbedEdges;
     parents.add(-1);
   }
 
-  int add(int parent, long[] packed, int offset, int hash) {
-    int state = store.add(packed, offset, hash);
-    if (state == parents.size()) {
-      parents.add(parent);
-    }
-    return state;
+  static int label(int mover, long moved, boolean disturbed) {
+    return disturbed ? DISTURBED : mover | ((moved & (moved - 1)) == 0 ? 0 : OTHERS_MOVE);
   }
 
-  /** Adds an edge from the state that is being finished. States are finished in order. */
-  void addEdge(int target, boolean disturbed) {
-    if (disturbed) {
-      if (disturbedEdges == null) {
-        return;
+  boolean keepsDisturbedEdges() {
+    return keepsDisturbedEdges;
+  }
+
+  /** Makes room for more states, and returns the number of the first. */
+  int extendStates(int count) {
+    parents.extend(count);
+    return store.extend(count);
+  }
+
+  /** Makes room for the edges of the next states, and returns the number of the first edge. */
+  int extendEdges(int states, int edges) {
+    int first = targets.size();
+    edgeEnds.extend(states);
+    targets.extend(edges);
+    while ((long) labelChunks << LABEL_CHUNK_BITS < targets.size()) {
+      if (labelChunks == labels.length) {
+        labels = Arrays.copyOf(labels, 2 * labelChunks);
       }
-      disturbedEdges.set(targets.size());
+      labels[labelChunks++] = new byte[LABEL_CHUNK_MASK + 1];
     }
-    targets.add(target);
+    return first;
+  }
+
+  void setParent(int state, int parent) {
+    parents.set(state, parent);
+  }
+
+  void setEdge(int edge, int target, int label) {
+    targets.set(edge, target);
+    labels[edge >>> LABEL_CHUNK_BITS][edge & LABEL_CHUNK_MASK] = (byte) label;
+  }
+
+  void setEndOfEdges(int state, int end) {
+    edgeEnds.set(state, end);
+  }
+
+  /** Gives the states that were never expanded no edges, and returns the first of them. */
+  int closeOff() {
+    int explored = edgeEnds.size();
+    while (edgeEnds.size() < store.size()) {
+      edgeEnds.add(targets.size());
+    }
+    return explored;
+  }
+
+  int labelOf(int edge) {
+    return labels[edge >>> LABEL_CHUNK_BITS][edge & LABEL_CHUNK_MASK];
   }
 
   boolean isDisturbed(int edge) {
-    return disturbedEdges != null && disturbedEdges.get(edge);
+    return (labelOf(edge) & DISTURBED) != 0;
   }
 
   boolean hasDisturbedEdge() {
-    return disturbedEdges != null && !disturbedEdges.isEmpty();
-  }
-
-  int finishedStates() {
-    return edgeEnds.size();
-  }
-
-  void finishState() {
-    edgeEnds.add(targets.size());
+    for (int edge = 0; edge < targets.size(); edge++) {
+      if (isDisturbed(edge)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   int firstEdge(int state) {

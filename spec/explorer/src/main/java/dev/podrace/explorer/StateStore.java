@@ -2,28 +2,28 @@ package dev.podrace.explorer;
 
 import java.util.Arrays;
 
-/**
- * The packed states, numbered in the order in which they were added. Any number of threads may read
- * while none adds.
- */
+/** The packed states by number, and an index of them in shards that threads can fill apart. */
 final class StateStore {
+  static final int MAX_SHARDS = 64;
+
   private static final int CHUNK_BITS = 11;
   private static final int CHUNK_MASK = (1 << CHUNK_BITS) - 1;
-  private static final int MAX_TABLE = 1 << 30;
 
   final BitLayout layout;
+  final Shard[] shards;
 
   private final int slots;
   private long[][] chunks = new long[16][];
+  private int chunkCount;
   private int words = 1;
   private int size;
 
-  /** Open addressing. An entry is the state's hash above its number plus 1. */
-  private long[] table = new long[1 << 10];
-
-  StateStore(int[] initial) {
+  /** Creates a store of one state. The count of shards is a power of two. */
+  StateStore(int[] initial, int shardCount) {
     this.slots = initial.length;
     this.layout = new BitLayout(slots);
+    this.shards = new Shard[shardCount];
+    Arrays.setAll(shards, index -> new Shard(this, index));
     add(initial);
   }
 
@@ -32,7 +32,15 @@ final class StateStore {
     while (true) {
       try {
         long[] packed = pack(vector);
-        return add(packed, 0, hash(packed));
+        long hash = hash(packed);
+        Shard shard = shards[shardOf(hash)];
+        int state = shard.find(packed, hash);
+        if (state < 0) {
+          state = extend(1);
+          put(state, packed, 0);
+          shard.add(hash, state);
+        }
+        return state;
       } catch (BitLayout.Overflow e) {
         widen();
       }
@@ -51,61 +59,70 @@ final class StateStore {
     return words;
   }
 
-  void load(int state, long[] packed, int[] vector) {
-    System.arraycopy(chunks[state >>> CHUNK_BITS], (state & CHUNK_MASK) * words, packed, 0, words);
-    layout.unpack(packed, vector);
+  /** Makes room for more states, and returns the number of the first. */
+  int extend(int count) {
+    if (count >= Integer.MAX_VALUE - size) {
+      throw new OutOfMemoryError("more states than an int can count");
+    }
+    while ((long) chunkCount << CHUNK_BITS < size + count) {
+      if (chunkCount == chunks.length) {
+        chunks = Arrays.copyOf(chunks, chunkCount * 2);
+      }
+      chunks[chunkCount] = new long[words << CHUNK_BITS];
+      chunkCount++;
+    }
+    size += count;
+    return size - count;
+  }
+
+  void put(int state, long[] packed, int offset) {
+    long[] chunk = chunks[state >>> CHUNK_BITS];
+    System.arraycopy(packed, offset, chunk, (state & CHUNK_MASK) * words, words);
+  }
+
+  long word(int state, int index) {
+    return chunks[state >>> CHUNK_BITS][(state & CHUNK_MASK) * words + index];
+  }
+
+  /** Turns both forms of some state into this one. Returns the slots changed, modulo 64. */
+  long moveTo(int state, long[] packed, int[] vector) {
+    long changed = 0;
+    for (int i = 0; i < words; i++) {
+      long word = word(state, i);
+      changed |= layout.flip(i, word ^ packed[i], vector);
+      packed[i] = word;
+    }
+    return changed;
   }
 
   int[] vectorOf(int state) {
     int[] vector = new int[slots];
-    load(state, new long[words], vector);
+    moveTo(state, new long[words], vector);
     return vector;
   }
 
   /** Returns the number of a state that is known to be stored. */
   int numberOf(int[] vector) {
     long[] packed = pack(vector);
-    return find(packed, 0, hash(packed));
+    long hash = hash(packed);
+    return shards[shardOf(hash)].find(packed, hash);
   }
 
-  /** Returns the state's number, or a negative one if it is new. */
-  int find(long[] packed, int offset, int hash) {
-    int mask = table.length - 1;
-    for (int i = hash & mask; ; i = (i + 1) & mask) {
-      long entry = table[i];
-      if (entry == 0) {
-        return ~i;
-      }
-      if ((int) (entry >>> 32) == hash && matches((int) entry - 1, packed, offset)) {
-        return (int) entry - 1;
-      }
-    }
+  boolean matches(int state, long[] packed, int offset) {
+    return equal(chunks[state >>> CHUNK_BITS], (state & CHUNK_MASK) * words, packed, offset);
   }
 
-  /** Returns the state's number, adding it if it is new. */
-  int add(long[] packed, int offset, int hash) {
-    int found = find(packed, offset, hash);
-    if (found >= 0) {
-      return found;
+  boolean equal(long[] one, int oneOffset, long[] other, int otherOffset) {
+    long differences = one[oneOffset] ^ other[otherOffset];
+    for (int i = 1; i < words; i++) {
+      differences |= one[oneOffset + i] ^ other[otherOffset + i];
     }
-    int chunk = size >>> CHUNK_BITS;
-    if (chunk == chunks.length) {
-      chunks = Arrays.copyOf(chunks, chunk * 2);
-    }
-    if (chunks[chunk] == null) {
-      chunks[chunk] = new long[words << CHUNK_BITS];
-    }
-    System.arraycopy(packed, offset, chunks[chunk], (size & CHUNK_MASK) * words, words);
-    table[~found] = (long) hash << 32 | ++size;
-    if (size > table.length / 4 * 3) {
-      growTable();
-    }
-    return size - 1;
+    return differences == 0;
   }
 
   /** Gives every state another word, of zeros. */
   void widen() {
-    for (int chunk = 0; chunk < chunks.length && chunks[chunk] != null; chunk++) {
+    for (int chunk = 0; chunk < chunkCount; chunk++) {
       long[] wider = new long[(words + 1) << CHUNK_BITS];
       for (int i = 0; i <= CHUNK_MASK; i++) {
         System.arraycopy(chunks[chunk], i * words, wider, i * (words + 1), words);
@@ -115,49 +132,24 @@ final class StateStore {
     words++;
   }
 
-  /** Words of zeros add nothing, so widening keeps every hash. */
-  static int hash(long[] packed) {
+  /** The high half places a state in its shard. Words of zeros add nothing, so widening is free. */
+  static long hash(long[] packed) {
     long sum = 0;
     for (int i = 0; i < packed.length; i++) {
       long mixed = packed[i] * (0x9E3779B97F4A7C15L + 0x632BE59BD9B4E01AL * i);
-      mixed = (mixed ^ (mixed >>> 32)) * 0xD6E8FEB86659FD93L;
-      sum += (mixed ^ (mixed >>> 32)) * 0xD6E8FEB86659FD93L;
+      sum += mixed ^ (mixed >>> 32);
     }
-    return (int) (sum >>> 32);
+    sum *= 0xD6E8FEB86659FD93L;
+    return (sum ^ (sum >>> 32)) * 0xD6E8FEB86659FD93L;
+  }
+
+  int shardOf(long hash) {
+    return ((int) hash >>> 26) & (shards.length - 1);
   }
 
   private long[] pack(int[] vector) {
     long[] packed = new long[words];
-    layout.repack(new int[slots], vector, packed);
+    layout.repack(new int[slots], vector, -1, packed);
     return packed;
-  }
-
-  private boolean matches(int state, long[] packed, int offset) {
-    long[] chunk = chunks[state >>> CHUNK_BITS];
-    int start = (state & CHUNK_MASK) * words;
-    for (int i = 0; i < words; i++) {
-      if (chunk[start + i] != packed[offset + i]) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  private void growTable() {
-    if (table.length == MAX_TABLE) {
-      throw new OutOfMemoryError("more states than one table can hold");
-    }
-    long[] larger = new long[table.length * 2];
-    int mask = larger.length - 1;
-    for (long entry : table) {
-      if (entry != 0) {
-        int i = (int) (entry >>> 32) & mask;
-        while (larger[i] != 0) {
-          i = (i + 1) & mask;
-        }
-        larger[i] = entry;
-      }
-    }
-    table = larger;
   }
 }

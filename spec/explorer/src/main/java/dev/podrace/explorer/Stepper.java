@@ -12,8 +12,8 @@ final class Stepper {
 
   private static final int MAX_ATOMIC_CALLS = 10_000;
 
-  /** The slots that {@link #peek} has looked at, modulo 64. The caller clears it. */
-  long read;
+  /** The slots that steps have depended on, but for positions. The caller clears it. */
+  final Footprint reads = new Footprint();
 
   /** The fair actors that {@link #take} has woken. The caller clears it. */
   long woken;
@@ -59,13 +59,9 @@ final class Stepper {
     if (node == null) {
       return position == Position.WOKEN ? started(actor) : IDLE;
     }
-    Node.Edge edge = node.edgeIn(vector, null);
+    Node.Edge edge = node.edgeIn(vector, null, reads);
     int from = position;
     if (node.objectSlot >= 0) {
-      read |= 1L << node.objectSlot;
-      for (Fault fault : node.faults) {
-        read |= fault.struckSlot < 0 ? 0 : 1L << fault.struckSlot;
-      }
       if (edge.event == null) {
         return BLOCKED;
       }
@@ -78,9 +74,7 @@ final class Stepper {
       return WRITES;
     }
     for (int i = 0; i < edge.updates.length; i++) {
-      int value = edge.updates[i].valueIn(vector);
-      read |= edge.updates[i].reads;
-      if (value != vector[node.operation.monitors[i].slot]) {
+      if (edge.updates[i].valueIn(vector, reads) != vector[node.operation.monitors[i].slot]) {
         return WRITES;
       }
     }
@@ -98,7 +92,7 @@ final class Stepper {
       vector[actor.slot] = position == Position.WOKEN ? started(actor) : position;
       return position == Position.WOKEN;
     }
-    Node.Edge edge = node.edgeIn(vector, striking);
+    Node.Edge edge = node.edgeIn(vector, striking, reads);
     if (edge.event == null) {
       return false;
     }
@@ -116,8 +110,9 @@ final class Stepper {
     } else if (node.action instanceof Action.Wake wake) {
       wake(wake.actor().bit, vector);
     } else if (node.action instanceof Action.Restart restart) {
-      restarted |= restart.group().reset(vector);
+      restarted |= restart.group().reset(vector, reads);
     } else {
+      reads.add(model.crashedSlot);
       vector[model.crashedSlot] = 1;
     }
     return true;
@@ -130,11 +125,6 @@ final class Stepper {
       changed |= one[slot] == other[slot] ? 0 : 1L << slot;
     }
     return changed;
-  }
-
-  static boolean canStrike(Fault fault, int[] vector) {
-    return fault.cost.isAffordable(vector)
-        && (fault.struckSlot < 0 || vector[fault.struckSlot] == 0);
   }
 
   static void requireEnding(Actor actor, int calls) {
@@ -157,7 +147,7 @@ final class Stepper {
   private void updateMonitors(Node node, Node.Edge edge, int[] vector) {
     Memo[] updates = edge.updates;
     for (int i = 0; i < updates.length; i++) {
-      monitorValues[i] = updates[i].valueIn(vector);
+      monitorValues[i] = updates[i].valueIn(vector, reads);
     }
     for (int i = 0; i < updates.length; i++) {
       vector[node.operation.monitors[i].slot] = monitorValues[i];

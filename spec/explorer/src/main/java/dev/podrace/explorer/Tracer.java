@@ -71,8 +71,7 @@ final class Tracer {
   }
 
   private void runToRest(Actor actor, Run run) {
-    ReadChain chain = new ReadChain(actor, stepper);
-    chain.follow(run.vector);
+    ReadChain chain = ReadChain.follow(stepper, actor, run.vector);
     for (int i = 0; i < chain.length; i++) {
       do {
         run.take(new Move(actor, null));

@@ -57,8 +57,10 @@ public final class Traces<T> {
             new Memo(model, "the end", state -> observer.ends().test(state) ? 1 : 0),
             threads);
     this.graph = search.graph;
-    while (!search.isFinished() && graph.store.size() <= maxStates) {
-      search.advance(maxStates);
+    try (search) {
+      while (!search.isFinished() && graph.store.size() <= maxStates) {
+        search.advance(maxStates);
+      }
     }
     if (search.brokenRule != null) {
       throw new ModelException(

@@ -26,14 +26,13 @@ public abstract sealed class Variable<S> permits Shared, Monitor {
 
   /** Returns the value's number, which is 0 for the initial one. Needs the interpreter's lock. */
   final int idOf(S value) {
-    Integer id = ids.get(value);
-    if (id == null) {
-      Values.requireImmutable(value, () -> "the state of '" + name + "'");
-      id = values.size();
-      ids.put(value, id);
-      values.add(value);
-    }
-    return id;
+    return ids.computeIfAbsent(
+        value,
+        fresh -> {
+          Values.requireImmutable(value, () -> "the state of '" + name + "'");
+          values.add(value);
+          return values.size() - 1;
+        });
   }
 
   /** Needs the interpreter's lock. */

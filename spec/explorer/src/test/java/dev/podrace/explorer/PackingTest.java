@@ -14,19 +14,19 @@ class PackingTest {
   void statesKeepTheirNumbersAsTheStoreWidens() {
     int slots = 20;
     List<int[]> vectors = new ArrayList<>(List.of(new int[slots]));
-    StateStore store = new StateStore(vectors.get(0));
+    StateStore store = new StateStore(vectors.get(0), 4);
     for (int i = 1; i < 20_000; i++) {
       int[] vector = new int[slots];
       vector[0] = i;
       vector[1 + i / 1_100] = (i * 0x61C88647) >>> 1;
       vectors.add(vector);
-      assertThat(add(store, vector)).isEqualTo(i);
+      assertThat(store.add(vector)).isEqualTo(i);
     }
 
     assertThat(store.words()).isGreaterThan(5);
     for (int i = 0; i < vectors.size(); i++) {
       assertThat(store.vectorOf(i)).isEqualTo(vectors.get(i));
-      assertThat(add(store, vectors.get(i))).isEqualTo(i);
+      assertThat(store.add(vectors.get(i))).isEqualTo(i);
     }
   }
 
@@ -35,7 +35,7 @@ class PackingTest {
     int[] wide = new int[10];
     Arrays.fill(wide, Integer.MAX_VALUE);
 
-    assertThat(new StateStore(wide).vectorOf(0)).isEqualTo(wide);
+    assertThat(new StateStore(wide, 1).vectorOf(0)).isEqualTo(wide);
   }
 
   /** Also has more slots than the 64 bits of a mask of slots, and every one of the fair actors. */
@@ -72,17 +72,5 @@ class PackingTest {
 
     assertThat(result.verdict()).isEqualTo(Verdict.HOLDS);
     assertThat(result.size().states()).isEqualTo(56 << 9);
-  }
-
-  private static int add(StateStore store, int[] vector) {
-    while (true) {
-      try {
-        long[] packed = new long[store.words()];
-        store.layout.repack(new int[vector.length], vector, packed);
-        return store.add(packed, 0, StateStore.hash(packed));
-      } catch (BitLayout.Overflow e) {
-        store.widen();
-      }
-    }
   }
 }

@@ -1,0 +1,141 @@
+package dev.podrace.explorer;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What one actor can do from one state, worked out a call at a time. */
+final class Turn {
+  /** Which of the actor's writes are meant. */
+  enum Kind {
+    /** The write at the end of a fair actor's chain. */
+    PLAIN,
+    /** Those in which a fault strikes one of a fair actor's calls. */
+    FAILING,
+    DISTURBANCE
+  }
+
+  /**
+   * A step, or an atomic run, that makes a successor.
+   *
+   * @param reads how far along its chain the actor went first
+   * @param calls for each call, the fault that strikes it
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  record Write(int reads, List<@Nullable Fault> calls, int[] after, long woken, long restarted) {}
+
+  final ReadChain chain;
+
+  /** The slots that the chain alone depends on, modulo 64. */
+  final long readByChain;
+
+  final List<Write> writes = new ArrayList<>();
+
+  private final Stepper stepper;
+  private final Actor actor;
+  private final boolean mayStrike;
+  private final List<@Nullable Fault> calls = new ArrayList<>();
+  private int reads;
+
+  /** Leaves in the stepper's footprint all that the turn depends on, but the actor's position. */
+  Turn(Stepper stepper, Actor actor, Kind kind, boolean lazyReads, int[] from) {
+    this.stepper = stepper;
+    this.actor = actor;
+    this.mayStrike = kind == Kind.FAILING;
+    stepper.reads.clear();
+    if (kind == Kind.DISTURBANCE) {
+      boolean affordable = requireNonNull(actor.cost).isAffordable(from, stepper.reads);
+      this.chain = ReadChain.none(actor);
+      this.readByChain = 0;
+      if (affordable && stepper.peek(actor, Position.IDLE, from) == Stepper.WRITES) {
+        begin(0, Position.IDLE, from);
+      }
+      return;
+    }
+    this.chain =
+        lazyReads ? ReadChain.follow(stepper, actor, from) : ReadChain.stay(stepper, actor, from);
+    this.readByChain = stepper.reads.mask();
+    if (mayStrike) {
+      for (int i = 0; i <= chain.length; i++) {
+        if (mayFail(chain.positions[i])) {
+          begin(i, chain.positions[i], from);
+        }
+      }
+    } else if (chain.end == Stepper.WRITES) {
+      begin(chain.length, chain.positions[chain.length], from);
+    }
+  }
+
+  private boolean mayFail(int position) {
+    Node node = Stepper.nextNode(actor, position);
+    return actor.atomic
+        ? node != null || position == Position.WOKEN
+        : node != null && node.faults.length > 0;
+  }
+
+  private void begin(int readsFirst, int position, int[] from) {
+    reads = readsFirst;
+    calls.clear();
+    stepper.woken = 0;
+    stepper.restarted = 0;
+    int[] vector = from.clone();
+    vector[actor.slot] = position;
+    if (actor.cost != null) {
+      actor.cost.charge(vector);
+    }
+    run(vector, false);
+  }
+
+  /** Takes the actor's step, or the rest of its atomic run, once for each way that it can fail. */
+  private void run(int[] vector, boolean hasFailed) {
+    do {
+      Node node = mayStrike ? Stepper.nextNode(actor, vector[actor.slot]) : null;
+      if (node != null) {
+        for (Fault fault : node.faults) {
+          if (fault.canStrike(vector, stepper.reads)) {
+            strike(fault, vector.clone());
+          }
+        }
+      }
+      if (!stepper.take(actor, vector, null)) {
+        // A disturbance or a fault need not happen, but a fair actor was counted on to write.
+        if (!mayStrike && actor.bit != 0) {
+          throw Stepper.waitsAfterWriting(actor);
+        }
+        return;
+      }
+      calls.add(null);
+      Stepper.requireEnding(actor, calls.size());
+    } while (isInsideAtomicRun(vector));
+    if (hasFailed || !mayStrike) {
+      finish(vector);
+    }
+  }
+
+  private void strike(Fault fault, int[] vector) {
+    int callsBefore = calls.size();
+    long woken = stepper.woken;
+    long restarted = stepper.restarted;
+    if (stepper.take(actor, vector, fault)) {
+      calls.add(fault);
+      if (isInsideAtomicRun(vector)) {
+        run(vector, true);
+      } else {
+        finish(vector);
+      }
+    }
+    calls.subList(callsBefore, calls.size()).clear();
+    stepper.woken = woken;
+    stepper.restarted = restarted;
+  }
+
+  private boolean isInsideAtomicRun(int[] vector) {
+    return actor.atomic && !Position.isBetweenRuns(vector[actor.slot]);
+  }
+
+  private void finish(int[] after) {
+    writes.add(new Write(reads, new ArrayList<>(calls), after, stepper.woken, stepper.restarted));
+  }
+}
