@@ -1,5 +1,6 @@
 package dev.podrace.spec.race;
 
+import static dev.podrace.spec.node.Disturbance.DELETION;
 import static dev.podrace.spec.node.Disturbance.FORCE_DELETION;
 import static dev.podrace.spec.node.Disturbance.NAMESAKE;
 import static dev.podrace.spec.node.Disturbance.SET_UP_FAULT;
@@ -14,7 +15,6 @@ import dev.podrace.model.port.ContainerRuntime;
 import dev.podrace.model.port.NetworkPlugin;
 import dev.podrace.model.port.PortException;
 import dev.podrace.model.port.SandboxInfo;
-import dev.podrace.model.worker.ConfiguredPod;
 import dev.podrace.spec.check.Race;
 import dev.podrace.spec.node.ExploredNode;
 import dev.podrace.spec.node.Goals;
@@ -96,8 +96,7 @@ final class AddressRaces {
     NodeScenario shipped =
         new NodeScenario("The pod web has just been bound to the node.")
             .pod(Pods.web())
-            .allow(1, FORCE_DELETION)
-            .allow(1, SET_UP_FAULT)
+            .allow(1, DELETION, FORCE_DELETION)
             .goals(Goals::deletionLandsInSetUp)
             .goals(Goals::podIsCleanedUp);
     return Races.onNode(
@@ -156,7 +155,7 @@ final class AddressRaces {
     Runnable collect =
         () -> {
           ContainerRuntime runtime = node.parts().ports().runtime();
-          if (node.workers.proxy().configOf(pod).filter(ConfiguredPod::removed).isPresent()
+          if (node.workers.proxy().isPodTerminationRequested(pod)
               && runtime.listContainers(pod).isEmpty()) {
             for (SandboxInfo sandbox : runtime.listPodSandboxes(pod)) {
               runtime.stopPodSandbox(sandbox.id());

@@ -157,8 +157,6 @@ final class StaticPodRaces {
             .fromRunningPods()
             .allow(1, MANIFEST_REMOVAL)
             .allow(1, MANIFEST_WRITE)
-            .allow(1, KUBELET_RESTART)
-            .with(Grain.ATOMIC_SYNC_LOOP)
             .goals(StaticPodRaces::comesBackWhileItStops)
             .goals(Goals::podRunsAgain);
     return Races.onNode(
@@ -248,8 +246,7 @@ final class StaticPodRaces {
           boolean stopped =
               node.engine.proxy().listSandboxes(Optional.of(wanted.pod().uid())).isEmpty();
           workers.add(
-              Lists.last(
-                      listing.get(), each -> stopped && each.id().pod().equals(wanted.pod().uid()))
+              Lists.last(listing.get(), each -> each.id().pod().equals(wanted.pod().uid()))
                   .map(PodWorker::orphan)
                   .orElse(wanted));
           return null;

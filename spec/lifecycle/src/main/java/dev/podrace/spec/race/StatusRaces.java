@@ -4,7 +4,6 @@ import static dev.podrace.spec.node.Disturbance.CLEAN_EXIT;
 import static dev.podrace.spec.node.Disturbance.CRASH;
 import static dev.podrace.spec.node.Disturbance.DEAD_CONTAINER_REMOVAL;
 import static dev.podrace.spec.node.Disturbance.DELETION;
-import static dev.podrace.spec.node.Disturbance.FAILED_CALL;
 import static dev.podrace.spec.node.Disturbance.IGNORED_STOP;
 import static dev.podrace.spec.node.Disturbance.NAMESAKE;
 import static dev.podrace.spec.node.Disturbance.POD_CREATION;
@@ -111,7 +110,7 @@ final class StatusRaces {
     NodeScenario shipped =
         new NodeScenario("The pod web has just been bound to the node.")
             .pod(Pods.web())
-            .allow(1, FAILED_CALL)
+            .allow(1, DELETION)
             .goals(Goals::podBecomesReady)
             .goals(
                 Goals.sees(

@@ -50,7 +50,7 @@ final class VolumeRaces {
             .pod(Pods.web(WITH_VOLUME))
             .withVolumeDriver()
             .fromRunningPods()
-            .allow(1, DELETION, FORCE_DELETION)
+            .allow(1, DELETION)
             .allow(1, KUBELET_RESTART)
             .allow(1, VOLUME_FAULT)
             .goals(Goals::podIsCleanedUp);

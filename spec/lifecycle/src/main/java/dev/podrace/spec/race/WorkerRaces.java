@@ -155,7 +155,7 @@ final class WorkerRaces {
         (shipped, kubelet) -> {
           for (PodUid pod : kubelet.workers().uids()) {
             if (kubelet.workers().isPodTerminationRequested(pod)
-                && kubelet.cache().get(pod).status().possiblyRunning().isEmpty()) {
+                && kubelet.ports().runtime().listContainers(pod).isEmpty()) {
               kubelet.ports().volumes().ensureUnmounted(pod);
             }
           }
