@@ -153,6 +153,7 @@
                 <stress.allCompilers>true</stress.allCompilers>
                 <stress.jcstressMillis>1000</stress.jcstressMillis>
                 <stress.deep>true</stress.deep>
+                <stress.mutants>.+</stress.mutants>
                 <stress.soakMinutes>60</stress.soakMinutes>
                 <stress.lab>true</stress.lab>
               </systemPropertyVariables>
