@@ -29,29 +29,21 @@ final class BitLayout {
     this.owners = new int[slots * Integer.SIZE];
   }
 
-  /**
-   * Turns the packed form of {@code from} into that of {@code to}.
-   *
-   * @param slots those in which they may differ, modulo 64
-   */
-  void repack(int[] from, int[] to, long slots, long[] packed) {
-    for (long rest = slots; rest != 0; rest &= rest - 1) {
-      for (int slot = Long.numberOfTrailingZeros(rest); slot < to.length; slot += Long.SIZE) {
-        for (int bits = from[slot] ^ to[slot]; bits != 0; bits &= bits - 1) {
-          int owner = slot * Integer.SIZE + Integer.numberOfTrailingZeros(bits);
-          int known = places[owner];
-          int place = (known != 0 ? known : assign(owner)) - 1;
-          if (place >>> 6 >= packed.length) {
-            throw new Overflow();
-          }
-          packed[place >>> 6] ^= 1L << place;
-        }
+  /** Flips these bits of a slot in a packed state of {@code words} words at {@code offset}. */
+  void pack(int slot, int bits, long[] packed, int offset, int words) {
+    for (int rest = bits; rest != 0; rest &= rest - 1) {
+      int owner = slot * Integer.SIZE + Integer.numberOfTrailingZeros(rest);
+      int known = places[owner];
+      int place = (known != 0 ? known : assign(owner)) - 1;
+      if (place >>> 6 >= words) {
+        throw new Overflow();
       }
+      packed[offset + (place >>> 6)] ^= 1L << place;
     }
   }
 
   /** Flips what these bits of one word stand for. Returns the slots changed, modulo 64. */
-  long flip(int word, long bits, int[] vector) {
+  long unpack(int word, long bits, int[] vector) {
     long changed = 0;
     for (long rest = bits; rest != 0; rest &= rest - 1) {
       int owner = owners[word * Long.SIZE + Long.numberOfTrailingZeros(rest)];

@@ -24,18 +24,23 @@ final class Block {
   int firstEdge;
 
   private final StateGraph graph;
+  private final StateStore store;
   private final int[] ends = new int[SIZE];
 
   /** For each successor, its edge's label above its shard. */
   private short[] routes = new short[SIZE];
 
-  private int first;
+  private int[] findings = new int[SIZE];
+  private int[] firstMeetings = new int[SIZE];
+
+  int first;
   private int count;
   private int disturbed;
 
   Block(StateGraph graph) {
     this.graph = graph;
-    this.mailboxes = new Mailbox[graph.store.shards.length];
+    this.store = graph.store;
+    this.mailboxes = new Mailbox[store.shards.length];
     Arrays.setAll(mailboxes, shard -> new Mailbox());
   }
 
@@ -53,10 +58,12 @@ final class Block {
 
   void addSuccessor(long[] packed, int label) {
     long hash = StateStore.hash(packed);
-    int shard = graph.store.shardOf(hash);
-    mailboxes[shard].add(Recall.high(hash), packed);
+    int shard = store.shardOf(hash);
+    mailboxes[shard].add(transitions, Recall.high(hash), packed, store);
     if (transitions == routes.length) {
       routes = Arrays.copyOf(routes, 2 * transitions);
+      findings = new int[routes.length];
+      firstMeetings = new int[routes.length];
     }
     routes[transitions++] = (short) (label << Byte.SIZE | shard);
     disturbed += label / StateGraph.DISTURBED;
@@ -90,37 +97,39 @@ final class Block {
   }
 
   void admitNewcomers() {
-    int[] taken = new int[mailboxes.length];
-    int next = firstNewcomer;
-    int parent = 0;
-    for (int i = 0; i < transitions; i++) {
-      int shard = routes[i] & (StateStore.MAX_SHARDS - 1);
-      int finding = mailboxes[shard].findings[taken[shard]++];
-      if (Shard.isFirstMeeting(finding)) {
-        while (parent < count && ends[parent] <= i) {
-          parent++;
-        }
-        graph.store.shards[shard].admit(finding, next);
-        graph.setParent(next++, first + parent);
+    // Gathered first, because no branch could be predicted that picks them out.
+    int newcomers = 0;
+    for (Mailbox mailbox : mailboxes) {
+      for (int i = 0; i < mailbox.count; i++) {
+        findings[mailbox.indices[i]] = mailbox.findings[i];
       }
+    }
+    for (int i = 0; i < transitions; i++) {
+      firstMeetings[newcomers] = i;
+      newcomers += Shard.firstMeetings(findings[i]);
+    }
+    for (int n = 0; n < newcomers; n++) {
+      int i = firstMeetings[n];
+      shardOf(i).admit(findings[i], firstNewcomer + n);
     }
   }
 
   /** Needs every block of the batch to have admitted its newcomers. */
   void recordEdges() {
-    int[] taken = new int[mailboxes.length];
     int edge = firstEdge;
     int i = 0;
     for (int state = 0; state < count; state++) {
       for (; i < ends[state]; i++) {
-        int shard = routes[i] & (StateStore.MAX_SHARDS - 1);
         int label = routes[i] >> Byte.SIZE;
-        int finding = mailboxes[shard].findings[taken[shard]++];
         if ((label & StateGraph.DISTURBED) == 0 || graph.keepsDisturbedEdges()) {
-          graph.setEdge(edge++, graph.store.shards[shard].numberOf(finding), label);
+          graph.setEdge(edge++, shardOf(i).numberOf(findings[i]), label);
         }
       }
       graph.setEndOfEdges(first + state, edge);
     }
+  }
+
+  private Shard shardOf(int successor) {
+    return store.shards[routes[successor] & (StateStore.MAX_SHARDS - 1)];
   }
 }

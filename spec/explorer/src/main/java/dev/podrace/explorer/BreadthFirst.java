@@ -137,7 +137,7 @@ final class BreadthFirst implements AutoCloseable {
     int kept = 0;
     do {
       Block block = batch.get(kept++);
-      block.firstNewcomer = graph.extendStates(block.newcomers());
+      block.firstNewcomer = graph.extendStates(block.first, block.newcomers());
       if (keepEdges) {
         block.firstEdge = graph.extendEdges(block.states(), block.edges());
       }

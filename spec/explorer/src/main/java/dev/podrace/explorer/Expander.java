@@ -4,6 +4,7 @@ import static dev.podrace.explorer.Recall.high;
 import static dev.podrace.explorer.Recall.low;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -11,21 +12,22 @@ import org.jspecify.annotations.Nullable;
 final class Expander {
   interface Sink {
     /**
-     * Takes one successor. The array is reused.
+     * Takes one successor, packed. The array is reused.
      *
      * @param moved the fair actors that took a step
      * @param disturbed whether the budget was drawn on, so that no cycle has this edge
      */
-    void accept(int[] successor, long moved, boolean disturbed);
+    void accept(long[] successor, long moved, boolean disturbed);
   }
 
-  /** The slots in which the successor at hand may differ from its state, modulo 64. */
-  long touched;
+  /** The state at hand. */
+  final int[] from;
 
   /** The index of the fair actor that writes to make the successor at hand, if one does. */
   int mover;
 
   private final Model model;
+  private final StateStore store;
   private final boolean lazyReads;
   private final Stepper stepper;
   private final Recall recall = new Recall();
@@ -38,8 +40,13 @@ final class Expander {
   /** Failures come after the plain steps, so that a counterexample has none it can do without. */
   private final Turns[] disturbing;
 
-  private int[] from = {};
-  private int[] after = {};
+  private final int[] after;
+  private long[] packed = {};
+  private long[] written = {};
+  private long[] successor = {};
+
+  /** The slots that have changed since a state was last expanded, modulo 64. */
+  private long changed;
 
   // The move being made, kept so that it can be spelt out for a counterexample.
   private final int[] splitActors;
@@ -51,11 +58,14 @@ final class Expander {
   private int write;
   private @Nullable Turn speltOut;
 
-  Expander(Model model, boolean lazyReads) {
+  Expander(Model model, StateStore store, boolean lazyReads) {
+    this.store = store;
+    this.from = new int[store.slots()];
+    this.after = new int[store.slots()];
     this.model = model;
     this.lazyReads = lazyReads;
     this.stepper = new Stepper(model);
-    this.splits = new Splits(stepper, recall);
+    this.splits = new Splits(stepper, recall, store);
     this.faults = model.faults.toArray(Fault[]::new);
     this.slotOf = model.fairActors.stream().mapToInt(actor -> actor.slot).toArray();
     this.everyActor = model.fairActors.stream().mapToLong(actor -> actor.bit).sum();
@@ -72,14 +82,40 @@ final class Expander {
     this.branch = new int[slotOf.length];
   }
 
-  /** Hands over every successor, always in the same order. Returns the fair actors at rest. */
-  long expand(int[] vector, Sink sink) {
-    return expand(vector, from.length == 0 ? -1 : Stepper.difference(from, vector), sink);
+  /** Takes up a stored state. Returns the slots in which it differs from the last, modulo 64. */
+  long moveTo(int state) {
+    prepare();
+    long different = store.moveTo(state, packed, from);
+    changed |= different;
+    return different;
   }
 
-  /** Like the above, given the slots that differ from the state expanded last, modulo 64. */
-  long expand(int[] vector, long changed, Sink sink) {
-    moveTo(vector, changed);
+  /** Takes up a state that need not be stored. */
+  void moveTo(long[] state) {
+    prepare();
+    for (int i = 0; i < packed.length; i++) {
+      changed |= store.layout.unpack(i, packed[i] ^ state[i], from);
+      packed[i] = state[i];
+    }
+  }
+
+  long expand(int state, Sink sink) {
+    moveTo(state);
+    return expand(sink);
+  }
+
+  /**
+   * Hands over every successor of the state at hand, always in the same order. Returns the fair
+   * actors at rest.
+   *
+   * @throws BitLayout.Overflow if the store must be widened first
+   */
+  long expand(Sink sink) {
+    plain.noteChange(changed);
+    for (Turns turns : disturbing) {
+      turns.noteChange(changed);
+    }
+    changed = 0;
     plain.refresh(from);
     group = -1;
     makeWrites(plain, sink);
@@ -97,8 +133,7 @@ final class Expander {
     if (plain.blocked == 0 || lazyReads) {
       return plain.blocked != 0 && plain.writing == 0;
     }
-    return model.fairActors.stream()
-        .allMatch(actor -> ReadChain.follow(stepper, actor, from).isAtRest());
+    return ReadChain.areAllAtRest(stepper, model, from);
   }
 
   /** Spells out the move that leads to the successor that the sink is being handed. */
@@ -108,7 +143,7 @@ final class Expander {
       addReads(splits.chain(plain.chain(Long.numberOfTrailingZeros(rest))), 1, moves);
     }
     for (int i = 0; i < splitCount; i++) {
-      int reads = high(recall.rows[splitAnswers[i] + branch[i]]);
+      int reads = (int) recall.rows[branchAt(i)];
       addReads(splits.chain(plain.chain(splitActors[i])), reads, moves);
     }
     if (speltOut == null) {
@@ -132,24 +167,18 @@ final class Expander {
   }
 
   private Turns turns(List<Actor> actors, Turn.Kind kind) {
-    return new Turns(model, actors, kind, lazyReads, stepper, recall, splits);
+    return new Turns(model, store, actors, kind, lazyReads, stepper, recall, splits);
   }
 
-  private void moveTo(int[] vector, long changed) {
-    if (from.length == 0) {
-      from = new int[vector.length];
-      after = new int[vector.length];
-    }
-    System.arraycopy(vector, 0, from, 0, vector.length);
-    long stale = changed;
-    if (recall.length() > Recall.CAPACITY) {
+  /** Answers hold packed states, so they are forgotten too when the store has been widened. */
+  private void prepare() {
+    if (packed.length != store.words() || recall.length() > Recall.CAPACITY) {
+      packed = Arrays.copyOf(packed, store.words());
+      written = new long[packed.length];
+      successor = new long[packed.length];
       recall.forget();
       splits.forget();
-      stale = -1;
-    }
-    plain.noteChange(stale);
-    for (Turns turns : disturbing) {
-      turns.noteChange(stale);
+      changed = -1;
     }
   }
 
@@ -182,62 +211,82 @@ final class Expander {
     long[] rows = recall.rows;
     int end = at + high(rows[at + Turns.LENGTH_AND_DISTURBED]);
     boolean disturbed = low(rows[at + Turns.LENGTH_AND_DISTURBED]) != 0;
-    long changed = rows[at + Turns.CHANGED];
+    long woken = rows[at + Turns.WOKEN];
     long restarted = rows[at + Turns.RESTARTED];
-    long woken = rows[at + Turns.WOKEN] & ~restarted;
-    System.arraycopy(from, 0, after, 0, from.length);
-    for (int i = at + Turns.FIRST_VALUE; i < end; i++) {
-      after[high(rows[i])] = low(rows[i]);
-    }
-    touched = changed;
+    store.flip(packed, rows, at + Turns.FLIPS, written);
     for (long rest = woken; rest != 0; rest &= rest - 1) {
       int slot = slotOf[Long.numberOfTrailingZeros(rest)];
-      after[slot] |= Position.WOKEN;
-      touched |= 1L << slot;
+      store.layout.pack(slot, ~from[slot] & Position.WOKEN, written, 0, written.length);
     }
     long readers = plain.goingSomewhere & ~moverBit;
-    // Every position of a restarted actor leads to the same state, but fairness must see that it
-    // could have taken a step first.
-    cutOff = disturbed ? 0 : readers & restarted & plain.writing;
-    splitCount = 0;
-    for (long rest = readers & ~restarted; rest != 0; rest &= rest - 1) {
-      int actor = Long.numberOfTrailingZeros(rest);
-      int wakeUp = (int) (woken >>> actor) & Position.WOKEN;
-      if (wakeUp != 0 || (plain.readByChain(actor) & changed) != 0) {
-        split(actor, wakeUp);
-      }
+    long affected = readers & woken;
+    for (long rest = readers; rest != 0; rest &= rest - 1) {
+      long read = plain.readByChain(Long.numberOfTrailingZeros(rest)) & rows[at + Turns.CHANGED];
+      affected |= Long.lowestOneBit(rest) & ((read | -read) >> 63);
     }
-    emit(moverBit | cutOff, disturbed, sink);
+    cutOff = 0;
+    splitCount = 0;
+    if ((affected | restarted) != 0) {
+      System.arraycopy(from, 0, after, 0, from.length);
+      for (int i = at + Turns.FLIPS + written.length; i < end; i++) {
+        after[high(rows[i])] = low(rows[i]);
+      }
+      restart(restarted);
+      // Every position of a restarted actor leads to the same state, but fairness must see that it
+      // could have taken a step first.
+      cutOff = disturbed ? 0 : readers & restarted & plain.writing;
+      split(affected & ~restarted, woken);
+    }
+    if (splitCount == 0) {
+      sink.accept(written, moverBit | cutOff, disturbed);
+    } else {
+      branchOut(moverBit | cutOff, disturbed, sink);
+    }
     return end;
   }
 
-  private void split(int actor, int wakeUp) {
-    int answer = splits.branches(plain.chain(actor), after, wakeUp);
-    if (recall.rows[answer] != 0) {
-      splitActors[splitCount] = actor;
-      splitAnswers[splitCount] = answer;
-      branch[splitCount++] = 1;
-      touched |= 1L << slotOf[actor];
+  private void restart(long actors) {
+    for (long rest = actors; rest != 0; rest &= rest - 1) {
+      int slot = slotOf[Long.numberOfTrailingZeros(rest)];
+      store.layout.pack(slot, from[slot] ^ after[slot], written, 0, written.length);
+    }
+  }
+
+  private void split(long actors, long woken) {
+    for (long rest = actors; rest != 0; rest &= rest - 1) {
+      int actor = Long.numberOfTrailingZeros(rest);
+      int wakeUp = (int) (woken >>> actor) & Position.WOKEN;
+      int answer = splits.branches(plain.chain(actor), after, wakeUp);
+      if (recall.rows[answer] != 0) {
+        splitActors[splitCount] = actor;
+        splitAnswers[splitCount] = answer;
+        branch[splitCount++] = 0;
+      }
     }
   }
 
   /** Branches on which of the other actors' postponed reads came before this write. */
-  private void emit(long movedAnyway, boolean disturbed, Sink sink) {
+  private void branchOut(long movedAnyway, boolean disturbed, Sink sink) {
     long[] rows = recall.rows;
     int turning;
     do {
       long moved = movedAnyway;
+      store.copy(written, 0, successor, 0);
       for (int i = 0; i < splitCount; i++) {
-        long chosen = rows[splitAnswers[i] + branch[i]];
-        after[slotOf[splitActors[i]]] = low(chosen);
-        moved |= high(chosen) == 0 ? 0 : 1L << splitActors[i];
+        int at = branchAt(i);
+        store.flip(successor, rows, at + 1, successor);
+        moved |= (-rows[at] >>> 63) << splitActors[i];
       }
-      sink.accept(after, moved, disturbed);
+      sink.accept(successor, moved, disturbed);
       // Counts like an odometer.
       turning = splitCount - 1;
-      while (turning >= 0 && branch[turning]++ == rows[splitAnswers[turning]]) {
-        branch[turning--] = 1;
+      while (turning >= 0 && ++branch[turning] == rows[splitAnswers[turning]]) {
+        branch[turning--] = 0;
       }
     } while (turning >= 0);
+  }
+
+  private int branchAt(int split) {
+    return splitAnswers[split] + 1 + branch[split] * (1 + packed.length);
   }
 }

@@ -74,7 +74,7 @@ final class FairTour {
           List<Leg> inside = new ArrayList<>();
           long atRest =
               expander.expand(
-                  graph.store.vectorOf(from),
+                  from,
                   (successor, moved, disturbed) -> {
                     int to = graph.store.numberOf(successor);
                     if (Arrays.binarySearch(component, to) >= 0) {

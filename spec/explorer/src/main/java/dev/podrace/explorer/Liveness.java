@@ -20,7 +20,7 @@ final class Liveness {
 
   Liveness(Model model, StateGraph graph, boolean lazyReads) {
     this.graph = graph;
-    this.expander = new Expander(model, lazyReads);
+    this.expander = new Expander(model, graph.store, lazyReads);
     this.everyActor = model.fairActors.stream().mapToLong(actor -> actor.bit).sum();
   }
 
@@ -61,7 +61,7 @@ final class Liveness {
     for (int i = 0; i < component.length && served[0] != everyActor; i++) {
       long atRest =
           expander.expand(
-              graph.store.vectorOf(component[i]),
+              component[i],
               (successor, moved, disturbed) -> {
                 if (!disturbed
                     && Arrays.binarySearch(component, graph.store.numberOf(successor)) >= 0) {

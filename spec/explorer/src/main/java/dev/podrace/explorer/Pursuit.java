@@ -72,8 +72,8 @@ public final class Pursuit {
     this.progress = new Memo(model, "the measure of progress", progress);
     this.goal = goal;
     this.bounds = bounds;
-    this.expander = new Expander(model, true);
     this.store = new StateStore(initial, 1);
+    this.expander = new Expander(model, store, true);
     this.best = new Visit(this.progress.valueIn(initial), List.of());
     enqueue(best);
   }
@@ -133,7 +133,7 @@ public final class Pursuit {
         open.pollLastEntry();
       }
       List<String> disturbances = visits.get(state).disturbances();
-      expander.expand(store.vectorOf(state), (next, moved, disturbed) -> offer(next, disturbances));
+      expand(store.vectorOf(state), (next, moved, disturbed) -> offer(next, disturbances));
     }
   }
 
@@ -142,13 +142,26 @@ public final class Pursuit {
     int[] vector = store.vectorOf(state);
     vector[model.budget.slot]--;
     List<String> earlier = visits.get(state).disturbances();
-    expander.expand(
+    expand(
         vector,
         (next, moved, disturbed) -> {
           if (disturbed && allowed.test(currentDisturbance())) {
             offer(next, Stream.concat(earlier.stream(), Stream.of(currentDisturbance())).toList());
           }
         });
+  }
+
+  /** Offering a state twice does no harm, so an expansion that overflows can start again. */
+  private void expand(int[] vector, Expander.Sink sink) {
+    while (true) {
+      try {
+        expander.moveTo(store.pack(vector));
+        expander.expand(sink);
+        return;
+      } catch (BitLayout.Overflow e) {
+        store.widen();
+      }
+    }
   }
 
   private String currentDisturbance() {
@@ -165,12 +178,14 @@ public final class Pursuit {
     return moves.get(moves.size() - 1).actor();
   }
 
-  private void offer(int[] vector, List<String> disturbances) {
-    if (vector[model.crashedSlot] != 0) {
-      throw new ModelException(
-          "an exception escapes actor '" + currentMover().name() + "'; a search shows the run");
-    }
-    if (store.add(vector) == visits.size()) {
+  private void offer(long[] packed, List<String> disturbances) {
+    int state = store.add(packed);
+    if (state == visits.size()) {
+      int[] vector = store.vectorOf(state);
+      if (vector[model.crashedSlot] != 0) {
+        throw new ModelException(
+            "an exception escapes actor '" + currentMover().name() + "'; a search shows the run");
+      }
       enqueue(new Visit(progress.valueIn(vector), disturbances));
     }
   }

@@ -55,16 +55,24 @@ final class ReadChain {
     }
   }
 
-  /** Returns the chain of no reads, for a search without the reduction. */
+  /**
+   * Returns the chain of no reads, for a search without the reduction. A step that changes nothing
+   * at all is no transition.
+   */
   static ReadChain stay(Stepper stepper, Actor actor, int[] vector) {
     int position = vector[actor.slot];
-    int end = Math.min(stepper.peek(actor, position, vector), Stepper.WRITES);
+    int next = stepper.peek(actor, position, vector);
+    int end = next == position ? LOOPS : Math.min(next, Stepper.WRITES);
     return new ReadChain(actor, new int[] {position}, 0, end);
   }
 
   /** Returns the chain of a disturbance, which is never under way. */
   static ReadChain none(Actor actor) {
     return new ReadChain(actor, new int[] {Position.IDLE}, 0, Stepper.IDLE);
+  }
+
+  static boolean areAllAtRest(Stepper stepper, Model model, int[] vector) {
+    return model.fairActors.stream().allMatch(actor -> follow(stepper, actor, vector).isAtRest());
   }
 
   /** Says whether the actor can be treated fairly without ever changing this state. */

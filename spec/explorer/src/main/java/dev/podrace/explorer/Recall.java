@@ -83,6 +83,14 @@ final class Recall {
     rows[length++] = number;
   }
 
+  /** Adds zeros to the answer that was begun last, and returns the place of the first. */
+  int appendZeros(int count) {
+    for (int i = 0; i < count; i++) {
+      append(0);
+    }
+    return length - count;
+  }
+
   int length() {
     return length;
   }

@@ -53,9 +53,10 @@ public final class Replay {
       return run.vector[model.crashedSlot] != 0;
     }
     if (rule.equals(Model.NO_DEADLOCK)) {
-      Expander expander = new Expander(model, false);
-      expander.expand(run.vector, (successor, moved, disturbed) -> {});
-      return expander.isDeadlocked();
+      Stepper stepper = new Stepper(model);
+      return model.fairActors.stream()
+              .anyMatch(actor -> ReadChain.stay(stepper, actor, run.vector).end == Stepper.BLOCKED)
+          && ReadChain.areAllAtRest(stepper, model, run.vector);
     }
     return conditions(rule, Property.Kind.ALWAYS).anyMatch(each -> !each.holdsIn(run.vector));
   }

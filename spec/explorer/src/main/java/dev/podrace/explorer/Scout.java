@@ -7,7 +7,6 @@ import org.jspecify.annotations.Nullable;
 /** One thread's part in a search: it checks stored states and fills blocks with successors. */
 final class Scout {
   private final Model model;
-  private final StateStore store;
   private final Expander expander;
   private final Property[] invariants;
   private final Goal[] goals;
@@ -16,16 +15,9 @@ final class Scout {
   /** For each invariant, the slots that its latest verdict may have depended on, modulo 64. */
   private final long[] readBy;
 
-  // The state at hand, in both forms.
   private final int[] vector;
-  private long[] packed = {};
 
-  private long[] successor = {};
-
-  /** The slots that have changed since a state was last expanded, modulo 64. */
-  private long unexpanded = -1;
-
-  /** The same, since a state last kept every invariant. */
+  /** The slots that have changed since a state last kept every invariant, modulo 64. */
   private long unchecked = -1;
 
   Scout(
@@ -35,23 +27,20 @@ final class Scout {
       boolean lazyReads,
       @Nullable Memo end) {
     this.model = model;
-    this.store = store;
-    this.expander = new Expander(model, lazyReads);
+    this.expander = new Expander(model, store, lazyReads);
     this.invariants = invariants.toArray(Property[]::new);
     this.goals = model.goals.stream().filter(Goal::testsStates).toArray(Goal[]::new);
     this.end = end;
     this.readBy = new long[invariants.size()];
-    this.vector = new int[store.slots()];
+    this.vector = expander.from;
     Arrays.fill(readBy, -1);
   }
 
   void fill(Block block, int from, int to) {
-    if (packed.length < store.words()) {
-      packed = Arrays.copyOf(packed, store.words());
-      successor = new long[store.words()];
-    }
     block.begin(from);
-    Expander.Sink sink = (next, moved, disturbed) -> add(block, next, moved, disturbed);
+    Expander.Sink sink =
+        (next, moved, disturbed) ->
+            block.addSuccessor(next, StateGraph.label(expander.mover, moved, disturbed));
     for (int state = from; state < to; state++) {
       String broken = visit(state, sink);
       if (broken != null) {
@@ -64,9 +53,7 @@ final class Scout {
 
   /** Returns the rule that the state breaks, if any. */
   private @Nullable String visit(int state, Expander.Sink sink) {
-    long changed = store.moveTo(state, packed, vector);
-    unexpanded |= changed;
-    unchecked |= changed;
+    unchecked |= expander.moveTo(state);
     for (Goal goal : goals) {
       goal.visit(vector);
     }
@@ -74,18 +61,8 @@ final class Scout {
     if (broken != null || (end != null && end.valueIn(vector) != 0)) {
       return broken;
     }
-    expander.expand(vector, unexpanded, sink);
-    unexpanded = 0;
+    expander.expand(sink);
     return expander.isDeadlocked() ? Model.NO_DEADLOCK : null;
-  }
-
-  private void add(Block block, int[] next, long moved, boolean disturbed) {
-    successor[0] = packed[0];
-    for (int i = 1; i < packed.length; i++) {
-      successor[i] = packed[i];
-    }
-    store.layout.repack(vector, next, expander.touched, successor);
-    block.addSuccessor(successor, StateGraph.label(expander.mover, moved, disturbed));
   }
 
   private @Nullable String brokenInvariant() {

@@ -18,6 +18,7 @@ final class Shard {
   private long[] table = new long[32];
 
   private int size;
+  private int tickets;
 
   // By ticket.
   private long[] newcomers = {};
@@ -34,6 +35,7 @@ final class Shard {
 
   /** Returns a stored state's number, or -1. */
   int find(long[] packed, long hash) {
+    settle();
     return low(table[probe(high(hash), packed, 0)]) - 1;
   }
 
@@ -48,6 +50,7 @@ final class Shard {
    * complement of twice a ticket, plus 1 where the newcomer is first met.
    */
   void sift(List<Block> blocks) {
+    settle();
     int arrivals = 0;
     for (Block block : blocks) {
       arrivals += block.mailboxes[index].count;
@@ -58,7 +61,6 @@ final class Shard {
       numbers = new int[2 * arrivals];
       newcomers = new long[2 * arrivals * store.words()];
     }
-    int tickets = 0;
     for (Block block : blocks) {
       Mailbox mailbox = block.mailboxes[index];
       prefetch(mailbox);
@@ -68,16 +70,24 @@ final class Shard {
     size += tickets;
   }
 
-  static boolean isFirstMeeting(int finding) {
-    return (finding & (Integer.MIN_VALUE | 1)) == Integer.MIN_VALUE;
+  /** Returns 1 if the finding is where a newcomer is first met, or else 0. */
+  static int firstMeetings(int finding) {
+    return (finding >>> 31) & ~finding;
   }
 
   /** Numbers a newcomer. Threads may do so for different ones at once. */
   void admit(int finding, int state) {
     int ticket = ~finding >>> 1;
     numbers[ticket] = state;
-    table[cells[ticket]] = pair(high(table[cells[ticket]]), state + 1);
     store.put(state, newcomers, ticket * store.words());
+  }
+
+  /** Puts the newcomers' numbers in place of their tickets, once all have been admitted. */
+  private void settle() {
+    for (int ticket = 0; ticket < tickets; ticket++) {
+      table[cells[ticket]] = pair(high(table[cells[ticket]]), numbers[ticket] + 1);
+    }
+    tickets = 0;
   }
 
   /** Returns a successor's number, once all newcomers have been admitted. */
@@ -95,7 +105,7 @@ final class Shard {
       if (known == 0) {
         table[cell] = pair(hash, ~ticket);
         cells[ticket] = cell;
-        System.arraycopy(mailbox.packed, i * words, newcomers, ticket * words, words);
+        store.copy(mailbox.packed, i * words, newcomers, ticket * words);
         mailbox.findings[i] = ~(2 * ticket++ + 1);
       } else {
         mailbox.findings[i] = known > 0 ? known - 1 : ~(2 * ~known);

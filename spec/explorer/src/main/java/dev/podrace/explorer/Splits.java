@@ -9,13 +9,15 @@ import java.util.Map;
 final class Splits {
   private final Stepper stepper;
   private final Recall recall;
+  private final StateStore store;
   private final Map<ReadChain, Integer> numbers = new HashMap<>();
   private final List<ReadChain> chains = new ArrayList<>();
 
   /** Two for each chain: without a wake-up, and with one. */
   private final List<Recall.Question> questions = new ArrayList<>();
 
-  Splits(Stepper stepper, Recall recall) {
+  Splits(Stepper stepper, Recall recall, StateStore store) {
+    this.store = store;
     this.stepper = stepper;
     this.recall = recall;
   }
@@ -38,7 +40,7 @@ final class Splits {
 
   /**
    * Returns the place of an answer: the count of branches, or 0 if the chain's start alone will do,
-   * and then for each the number of reads above the position.
+   * and then for each the number of reads and the bits that it flips.
    */
   int branches(int chain, int[] after, int wakeUp) {
     Recall.Question question = questions.get(2 * chain + wakeUp);
@@ -59,7 +61,10 @@ final class Splits {
     int count = branches.length == 1 && branches[0] == 0 ? 0 : branches.length;
     recall.append(count);
     for (int i = 0; i < count; i++) {
-      recall.append(Recall.pair(branches[i], chain.positions[branches[i]] | wakeUp));
+      recall.append(branches[i]);
+      int flips = recall.appendZeros(store.words());
+      int bits = (chain.positions[0] ^ chain.positions[branches[i]]) & ~wakeUp;
+      store.layout.pack(chain.actor.slot, bits, recall.rows, flips, store.words());
     }
     return answer;
   }

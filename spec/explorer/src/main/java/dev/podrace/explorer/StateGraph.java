@@ -1,9 +1,6 @@
 package dev.podrace.explorer;
 
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.List;
 
 /**
  * What the search has found: the states, a shortest way to each, and the edges. One thread makes
@@ -20,7 +17,11 @@ final class StateGraph {
   final StateStore store;
 
   private final boolean keepsDisturbedEdges;
-  private final IntList parents = new IntList();
+
+  // For each block, its first state and its first newcomer. That is enough to find a parent again.
+  private final IntList blockStarts = new IntList();
+  private final IntList blockNewcomers = new IntList();
+
   private final IntList edgeEnds = new IntList();
   private final IntList targets = new IntList();
   private byte[][] labels = new byte[4][];
@@ -30,7 +31,6 @@ final class StateGraph {
   StateGraph(StateStore store, boolean keepsDisturbedEdges) {
     this.store = store;
     this.keepsDisturbedEdges = keepsDisturbedEdges;
-    parents.add(-1);
   }
 
   static int label(int mover, long moved, boolean disturbed) {
@@ -41,9 +41,10 @@ final class StateGraph {
     return keepsDisturbedEdges;
   }
 
-  /** Makes room for more states, and returns the number of the first. */
-  int extendStates(int count) {
-    parents.extend(count);
+  /** Makes room for a block's newcomers, and returns the number of the first. */
+  int extendStates(int blockStart, int count) {
+    blockStarts.add(blockStart);
+    blockNewcomers.add(store.size());
     return store.extend(count);
   }
 
@@ -59,10 +60,6 @@ final class StateGraph {
       labels[labelChunks++] = new byte[LABEL_CHUNK_MASK + 1];
     }
     return first;
-  }
-
-  void setParent(int state, int parent) {
-    parents.set(state, parent);
   }
 
   void setEdge(int edge, int target, int label) {
@@ -112,13 +109,17 @@ final class StateGraph {
     return targets.get(edge);
   }
 
-  /** Returns the states on a shortest path from the first state to this one. */
-  List<Integer> pathTo(int state) {
-    List<Integer> path = new ArrayList<>();
-    for (int at = state; at >= 0; at = parents.get(at)) {
-      path.add(at);
+  /** Returns the first state of the block in which this one was found. */
+  int firstPossibleParent(int state) {
+    int low = 0;
+    for (int high = blockStarts.size(); high - low > 1; ) {
+      int middle = (low + high) >>> 1;
+      if (blockNewcomers.get(middle) <= state) {
+        low = middle;
+      } else {
+        high = middle;
+      }
     }
-    Collections.reverse(path);
-    return path;
+    return blockStarts.get(low);
   }
 }

@@ -2,7 +2,12 @@ package dev.podrace.explorer;
 
 import java.util.Arrays;
 
-/** The packed states by number, and an index of them in shards that threads can fill apart. */
+/**
+ * The packed states by number, and an index of them in shards that threads can fill apart.
+ *
+ * <p>Most states have one word or two. The code for those is written out, since entering a compiled
+ * loop costs more than two rounds of it.
+ */
 final class StateStore {
   static final int MAX_SHARDS = 64;
 
@@ -29,22 +34,18 @@ final class StateStore {
 
   /** Returns the number of a state that is not packed yet, adding it if it is new. */
   int add(int[] vector) {
-    while (true) {
-      try {
-        long[] packed = pack(vector);
-        long hash = hash(packed);
-        Shard shard = shards[shardOf(hash)];
-        int state = shard.find(packed, hash);
-        if (state < 0) {
-          state = extend(1);
-          put(state, packed, 0);
-          shard.add(hash, state);
-        }
-        return state;
-      } catch (BitLayout.Overflow e) {
-        widen();
-      }
+    return add(pack(vector));
+  }
+
+  int add(long[] packed) {
+    int state = numberOf(packed);
+    if (state < 0) {
+      state = extend(1);
+      put(state, packed, 0);
+      long hash = hash(packed);
+      shards[shardOf(hash)].add(hash, state);
     }
+    return state;
   }
 
   int size() {
@@ -77,7 +78,28 @@ final class StateStore {
 
   void put(int state, long[] packed, int offset) {
     long[] chunk = chunks[state >>> CHUNK_BITS];
-    System.arraycopy(packed, offset, chunk, (state & CHUNK_MASK) * words, words);
+    copy(packed, offset, chunk, (state & CHUNK_MASK) * words);
+  }
+
+  void copy(long[] from, int fromOffset, long[] to, int toOffset) {
+    to[toOffset] = from[fromOffset];
+    if (words > 1) {
+      to[toOffset + 1] = from[fromOffset + 1];
+      for (int i = 2; i < words; i++) {
+        to[toOffset + i] = from[fromOffset + i];
+      }
+    }
+  }
+
+  /** Sets {@code to} to {@code from}, with the bits of {@code flips} flipped. */
+  void flip(long[] from, long[] flips, int offset, long[] to) {
+    to[0] = from[0] ^ flips[offset];
+    if (words > 1) {
+      to[1] = from[1] ^ flips[offset + 1];
+      for (int i = 2; i < words; i++) {
+        to[i] = from[i] ^ flips[offset + i];
+      }
+    }
   }
 
   long word(int state, int index) {
@@ -89,7 +111,7 @@ final class StateStore {
     long changed = 0;
     for (int i = 0; i < words; i++) {
       long word = word(state, i);
-      changed |= layout.flip(i, word ^ packed[i], vector);
+      changed |= layout.unpack(i, word ^ packed[i], vector);
       packed[i] = word;
     }
     return changed;
@@ -101,9 +123,8 @@ final class StateStore {
     return vector;
   }
 
-  /** Returns the number of a state that is known to be stored. */
-  int numberOf(int[] vector) {
-    long[] packed = pack(vector);
+  /** Returns the number of a state, or -1 if it is not stored. */
+  int numberOf(long[] packed) {
     long hash = hash(packed);
     return shards[shardOf(hash)].find(packed, hash);
   }
@@ -114,8 +135,11 @@ final class StateStore {
 
   boolean equal(long[] one, int oneOffset, long[] other, int otherOffset) {
     long differences = one[oneOffset] ^ other[otherOffset];
-    for (int i = 1; i < words; i++) {
-      differences |= one[oneOffset + i] ^ other[otherOffset + i];
+    if (words > 1) {
+      differences |= one[oneOffset + 1] ^ other[otherOffset + 1];
+      for (int i = 2; i < words; i++) {
+        differences |= one[oneOffset + i] ^ other[otherOffset + i];
+      }
     }
     return differences == 0;
   }
@@ -134,22 +158,38 @@ final class StateStore {
 
   /** The high half places a state in its shard. Words of zeros add nothing, so widening is free. */
   static long hash(long[] packed) {
-    long sum = 0;
-    for (int i = 0; i < packed.length; i++) {
-      long mixed = packed[i] * (0x9E3779B97F4A7C15L + 0x632BE59BD9B4E01AL * i);
-      sum += mixed ^ (mixed >>> 32);
+    long sum = mix(packed, 0);
+    if (packed.length > 1) {
+      sum += mix(packed, 1);
+      for (int i = 2; i < packed.length; i++) {
+        sum += mix(packed, i);
+      }
     }
     sum *= 0xD6E8FEB86659FD93L;
     return (sum ^ (sum >>> 32)) * 0xD6E8FEB86659FD93L;
+  }
+
+  private static long mix(long[] packed, int i) {
+    long product = packed[i] * (0x9E3779B97F4A7C15L + 0x632BE59BD9B4E01AL * i);
+    return product ^ (product >>> 32);
   }
 
   int shardOf(long hash) {
     return ((int) hash >>> 26) & (shards.length - 1);
   }
 
-  private long[] pack(int[] vector) {
-    long[] packed = new long[words];
-    layout.repack(new int[slots], vector, -1, packed);
-    return packed;
+  /** Widens the store if it must. */
+  long[] pack(int[] vector) {
+    while (true) {
+      try {
+        long[] packed = new long[words];
+        for (int slot = 0; slot < slots; slot++) {
+          layout.pack(slot, vector[slot], packed, 0, words);
+        }
+        return packed;
+      } catch (BitLayout.Overflow e) {
+        widen();
+      }
+    }
   }
 }

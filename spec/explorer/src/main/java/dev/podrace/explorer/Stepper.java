@@ -118,15 +118,6 @@ final class Stepper {
     return true;
   }
 
-  /** Returns the slots in which two states differ, modulo 64. */
-  static long difference(int[] one, int[] other) {
-    long changed = 0;
-    for (int slot = 0; slot < one.length; slot++) {
-      changed |= one[slot] == other[slot] ? 0 : 1L << slot;
-    }
-    return changed;
-  }
-
   static void requireEnding(Actor actor, int calls) {
     if (calls > MAX_ATOMIC_CALLS) {
       throw new ModelException(

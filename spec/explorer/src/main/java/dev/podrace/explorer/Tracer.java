@@ -23,13 +23,13 @@ final class Tracer {
   Tracer(Model model, StateGraph graph, boolean lazyReads) {
     this.model = model;
     this.graph = graph;
-    this.expander = new Expander(model, lazyReads);
+    this.expander = new Expander(model, graph.store, lazyReads);
     this.stepper = new Stepper(model);
   }
 
   Counterexample toState(String rule, int state) {
     boolean deadlock = rule.equals(Model.NO_DEADLOCK);
-    Run run = play(withoutIdleReads(movesAlong(graph.pathTo(state)), !deadlock));
+    Run run = play(withoutIdleReads(movesAlong(pathTo(state)), !deadlock));
     if (deadlock) {
       model.fairActors.forEach(actor -> runToRest(actor, run));
     }
@@ -41,7 +41,7 @@ final class Tracer {
   }
 
   Counterexample toLoop(Liveness.Violation violation) {
-    Run run = play(withoutIdleReads(movesAlong(graph.pathTo(violation.state())), false));
+    Run run = play(withoutIdleReads(movesAlong(pathTo(violation.state())), false));
     FairTour tour = new FairTour(model, graph, expander, violation);
     long moving = tour.legs.stream().mapToLong(FairTour.Leg::moved).reduce(0, (a, b) -> a | b);
     // Actors that only read may need a round to reach the place that they then keep returning to.
@@ -85,15 +85,37 @@ final class Tracer {
     return run;
   }
 
+  /** Returns the states on a shortest path from the first state to this one. */
+  private List<Integer> pathTo(int state) {
+    List<Integer> path = new ArrayList<>(List.of(state));
+    for (int at = state; at > 0; ) {
+      int parent = graph.firstPossibleParent(at);
+      while (!leadsTo(parent, at)) {
+        parent++;
+      }
+      at = parent;
+      path.add(at);
+    }
+    Collections.reverse(path);
+    return path;
+  }
+
+  private boolean leadsTo(int state, int target) {
+    boolean[] found = {false};
+    expander.expand(
+        state, (next, moved, disturbed) -> found[0] |= graph.store.matches(target, next, 0));
+    return found[0];
+  }
+
   private List<Move> movesAlong(List<Integer> path) {
     List<Move> moves = new ArrayList<>();
     for (int i = 1; i < path.size(); i++) {
-      int[] target = graph.store.vectorOf(path.get(i));
+      int target = path.get(i);
       List<List<Move>> ways = new ArrayList<>();
       expander.expand(
-          graph.store.vectorOf(path.get(i - 1)),
+          path.get(i - 1),
           (successor, moved, disturbed) -> {
-            if (Arrays.equals(successor, target)) {
+            if (graph.store.matches(target, successor, 0)) {
               ways.add(expander.currentMove());
             }
           });

@@ -21,12 +21,13 @@ final class Turns {
   private static final int FIRST_WRITE = 4;
 
   // A write: its length above whether it is a disturbance, the slots that it sets (modulo 64), the
-  // actors that it wakes and restarts, and then each slot above its new value.
+  // actors that it wakes and restarts, the bits that it flips in the packed state, and then each
+  // slot above its new value. The flips leave out wake-ups of others, and restarts.
   static final int LENGTH_AND_DISTURBED = 0;
   static final int CHANGED = 1;
   static final int WOKEN = 2;
   static final int RESTARTED = 3;
-  static final int FIRST_VALUE = 4;
+  static final int FLIPS = 4;
 
   private static final int BLOCKED_BIT = 0;
   private static final int GOES_SOMEWHERE_BIT = 1;
@@ -39,6 +40,7 @@ final class Turns {
   long goingSomewhere;
 
   private final Model model;
+  private final StateStore store;
   private final Turn.Kind kind;
   private final boolean lazyReads;
   private final Stepper stepper;
@@ -56,6 +58,7 @@ final class Turns {
 
   Turns(
       Model model,
+      StateStore store,
       List<Actor> actors,
       Turn.Kind kind,
       boolean lazyReads,
@@ -63,6 +66,7 @@ final class Turns {
       Recall recall,
       Splits splits) {
     this.model = model;
+    this.store = store;
     this.actors = actors.toArray(Actor[]::new);
     this.kind = kind;
     this.lazyReads = lazyReads;
@@ -141,38 +145,34 @@ final class Turns {
         (turn.chain.end == Stepper.BLOCKED ? 1L << BLOCKED_BIT : 0)
             | (maySplit ? 1L << GOES_SOMEWHERE_BIT : 0));
     for (Turn.Write write : turn.writes) {
-      append(write, slots[actor], vector);
+      append(write, actors[actor], vector);
     }
     return answer;
   }
 
   /** A step sets only slots that it has read, and the positions of those that it restarts. */
-  private void append(Turn.Write write, int ownSlot, int[] from) {
+  private void append(Turn.Write write, Actor actor, int[] from) {
     int[] after = write.after();
-    int start = recall.length();
-    recall.append(0);
-    recall.append(0);
-    recall.append(write.woken());
-    recall.append(write.restarted());
-    if (after[ownSlot] != from[ownSlot]) {
-      appendValue(start, ownSlot, after);
-    }
+    int start = recall.appendZeros(FLIPS + store.words());
+    recall.rows[start + WOKEN] = write.woken() & ~write.restarted() & ~actor.bit;
+    recall.rows[start + RESTARTED] = write.restarted() & ~actor.bit;
+    int own = from[actor.slot] ^ after[actor.slot];
+    store.layout.pack(actor.slot, own, recall.rows, start + FLIPS, store.words());
     for (int i = 0; i < stepper.reads.size(); i++) {
       int slot = stepper.reads.slot(i);
       if (after[slot] != from[slot]) {
-        appendValue(start, slot, after);
+        recall.append(pair(slot, after[slot]));
+        recall.rows[start + CHANGED] |= 1L << slot;
+        store.layout.pack(
+            slot, from[slot] ^ after[slot], recall.rows, start + FLIPS, store.words());
       }
     }
     for (long rest = write.restarted(); rest != 0; rest &= rest - 1) {
-      appendValue(start, model.fairActors.get(Long.numberOfTrailingZeros(rest)).slot, after);
+      int slot = model.fairActors.get(Long.numberOfTrailingZeros(rest)).slot;
+      recall.append(pair(slot, after[slot]));
     }
     int disturbed = after[model.budget.slot] == from[model.budget.slot] ? 0 : 1;
     recall.rows[start + LENGTH_AND_DISTURBED] = pair(recall.length() - start, disturbed);
-  }
-
-  private void appendValue(int write, int slot, int[] after) {
-    recall.append(pair(slot, after[slot]));
-    recall.rows[write + CHANGED] |= 1L << slot;
   }
 
   private Recall.Question questionOf(int actor, int position) {
