@@ -20,3 +20,8 @@ jobs:
           java-version: 17
           cache: maven
       - run: .ci/run
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: report
+          path: target/report/index.html

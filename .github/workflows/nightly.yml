@@ -32,10 +32,46 @@ jobs:
         with:
           name: stress-${{ matrix.runner }}-jdk${{ matrix.java }}-${{ matrix.shard }}
           path: |
-            stress/target/verdicts.json
             stress/target/*.log
             stress/target/*-reports/
             stress/target/jcstress-*/
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: results-${{ matrix.runner }}-jdk${{ matrix.java }}-${{ matrix.shard }}
+          path: target/report/*.json
+          overwrite: true
+
+  # The shards of one platform make one run, and so one page. It names any shard that left no results.
+  report:
+    needs: stress
+    if: ${{ !cancelled() }}
+    strategy:
+      fail-fast: false
+      matrix:
+        runner: [ubuntu-24.04, ubuntu-24.04-arm]
+        java: [17, 25]
+    runs-on: ubuntu-24.04
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-java@v4
+        with:
+          distribution: temurin
+          java-version: 17
+          cache: maven
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: results-${{ matrix.runner }}-jdk${{ matrix.java }}-*
+          merge-multiple: true
+          path: target/report
+      - run: bin/podrace report target/report
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: report-${{ matrix.runner }}-jdk${{ matrix.java }}
+          path: target/report/index.html
+          overwrite: true
 
   others:
     strategy:

@@ -1,5 +1,7 @@
 package dev.podrace.cli;
 
+import dev.podrace.cli.io.BadInput;
+import dev.podrace.cli.io.Text;
 import dev.podrace.cli.watch.WatchReader;
 import dev.podrace.spec.audit.Audit;
 import dev.podrace.spec.audit.Finding;

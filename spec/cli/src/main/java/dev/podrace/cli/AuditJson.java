@@ -5,6 +5,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MappingIterator;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.podrace.cli.io.BadInput;
+import dev.podrace.cli.io.Json;
 import dev.podrace.spec.audit.Audit;
 import dev.podrace.spec.audit.Evidence;
 import dev.podrace.spec.audit.Finding;

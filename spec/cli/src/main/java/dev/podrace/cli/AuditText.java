@@ -1,5 +1,7 @@
 package dev.podrace.cli;
 
+import dev.podrace.cli.io.Json;
+import dev.podrace.cli.io.Text;
 import dev.podrace.spec.audit.Audit;
 import dev.podrace.spec.audit.Evidence;
 import dev.podrace.spec.audit.Finding;

@@ -9,6 +9,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -44,6 +45,15 @@ final class CheckCommand implements Callable<Integer> {
       description = "Run only part I of N, counted from 1.")
   String shard = "1/1";
 
+  @Option(
+      names = "--report",
+      paramLabel = "DIR",
+      description = "Store the results in DIR, and write DIR/index.html from all that are there.")
+  @Nullable Path folder;
+
+  @Option(names = "--fail-fast", description = "Stop at the first wrong verdict.")
+  boolean failFast;
+
   @Option(names = "--all-steps", description = "Show the steps of book-keeping too.")
   boolean allSteps;
 
@@ -60,7 +70,14 @@ final class CheckCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     Effort effort = options.effort();
-    List<Check> checks = Shard.parse(shard).of(subjects()).stream().flatMap(List::stream).toList();
+    Shard part = Shard.parse(shard);
+    List<List<Check>> subjects = subjects();
+    List<Check> checks = part.of(subjects).stream().flatMap(List::stream).toList();
+    Optional<StoredCheck> stored =
+        Optional.ofNullable(folder)
+            .map(chosen -> new StoredCheck(chosen, library, effort, part, subjects));
+    // This refuses a folder before any search, and leaves no earlier verdict if we are killed.
+    stored.ifPresent(StoredCheck::store);
     notes.forEach(console::complain);
     if (json && checks.isEmpty()) {
       notes.add("shard " + shard + " has nothing to check");
@@ -70,17 +87,25 @@ final class CheckCommand implements Callable<Integer> {
             ? new CheckJson(console, effort, notes)
             : new CheckText(console, library, !ids.isEmpty(), allSteps);
     Exit exit = Exit.OK;
-    for (int i = 0; i < checks.size(); i++) {
-      String label = "[" + (i + 1) + "/" + checks.size() + "] " + checks.get(i).label();
-      Outcome outcome = options.run(checks.get(i), library, new ProgressLine(console, label));
-      report.add(
-          outcome,
-          Optional.ofNullable(outcome.trace())
-              .filter(trace -> outcome.exit() != Exit.OK)
-              .flatMap(trace -> TraceStore.save(trace, null, console)));
-      exit = Collections.max(List.of(exit, outcome.exit()));
+    int done = 0;
+    try {
+      while (done < checks.size() && !(failFast && exit == Exit.VIOLATION)) {
+        Check check = checks.get(done++);
+        String label = "[" + done + "/" + checks.size() + "] " + check.label();
+        Outcome outcome = options.run(check, library, new ProgressLine(console, label));
+        report.add(
+            outcome,
+            Optional.ofNullable(outcome.trace())
+                .filter(trace -> outcome.exit() != Exit.OK)
+                .flatMap(trace -> TraceStore.save(trace, null, console)));
+        stored.ifPresent(each -> each.add(outcome));
+        exit = Collections.max(List.of(exit, outcome.exit()));
+      }
+      report.finish(checks.size() - done);
+    } finally {
+      stored.ifPresent(StoredCheck::store);
     }
-    report.finish();
+    stored.ifPresent(each -> console.complain("the report is " + each.page()));
     return exit.code;
   }
 

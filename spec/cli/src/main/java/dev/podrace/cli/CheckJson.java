@@ -2,6 +2,7 @@ package dev.podrace.cli;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.podrace.cli.io.Json;
 import dev.podrace.spec.check.Effort;
 import java.nio.file.Path;
 import java.util.List;
@@ -32,7 +33,10 @@ final class CheckJson implements CheckReport {
   }
 
   @Override
-  public void finish() {
+  public void finish(int notRun) {
+    if (notRun > 0) {
+      document.withArrayProperty("notes").add(CheckReport.stoppedEarly(notRun));
+    }
     console.out().print(Json.text(document));
   }
 

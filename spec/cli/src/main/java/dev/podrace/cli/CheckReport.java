@@ -1,5 +1,6 @@
 package dev.podrace.cli;
 
+import dev.podrace.cli.io.Text;
 import java.nio.file.Path;
 import java.util.Optional;
 
@@ -8,5 +9,10 @@ interface CheckReport {
   /** Takes an outcome, with the file that holds its counterexample if that was saved. */
   void add(Outcome outcome, Optional<Path> saved);
 
-  void finish();
+  /** Ends the output. {@code --fail-fast} may have left some checks out. */
+  void finish(int notRun);
+
+  static String stoppedEarly(int notRun) {
+    return "stopped at the first wrong verdict, with " + Text.count(notRun, "check") + " not run";
+  }
 }

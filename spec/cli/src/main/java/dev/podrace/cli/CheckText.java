@@ -2,6 +2,7 @@ package dev.podrace.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.podrace.cli.io.Text;
 import dev.podrace.explorer.Verdict;
 import dev.podrace.kube.Manifests;
 import dev.podrace.model.pod.PodSpec;
@@ -103,7 +104,7 @@ final class CheckText implements CheckReport {
   }
 
   @Override
-  public void finish() {
+  public void finish(int notRun) {
     if (outcomes.isEmpty()) {
       console.line("This shard has nothing to check.");
       return;
@@ -111,7 +112,7 @@ final class CheckText implements CheckReport {
     printBounds();
     VerdictTable.print(console, outcomes);
     console.blank();
-    console.paragraph("", summary());
+    console.paragraph("", summary(notRun));
     outcomes.stream()
         .filter(each -> each.check().mustBreak() != null)
         .findFirst()
@@ -166,7 +167,7 @@ final class CheckText implements CheckReport {
         .toList();
   }
 
-  private String summary() {
+  private String summary(int notRun) {
     long shown = count(each -> each.exit() == Exit.OK && each.verdict() == Verdict.VIOLATED);
     long held = count(each -> each.exit() == Exit.OK && each.verdict() == Verdict.HOLDS);
     long failed = count(each -> each.exit() == Exit.VIOLATION);
@@ -184,6 +185,9 @@ final class CheckText implements CheckReport {
     if (held > 0) {
       parts.add(
           "every rule holds in " + held + " exhaustive " + (held == 1 ? "search" : "searches"));
+    }
+    if (notRun > 0) {
+      parts.add(CheckReport.stoppedEarly(notRun));
     }
     long states = outcomes.stream().mapToLong(each -> each.size().states()).sum();
     Duration time =

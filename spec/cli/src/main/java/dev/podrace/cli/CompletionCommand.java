@@ -19,7 +19,7 @@ import picocli.CommandLine.Spec;
       "To use it: source <(podrace completion)"
     })
 final class CompletionCommand implements Callable<Integer> {
-  private static final Set<String> FILE_LABELS = Set.of("FILE", "MANIFEST");
+  private static final Set<String> FILE_LABELS = Set.of("FILE", "MANIFEST", "DIR");
 
   private final Library library;
   private final Console console;

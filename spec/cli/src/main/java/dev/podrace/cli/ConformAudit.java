@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.podrace.cli.io.Json;
+import dev.podrace.cli.io.Text;
 import dev.podrace.kube.ManifestException;
 import dev.podrace.kube.Manifests;
 import dev.podrace.model.cell.Lists;

@@ -1,5 +1,6 @@
 package dev.podrace.cli;
 
+import dev.podrace.cli.io.BadInput;
 import dev.podrace.spec.conform.Conformance;
 import dev.podrace.spec.race.Profile;
 import java.util.Objects;

@@ -2,6 +2,7 @@ package dev.podrace.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.podrace.cli.io.Text;
 import java.io.InputStream;
 import java.io.PrintWriter;
 import java.util.List;

@@ -2,6 +2,9 @@ package dev.podrace.cli;
 
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.podrace.cli.io.BadInput;
+import dev.podrace.cli.io.Json;
+import dev.podrace.cli.io.Text;
 import dev.podrace.spec.check.Race;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -74,7 +77,8 @@ final class ExplainCommand implements Callable<Integer> {
   private void print(Race race, Outcome outcome, Optional<Path> saved) {
     console.paragraph("", race.id() + ": " + race.title());
     TraceText.section(console, "What goes wrong", race.story());
-    TraceText.section(console, "Reported upstream", "");
+    TraceText.section(
+        console, race.upstream().isEmpty() ? "Not reported upstream" : "Reported upstream", "");
     race.upstream().forEach(report -> console.line("  " + Text.link(report)));
     Trace trace = outcome.trace();
     if (trace != null) {

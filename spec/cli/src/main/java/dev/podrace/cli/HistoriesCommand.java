@@ -1,5 +1,7 @@
 package dev.podrace.cli;
 
+import dev.podrace.cli.io.BadInput;
+import dev.podrace.cli.io.Text;
 import dev.podrace.kube.Manifests;
 import dev.podrace.spec.history.Histories;
 import dev.podrace.spec.history.HistoryScenario;

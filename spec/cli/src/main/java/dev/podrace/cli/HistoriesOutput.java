@@ -3,6 +3,8 @@ package dev.podrace.cli;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
+import dev.podrace.cli.io.Json;
+import dev.podrace.cli.io.Text;
 import dev.podrace.kube.Manifests;
 import dev.podrace.kube.node.StatusMapping;
 import dev.podrace.spec.history.Histories;

@@ -2,6 +2,8 @@ package dev.podrace.cli;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.podrace.cli.io.Json;
+import dev.podrace.cli.io.Text;
 import dev.podrace.spec.check.Race;
 import dev.podrace.spec.check.Rule;
 import dev.podrace.spec.check.Survey;
@@ -36,7 +38,9 @@ final class ListCommand implements Callable<Integer> {
     for (Race race : library.races()) {
       console.line(race.id());
       console.paragraph("    ", race.title());
-      console.paragraph("    upstream: ", String.join(", ", race.upstream()));
+      console.paragraph(
+          "    upstream: ",
+          race.upstream().isEmpty() ? "not reported" : String.join(", ", race.upstream()));
     }
     for (Survey survey : library.surveys()) {
       console.line(survey.id() + " (a survey of the shipped code, with no bug put back)");

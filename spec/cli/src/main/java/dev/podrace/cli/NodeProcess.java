@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.net.InetAddresses;
 import com.sun.management.OperatingSystemMXBean;
 import com.sun.net.httpserver.HttpServer;
+import dev.podrace.cli.io.BadInput;
 import dev.podrace.cri.CriRuntime;
 import dev.podrace.kube.node.ClusterNode;
 import dev.podrace.model.pod.PodEvent;

@@ -1,5 +1,6 @@
 package dev.podrace.cli;
 
+import dev.podrace.cli.report.Diagram;
 import dev.podrace.explorer.Progress;
 import dev.podrace.explorer.Verdict;
 import dev.podrace.spec.check.Rule;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * A finished check. It keeps no model, so the next search has the memory.
  *
  * @param rule the broken rule or, if there is no trace, the goal that cannot be reached
+ * @param diagram the trace, as the report shows it
  * @param limit what stopped an incomplete search
  */
 record Outcome(
@@ -17,6 +19,7 @@ record Outcome(
     Verdict verdict,
     @Nullable String rule,
     @Nullable Trace trace,
+    @Nullable Diagram diagram,
     @Nullable String limit,
     Progress size,
     List<String> bounds) {

@@ -1,9 +1,8 @@
 package dev.podrace.cli;
 
+import dev.podrace.cli.io.BadInput;
+import dev.podrace.cli.io.Build;
 import dev.podrace.kube.ManifestException;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.Properties;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
@@ -36,6 +35,7 @@ public final class Podrace {
         new CommandLine(new Podrace())
             .addSubcommand(new ListCommand(library, console))
             .addSubcommand(new CheckCommand(library, console))
+            .addSubcommand(new ReportCommand(console))
             .addSubcommand(new ExplainCommand(library, console))
             .addSubcommand(new ReplayCommand(library, console))
             .addSubcommand(new AuditCommand(library, console))
@@ -96,12 +96,8 @@ public final class Podrace {
 
   static final class Version implements CommandLine.IVersionProvider {
     @Override
-    public String[] getVersion() throws IOException {
-      Properties build = new Properties();
-      try (InputStream in = Podrace.class.getResourceAsStream("version.properties")) {
-        build.load(in);
-      }
-      return new String[] {"podrace " + build.getProperty("version")};
+    public String[] getVersion() {
+      return new String[] {"podrace " + Build.version()};
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.podrace.cli;
 
+import dev.podrace.cli.io.Text;
 import dev.podrace.explorer.Progress;
 import java.time.Duration;
 

@@ -1,6 +1,8 @@
 package dev.podrace.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.podrace.cli.io.BadInput;
+import dev.podrace.cli.io.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -1,5 +1,6 @@
 package dev.podrace.cli;
 
+import dev.podrace.cli.io.BadInput;
 import dev.podrace.kube.Manifests;
 import dev.podrace.kube.node.ScriptedRuntime;
 import dev.podrace.model.pod.PodName;

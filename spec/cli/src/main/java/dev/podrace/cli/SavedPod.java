@@ -2,6 +2,7 @@ package dev.podrace.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.podrace.cli.io.Json;
 import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.HookType;
 import dev.podrace.model.pod.PodManifest;

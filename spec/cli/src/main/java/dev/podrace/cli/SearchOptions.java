@@ -2,6 +2,9 @@ package dev.podrace.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.podrace.cli.io.BadInput;
+import dev.podrace.cli.io.Json;
+import dev.podrace.cli.io.Text;
 import dev.podrace.explorer.Progress;
 import dev.podrace.explorer.Result;
 import dev.podrace.explorer.Search;
@@ -114,6 +117,10 @@ final class SearchOptions {
         result.verdict(),
         result.rule().orElse(null),
         trace.orElse(null),
+        result
+            .counterexample()
+            .map(run -> Diagrams.of(run, world, check.scenario().build(effort), library))
+            .orElse(null),
         result.limit().orElse(null),
         result.size(),
         world.bounds());

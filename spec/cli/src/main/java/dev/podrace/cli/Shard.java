@@ -1,5 +1,6 @@
 package dev.podrace.cli;
 
+import dev.podrace.cli.io.BadInput;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -1,5 +1,6 @@
 package dev.podrace.cli;
 
+import dev.podrace.cli.io.Text;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;

@@ -2,6 +2,7 @@ package dev.podrace.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.podrace.cli.io.Json;
 import dev.podrace.explorer.Counterexample;
 import dev.podrace.explorer.Step;
 import dev.podrace.model.component.Concurrency;

@@ -1,17 +1,15 @@
 package dev.podrace.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.podrace.cli.io.AtomicFile;
+import dev.podrace.cli.io.BadInput;
+import dev.podrace.cli.io.Json;
+import dev.podrace.cli.io.StoredFormat;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Saves counterexamples, so that the printed replay line works. */
@@ -31,7 +29,7 @@ final class TraceStore {
       Path file =
           (chosen != null ? chosen : folder(console).resolve(name(trace, document)))
               .toAbsolutePath();
-      writeAtomically(file, Json.text(document));
+      AtomicFile.write(file, Json.text(document));
       return Optional.of(file);
     } catch (IOException e) {
       reason = BadInput.reason(e);
@@ -63,25 +61,7 @@ final class TraceStore {
     String stem = trace.race().replaceAll("[^\\w-]", "_");
     return stem.substring(0, Math.min(LONGEST_STEM, stem.length()))
         + "-"
-        + TraceFormat.checksum(document).substring(0, 8)
+        + StoredFormat.checksum(document).substring(0, 8)
         + ".json";
-  }
-
-  private static void writeAtomically(Path file, String text) throws IOException {
-    if (Files.exists(file) && !Files.isRegularFile(file)) {
-      throw new IOException("it is not an ordinary file");
-    }
-    Path target = Files.exists(file) ? file.toRealPath() : file;
-    Path folder = requireNonNull(target.getParent());
-    if (!Files.isDirectory(folder)) {
-      Files.createDirectories(folder);
-    }
-    Path draft = folder.resolve(".podrace-" + UUID.randomUUID() + ".tmp");
-    try {
-      Files.writeString(draft, text, StandardOpenOption.CREATE_NEW);
-      Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(draft);
-    }
   }
 }

@@ -1,5 +1,6 @@
 package dev.podrace.cli;
 
+import dev.podrace.cli.io.Text;
 import java.nio.file.Path;
 
 /** Tells a counterexample in full. */

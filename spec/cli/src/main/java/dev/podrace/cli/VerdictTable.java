@@ -1,5 +1,7 @@
 package dev.podrace.cli;
 
+import dev.podrace.cli.io.Json;
+import dev.podrace.cli.io.Text;
 import java.util.ArrayList;
 import java.util.List;
 

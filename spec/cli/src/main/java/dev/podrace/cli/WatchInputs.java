@@ -1,5 +1,6 @@
 package dev.podrace.cli;
 
+import dev.podrace.cli.io.BadInput;
 import dev.podrace.cli.watch.WatchException;
 import dev.podrace.cli.watch.WatchReader;
 import dev.podrace.spec.audit.Observed;

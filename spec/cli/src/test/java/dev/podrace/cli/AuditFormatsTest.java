@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.podrace.cli.SavedForm.Layout;
+import dev.podrace.cli.io.Json;
 import dev.podrace.cli.watch.WatchReader;
 import dev.podrace.spec.audit.Observed;
 import dev.podrace.spec.audit.PodUpdate;

@@ -122,6 +122,21 @@ class CheckCommandTest {
   }
 
   @Test
+  void failFastStopsAtTheFirstWrongVerdictAndAtNothingElse() throws IOException {
+    Library library =
+        Toys.library(Toys.sale("unfixed", Toys.seat(false), Toys.seat(false)), Toys.DOUBLE_SALE);
+    Ran ran = Ran.run(library, cache, "check", "--fail-fast", "--json");
+    assertThat(ran.status()).isEqualTo(1);
+    assertThat(rows(ran.json().get("results")))
+        .containsExactly("unfixed buggy violated one-sale", "unfixed fixed violated one-sale");
+    assertThat(ran.json().at("/notes/0").asText()).contains("3 checks not run");
+    assertThat(Ran.run(library, cache, "check", "--fail-fast").words())
+        .contains("3 checks not run");
+    assertThat(run("check", "--fail-fast", "--max-states", "1", "--json").json().get("results"))
+        .hasSize(5);
+  }
+
+  @Test
   void anUnreachableGoalFailsAndIsNamed() {
     Scenario idle =
         effort -> {

@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The commands on the shipped catalogue. Its verdicts are tested in full where it is defined. */
+/** The commands on the shipped catalogue. {@link WholeCatalogueIT} tests all its verdicts. */
 class EndToEndTest {
   private static final String RACE = "relist-during-network-setup";
 

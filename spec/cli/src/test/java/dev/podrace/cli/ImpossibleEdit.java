@@ -2,6 +2,7 @@ package dev.podrace.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.podrace.cli.io.Json;
 import java.util.List;
 
 /** Changes to one version of a pod that no kubelet could have made, whatever went wrong. */

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.podrace.cli.io.Json;
 import dev.podrace.kube.Manifests;
 import dev.podrace.kube.node.StatusMapping;
 import dev.podrace.model.pod.PodManifest;

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.podrace.cli.io.Json;
+import dev.podrace.cli.io.StoredFormat;
 import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodSpec;
@@ -56,7 +58,7 @@ class ReplayCommandTest {
   void aRunThatNoLongerBreaksTheRuleExitsWithZero() throws IOException {
     ObjectNode document = (ObjectNode) Json.MAPPER.readTree(new File(saved("double-sale")));
     ((ArrayNode) document.get("steps")).remove(document.get("steps").size() - 1);
-    Ran ran = replayText(document.put("checksum", TraceFormat.checksum(document)).toString());
+    Ran ran = replayText(document.put("checksum", StoredFormat.checksum(document)).toString());
     assertThat(ran.status()).isZero();
     assertThat(ran.out()).contains("no longer breaks one-sale");
   }
@@ -107,7 +109,7 @@ class ReplayCommandTest {
             "has been edited",
             text.replace("\"version\": 1", "\"version\": 2"),
             "use a newer podrace",
-            hollow.put("checksum", TraceFormat.checksum(hollow)).toString(),
+            hollow.put("checksum", StoredFormat.checksum(hollow)).toString(),
             "a field is missing",
             "",
             "is not a saved counterexample",

@@ -3,6 +3,7 @@ package dev.podrace.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.podrace.cli.io.Json;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.podrace.cli.io.Json;
 import dev.podrace.cli.watch.WatchReader;
 import dev.podrace.spec.audit.Audit;
 import dev.podrace.spec.audit.Finding;

@@ -12,18 +12,28 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ArgumentsSource;
 
-/** Runs {@code podrace check --deep} as a user would. An incomplete search fails. */
+/**
+ * Runs {@code podrace check --deep} as a user would, in place of the report's usual searches. An
+ * incomplete search fails.
+ */
 @EnabledIfSystemProperty(named = "stress.deep", matches = "true", disabledReason = "nightly only")
 final class DeepCheckIT {
   @ParameterizedTest
   @ArgumentsSource(Shard.Batches.class)
   void everyRaceAndSurveyHasItsVerdictWithOneDisturbanceMore(Shard batch) throws Exception {
     Path log = Verdicts.OUTPUT.resolve("check-deep-" + batch.index() + ".log");
-    String command =
-        "-XX:+UseParallelGC -XX:MaxRAMPercentage=70 dev.podrace.cli.Podrace check --deep --shard "
-            + batch;
+    List<String> command =
+        List.of(
+            "-XX:+UseParallelGC",
+            "-XX:MaxRAMPercentage=70",
+            "dev.podrace.cli.Podrace",
+            "check",
+            "--deep",
+            "--shard=" + batch,
+            "--report=" + Verdicts.REPORT);
+    Verdicts.deleteResults(Verdicts.REPORT, "check");
 
-    int status = ChildJvm.run(List.of(command.split(" ", -1)), Verdicts.OUTPUT, log);
+    int status = ChildJvm.run(command, Verdicts.OUTPUT, log);
 
     assertThat(status).as("the exit status after%n%s", Files.readString(log)).isZero();
   }

@@ -30,7 +30,8 @@ public record Shard(int index, int count) {
     }
   }
 
-  static Shard chosenIn(ExtensionContext context) {
+  /** Returns the shard that this run is. */
+  public static Shard chosenIn(ExtensionContext context) {
     return parse(context.getConfigurationParameter(PROPERTY).orElse("1/1"));
   }
 

@@ -3,7 +3,7 @@ package dev.podrace.stress.verdict;
 import dev.podrace.model.component.Concurrency;
 import java.util.Locale;
 
-/** One row of {@code verdicts.json}. */
+/** One row of the report's Lincheck or jcstress table. */
 public record Result(String test, String tool, Variant variant, Verdict verdict, long runs) {
   /** Which code was checked. */
   public enum Variant {

@@ -1,10 +1,14 @@
 package dev.podrace.stress.verdict;
 
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.SerializationFeature;
+import dev.podrace.cli.report.Origin;
+import dev.podrace.cli.report.ReportFolder;
+import dev.podrace.cli.report.StressResults;
+import dev.podrace.cli.report.StressResults.Failure;
+import dev.podrace.cli.report.StressResults.Row;
+import dev.podrace.stress.shard.Shard;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -12,24 +16,30 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
+import org.junit.jupiter.api.extension.TestWatcher;
 
-/**
- * The results of one JVM, of any tool. When it ends they are printed, and join those of the run.
- */
+/** The results of one JVM, of any tool. When it ends they are printed, and join the report. */
 public final class Verdicts implements AutoCloseable {
   /** Where a run leaves its files. */
   public static final Path OUTPUT =
       Path.of(System.getProperty("stress.output", "target")).toAbsolutePath();
 
+  /** The folder of the build's report. */
+  public static final Path REPORT = Path.of("../target/report").toAbsolutePath().normalize();
+
   private static final Comparator<Result> ORDER =
       Comparator.comparing(Result::test).thenComparing(Result::variant);
   private static final String ROW = "%-52s %-9s %-10s %-10s %9s%n";
 
-  /** Hands the run's one instance to each test that has a parameter of this type. */
-  public static final class Resolver implements ParameterResolver {
+  /**
+   * Hands the run's one instance to each test that has a parameter of this type, and notes the
+   * tests that fail.
+   */
+  public static final class Resolver implements ParameterResolver, TestWatcher {
     @Override
     public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
       return parameter.getParameter().getType() == Verdicts.class;
@@ -37,61 +47,99 @@ public final class Verdicts implements AutoCloseable {
 
     @Override
     public Object resolveParameter(ParameterContext parameter, ExtensionContext context) {
+      return of(context);
+    }
+
+    @Override
+    public void testFailed(ExtensionContext context, Throwable cause) {
+      Class<?> type = context.getRequiredTestClass();
+      String test =
+          "%s.%s %s"
+              .formatted(
+                  type.getSimpleName(),
+                  context.getRequiredTestMethod().getName(),
+                  context.getDisplayName());
+      of(context)
+          .addFailure(test, type.getPackageName().endsWith(".jcstress") ? "jcstress" : "lincheck");
+    }
+
+    private static Verdicts of(ExtensionContext context) {
       return context
           .getRoot()
           .getStore(ExtensionContext.Namespace.GLOBAL)
-          .getOrComputeIfAbsent(Verdicts.class, key -> new Verdicts(), Verdicts.class);
+          .getOrComputeIfAbsent(
+              Verdicts.class, key -> new Verdicts(Shard.chosenIn(context)), Verdicts.class);
     }
   }
 
-  /** {@code run} tells the file of this run's other JVM from that of an earlier run. */
-  record Document(int version, String run, List<Result> results) {}
-
+  private final Shard shard;
   private final List<Result> results = new ArrayList<>();
+  private final List<Failure> failures = new ArrayList<>();
 
-  Verdicts() {}
+  Verdicts(Shard shard) {
+    this.shard = shard;
+  }
 
   /** Adds a row. Call it before asserting, so that a failure is on record too. */
   public synchronized void add(Result result) {
     results.add(result);
   }
 
+  synchronized void addFailure(String test, String tool) {
+    failures.add(new Failure(test, tool));
+  }
+
   @Override
   public synchronized void close() throws IOException {
-    if (results.isEmpty()) {
+    if (results.isEmpty() && failures.isEmpty()) {
       return; // Only listed, not run: an earlier run's file is worth more.
     }
     results.sort(ORDER);
-    save(
-        OUTPUT.resolve("verdicts.json"),
-        System.getProperty("stress.run", Instant.now().toString()));
     StringBuilder table =
         new StringBuilder(ROW.formatted("test", "tool", "variant", "verdict", "runs"));
     for (Result row : results) {
       table.append(ROW.formatted(row.test(), row.tool(), row.variant(), row.verdict(), row.runs()));
     }
     System.out.print(table);
-  }
-
-  synchronized void save(Path file, String run) throws IOException {
-    ObjectMapper json =
-        new ObjectMapper()
-            .enable(
-                SerializationFeature.INDENT_OUTPUT,
-                SerializationFeature.WRITE_ENUMS_USING_TO_STRING)
-            .enable(DeserializationFeature.READ_ENUMS_USING_TO_STRING);
     try (FileChannel lock =
         FileChannel.open(
-            file.resolveSibling("verdicts.lock"),
-            StandardOpenOption.CREATE,
-            StandardOpenOption.WRITE)) {
+            OUTPUT.resolve("verdicts.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
       lock.lock(); // Closing the channel releases it.
-      List<Result> all = new ArrayList<>(results);
-      if (Files.exists(file) && json.readTree(file.toFile()).path("run").asText().equals(run)) {
-        all.addAll(json.readValue(file.toFile(), Document.class).results());
+      save(REPORT, System.getProperty("stress.run", Instant.now().toString()));
+    }
+  }
+
+  /** Adds to what the run's other JVMs have stored, and drops what an earlier run has. */
+  synchronized void save(Path folder, String run) throws IOException {
+    ReportFolder report = new ReportFolder(folder);
+    Origin origin = Origin.now(shard.index(), shard.count());
+    Optional<StressResults> stored =
+        report.stressResults(origin).filter(each -> each.run().equals(run));
+    if (stored.isEmpty()) {
+      deleteResults(folder, "stress");
+    }
+    List<Row> rows = new ArrayList<>(stored.map(StressResults::results).orElse(List.of()));
+    List<Failure> failed = new ArrayList<>(stored.map(StressResults::failures).orElse(List.of()));
+    for (Result row : results) {
+      rows.add(
+          new Row(
+              row.test(),
+              row.tool(),
+              row.variant().toString(),
+              row.verdict().toString(),
+              row.runs()));
+    }
+    failed.addAll(failures);
+    report.store(new StressResults(origin, run, rows, failed));
+  }
+
+  /** Deletes the result files of "check" or of "stress", which may be of other shards. */
+  public static void deleteResults(Path folder, String kind) throws IOException {
+    try (DirectoryStream<Path> files =
+        Files.newDirectoryStream(Files.createDirectories(folder), kind + "-*-of-*.json")) {
+      for (Path file : files) {
+        Files.delete(file);
       }
-      all.sort(ORDER);
-      json.writeValue(file.toFile(), new Document(1, run, all));
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.podrace.spec.check;
 
+import dev.podrace.explorer.Event;
 import dev.podrace.explorer.State;
 import dev.podrace.explorer.Step;
 import java.util.List;
@@ -16,6 +17,14 @@ public interface Narrator {
   /** Returns the column in which an actor's steps stand. Several actors may share one. */
   String laneOf(String actor);
 
-  /** Describes how things stand in a state, a line for each part of the system. */
+  /** Names what a call on a shared object goes to, if a sequence diagram should give it a lane. */
+  default Optional<String> partyOf(Event event) {
+    return Optional.of(event.call().target());
+  }
+
+  /**
+   * Describes how things stand in a state, a line for each part of the system. The report makes a
+   * panel of each, with what comes before the first colon as its heading.
+   */
   List<String> describe(State state);
 }

@@ -53,6 +53,18 @@ final class NodeNarrator implements Narrator {
     return node.lanes.getOrDefault(actor, actor);
   }
 
+  /** The kubelet's own components get no lane. */
+  @Override
+  public Optional<String> partyOf(Event event) {
+    String target = event.call().target();
+    return switch (target) {
+      case "api", "recorder" -> Optional.of("API server");
+      case "engine", "images" -> Optional.of("runtime");
+      case "network", "volumes", "manifests" -> Optional.of(target);
+      default -> Optional.empty();
+    };
+  }
+
   @Override
   public List<String> describe(State state) {
     EngineState engine = state.get(node.engine);

@@ -1,4 +1,4 @@
-package dev.podrace.cli;
+package dev.podrace.cli.io;
 
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -6,19 +6,19 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 
 /** The user asked for something that cannot be done. The message says what to do instead. */
-final class BadInput extends RuntimeException {
+public final class BadInput extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
-  BadInput(String message) {
+  public BadInput(String message) {
     super(message);
   }
 
-  BadInput(String message, Throwable cause) {
+  public BadInput(String message, Throwable cause) {
     super(message, cause);
   }
 
   /** Returns the cause in words: Java's message for the common ones is only the file's name. */
-  static String reason(IOException e) {
+  public static String reason(IOException e) {
     if (e instanceof NoSuchFileException) {
       return "no such file or folder";
     }

@@ -1,4 +1,4 @@
-package dev.podrace.cli;
+package dev.podrace.cli.io;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -20,8 +20,8 @@ import java.util.Locale;
 import java.util.Optional;
 
 /** The JSON that podrace writes. It is ASCII, so no text in it can act on a terminal. */
-final class Json {
-  static final ObjectMapper MAPPER =
+public final class Json {
+  public static final ObjectMapper MAPPER =
       JsonMapper.builder()
           .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
           .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
@@ -29,7 +29,7 @@ final class Json {
           .build();
 
   /** Fields may be added within a version, but none goes or changes its meaning. */
-  static final int VERSION = 1;
+  public static final int VERSION = 1;
 
   private static final DefaultIndenter INDENT = new DefaultIndenter("  ", "\n");
   private static final DefaultPrettyPrinter LAYOUT =
@@ -43,15 +43,15 @@ final class Json {
 
   private Json() {}
 
-  static ObjectNode document(String format) {
+  public static ObjectNode document(String format) {
     return MAPPER.createObjectNode().put("format", format).put("version", VERSION);
   }
 
-  static JsonNode tree(Object value) {
+  public static JsonNode tree(Object value) {
     return MAPPER.valueToTree(value);
   }
 
-  static String text(JsonNode document) {
+  public static String text(JsonNode document) {
     try {
       return MAPPER.writer(LAYOUT).writeValueAsString(document) + "\n";
     } catch (JsonProcessingException e) {
@@ -60,7 +60,7 @@ final class Json {
   }
 
   /** Returns a writer of a document too large to hold. Closing it leaves {@code out} open. */
-  static JsonGenerator generator(Writer out) throws IOException {
+  public static JsonGenerator generator(Writer out) throws IOException {
     return MAPPER
         .createGenerator(out)
         .disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET)
@@ -68,11 +68,11 @@ final class Json {
   }
 
   /** Returns a constant's name in JSON and on the command line: LOCK_FREE is "lock-free". */
-  static String name(Enum<?> constant) {
+  public static String name(Enum<?> constant) {
     return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 
-  static <E extends Enum<E>> Optional<E> constant(Class<E> type, String name) {
+  public static <E extends Enum<E>> Optional<E> constant(Class<E> type, String name) {
     return Arrays.stream(type.getEnumConstants())
         .filter(each -> name(each).equals(name))
         .findFirst();

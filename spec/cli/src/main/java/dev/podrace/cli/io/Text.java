@@ -1,4 +1,4 @@
-package dev.podrace.cli;
+package dev.podrace.cli.io;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -9,13 +9,13 @@ import java.util.regex.Pattern;
 import org.apache.commons.text.WordUtils;
 
 /** Makes any text fit for a terminal or a shell. */
-final class Text {
+public final class Text {
   private static final Pattern SHELL_WORD = Pattern.compile("[\\w@%+:,./-]+");
 
   private Text() {}
 
   /** Spells out the characters that a terminal would obey, or that reorder or hide text. */
-  static String escape(String text) {
+  public static String escape(String text) {
     StringBuilder safe = new StringBuilder();
     text.codePoints()
         .forEach(
@@ -35,7 +35,7 @@ final class Text {
     };
   }
 
-  static String shellQuote(String word) {
+  public static String shellQuote(String word) {
     if (SHELL_WORD.matcher(word).matches()) {
       return word;
     }
@@ -51,36 +51,36 @@ final class Text {
   }
 
   /** Escapes text and breaks it into at least one line. Its own line breaks count as spaces. */
-  static List<String> wrap(String text, int width, boolean splitWords) {
+  public static List<String> wrap(String text, int width, boolean splitWords) {
     String flat = escape(text.strip().replaceAll("\\s+", " "));
     return List.of(WordUtils.wrap(flat, Math.max(10, width), "\n", splitWords).split("\n", -1));
   }
 
-  static String sentence(String phrase) {
+  public static String sentence(String phrase) {
     return phrase.isEmpty()
         ? ""
         : Character.toUpperCase(phrase.charAt(0)) + phrase.substring(1) + ".";
   }
 
-  static String pad(String text, int width) {
+  public static String pad(String text, int width) {
     return text + " ".repeat(Math.max(0, width - text.length()));
   }
 
-  static String number(long value) {
+  public static String number(long value) {
     return String.format(Locale.ROOT, "%,d", value);
   }
 
   /** Returns "1 step" or "2 steps". */
-  static String count(long value, String noun) {
+  public static String count(long value, String noun) {
     return number(value) + " " + noun + (value == 1 ? "" : "s");
   }
 
-  static String seconds(Duration time) {
+  public static String seconds(Duration time) {
     return String.format(Locale.ROOT, "%.1f s", time.toMillis() / 1000.0);
   }
 
   /** Turns "owner/repository#number" into a link. GitHub redirects it if that is a pull request. */
-  static String link(String report) {
+  public static String link(String report) {
     return report.replaceFirst("^([\\w.-]+/[\\w.-]+)#(\\d+)", "https://github.com/$1/issues/$2");
   }
 }
