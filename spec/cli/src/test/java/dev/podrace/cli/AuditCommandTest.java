@@ -20,6 +20,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -216,6 +217,24 @@ class AuditCommandTest {
         .isEqualTo(
             new Ran(
                 2, "", "podrace: missing.json: no such file or folder" + System.lineSeparator()));
+  }
+
+  @Test
+  void aWatchThatEndsInMidObjectKeepsItsFindingsSoFar() throws IOException {
+    String whole;
+    try (InputStream in =
+        new GZIPInputStream(
+            Files.newInputStream(
+                Path.of("../../recordings/1.22.4/active-deadline/pods.json.gz")))) {
+      whole = new String(in.readAllBytes(), UTF_8);
+    }
+    String cut = whole.substring(0, whole.length() - 300);
+
+    Ran ran = Ran.run(Library.shipped(), Map.of(), false, cut, "audit", "-", "--json");
+
+    assertThat(ran.status()).isEqualTo(1);
+    assertThat(ran.err()).contains("-:7: the input is cut off");
+    assertThat(ran.json().get("findings")).hasSize(2);
   }
 
   @Test

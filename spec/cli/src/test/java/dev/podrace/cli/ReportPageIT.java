@@ -208,7 +208,7 @@ class ReportPageIT {
                 };
                 const faint = [...document.body.querySelectorAll('*')].filter((each) => {
                   const ratio = light(getComputedStyle(each).color) / behind(each);
-                  return Math.max(ratio, 1 / ratio) < 4.5;
+                  return each.textContent && Math.max(ratio, 1 / ratio) < 4.5;
                 });
                 return [behind(document.body) > 0.5 ? 'light' : 'dark', ...faint.map((each) => each.outerHTML)];
                 """);
