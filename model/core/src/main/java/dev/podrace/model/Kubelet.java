@@ -2,29 +2,15 @@ package dev.podrace.model;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.podrace.model.Machine.Incarnation;
 import dev.podrace.model.component.Concurrency;
 import dev.podrace.model.control.ManifestDirectory;
 import dev.podrace.model.control.Scripts;
 import dev.podrace.model.control.Workloads;
-import dev.podrace.model.driver.Driver;
-import dev.podrace.model.driver.ManualDriver;
-import dev.podrace.model.driver.Stage;
-import dev.podrace.model.driver.ThreadedDriver;
 import dev.podrace.model.driver.Wakeups;
 import dev.podrace.model.health.Health;
 import dev.podrace.model.loop.KubeletParts;
 import dev.podrace.model.loop.Wiring;
-import dev.podrace.model.memory.EngineState;
-import dev.podrace.model.memory.HostParts;
-import dev.podrace.model.memory.InMemoryApiServer;
-import dev.podrace.model.memory.InMemoryEngine;
-import dev.podrace.model.memory.InMemoryImages;
-import dev.podrace.model.memory.InMemoryManifests;
-import dev.podrace.model.memory.InMemoryVolumes;
-import dev.podrace.model.memory.PoolNetworkPlugin;
-import dev.podrace.model.memory.ScriptedEngine;
-import dev.podrace.model.network.AddressPool;
-import dev.podrace.model.network.NetworkReadiness;
 import dev.podrace.model.pod.Resources;
 import dev.podrace.model.port.ApiServer;
 import dev.podrace.model.port.ContainerRuntime;
@@ -35,11 +21,6 @@ import dev.podrace.model.port.NetworkPlugin;
 import dev.podrace.model.port.PodDetails;
 import dev.podrace.model.port.ProbeRunner;
 import dev.podrace.model.port.Volumes;
-import dev.podrace.model.shim.ShimRuntime;
-import java.time.Duration;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,45 +33,14 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class Kubelet implements AutoCloseable {
-  private final Builder settings;
-  private final Driver<HostParts> host;
-  private final InMemoryEngine engine;
-  private final ManifestSource manifests;
-  private final ApiServer api;
-  private final Images images;
-  private final Volumes volumes;
-  private final NetworkPlugin plugin;
+  private final Machine machine;
 
   /** Written under this object's monitor; null once closed. */
   private volatile @Nullable Incarnation process;
 
-  /** What a restart replaces. */
-  private record Incarnation(Driver<KubeletParts> driver, KubeletParts parts) {}
-
-  private Kubelet(Builder settings) {
-    this.settings = settings;
-    this.host = settings.driver("host", Map.of());
-    this.engine =
-        settings.scripts == null
-            ? new InMemoryEngine(EngineState.EMPTY, host.wakeups())
-            : new ScriptedEngine(settings.scripts, host.wakeups());
-    InMemoryImages ownImages =
-        new InMemoryImages(InMemoryImages.Contents.ALL_PRESENT, host.wakeups());
-    this.images = Objects.requireNonNullElse(settings.images, ownImages);
-    InMemoryVolumes ownVolumes = new InMemoryVolumes(Map.of(), host.wakeups());
-    this.volumes = Objects.requireNonNullElse(settings.volumes, ownVolumes);
-    this.manifests =
-        Objects.requireNonNullElse(settings.manifests, new InMemoryManifests(Map.of()));
-    this.api =
-        Objects.requireNonNullElse(
-            settings.api, new InMemoryApiServer(InMemoryApiServer.Contents.EMPTY));
-    this.plugin =
-        Objects.requireNonNullElse(
-            settings.plugin,
-            new PoolNetworkPlugin(
-                AddressPool.create(settings.concurrency, PoolNetworkPlugin.ALL_FREE)));
-    host.start(new HostParts(engine, ownImages, ownVolumes, host.wakeups()));
-    this.process = launch();
+  private Kubelet(Settings settings) {
+    this.machine = new Machine(settings);
+    this.process = machine.launch();
   }
 
   /** Returns a builder in which everything has a default. */
@@ -100,7 +50,7 @@ public final class Kubelet implements AutoCloseable {
 
   /** Returns the API server, on which to create, read and delete pods. */
   public ApiServer api() {
-    return api;
+    return machine.api();
   }
 
   /**
@@ -109,10 +59,7 @@ public final class Kubelet implements AutoCloseable {
    * @throws IllegalStateException if the builder was given another source
    */
   public ManifestDirectory manifests() {
-    if (manifests instanceof InMemoryManifests directory) {
-      return directory;
-    }
-    throw new IllegalStateException("this kubelet reads the manifest source that it was given");
+    return machine.manifests();
   }
 
   /**
@@ -121,10 +68,7 @@ public final class Kubelet implements AutoCloseable {
    * @throws IllegalStateException if the builder was given another runtime
    */
   public Workloads workloads() {
-    if (settings.runtime != null) {
-      throw new IllegalStateException("this kubelet uses the runtime that it was given");
-    }
-    return engine;
+    return machine.workloads();
   }
 
   /** Says whether the sync loop turns, and whether the runtime answers. */
@@ -142,7 +86,7 @@ public final class Kubelet implements AutoCloseable {
   /** Restarts the kubelet. It forgets all that it knew, and adopts the pods that still run. */
   public synchronized void restart() {
     running().driver().close();
-    process = launch();
+    process = machine.launch();
   }
 
   /** Stops the kubelet's threads and waits for them. It stops no container. */
@@ -152,7 +96,7 @@ public final class Kubelet implements AutoCloseable {
     process = null;
     if (last != null) {
       last.driver().close();
-      host.close();
+      machine.close();
     }
   }
 
@@ -166,30 +110,6 @@ public final class Kubelet implements AutoCloseable {
       throw new IllegalStateException("this kubelet is closed");
     }
     return current;
-  }
-
-  private Incarnation launch() {
-    Map<Stage<KubeletParts>, Duration> periodic = new LinkedHashMap<>();
-    Wiring.periodicPasses().forEach(each -> periodic.put(each.pass(), each.period()));
-    Driver<KubeletParts> driver = settings.driver("kubelet", periodic);
-    Wakeups<KubeletParts> wakeups = driver.wakeups();
-    ContainerRuntime runtime =
-        Objects.requireNonNullElse(
-            settings.runtime,
-            new ShimRuntime(
-                engine, plugin, NetworkReadiness.create(settings.concurrency, Map.of())));
-    ProbeRunner prober = Objects.requireNonNullElse(settings.prober, engine);
-    KubeletParts.Ports ports =
-        new KubeletParts.Ports(api, manifests, runtime, images, volumes, prober, settings.recorder);
-    KubeletParts parts = KubeletParts.starting(settings.concurrency, ports, settings.node, wakeups);
-    api.onPodsChanged(Wiring.onPodsChanged(wakeups));
-    manifests.onPodsChanged(Wiring.onPodsChanged(wakeups));
-    runtime.onContainerStopped(Wiring.onContainerStopped(wakeups));
-    runtime.onHookEnded(Wiring.onSettled(wakeups));
-    images.onSettled(Wiring.onSettled(wakeups));
-    volumes.onSettled(Wiring.onSettled(wakeups));
-    driver.start(parts);
-    return new Incarnation(driver, parts);
   }
 
   /** Chooses the components' implementation and the ports. It is not thread-safe. */
@@ -303,38 +223,21 @@ public final class Kubelet implements AutoCloseable {
 
     /** Starts a kubelet. Later changes to this builder do not affect it. */
     public Kubelet start() {
-      if (runtime != null && plugin != null) {
-        throw new IllegalStateException(
-            "only the in-memory runtime calls the network plug-in: give one or the other");
-      }
-      if (runtime != null && scripts != null) {
-        throw new IllegalStateException(
-            "only the in-memory runtime plays scripts: give one or the other");
-      }
-      if (clock != null && speedUp != 1) {
-        throw new IllegalStateException("a manual clock has no speed: give a clock or a speed-up");
-      }
-      Builder copy = new Builder();
-      copy.clock = clock;
-      copy.scripts = scripts;
-      copy.concurrency = concurrency;
-      copy.node = node;
-      copy.recorder = recorder;
-      copy.speedUp = speedUp;
-      copy.api = api;
-      copy.manifests = manifests;
-      copy.runtime = runtime;
-      copy.prober = prober;
-      copy.plugin = plugin;
-      copy.images = images;
-      copy.volumes = volumes;
-      return new Kubelet(copy);
-    }
-
-    private <P> Driver<P> driver(String name, Map<Stage<P>, Duration> periodic) {
-      return clock == null
-          ? new ThreadedDriver<>(name, speedUp, periodic)
-          : new ManualDriver<>(clock.timeline, periodic);
+      return new Kubelet(
+          new Settings(
+              concurrency,
+              node,
+              recorder,
+              speedUp,
+              clock,
+              api,
+              manifests,
+              runtime,
+              prober,
+              plugin,
+              images,
+              volumes,
+              scripts));
     }
   }
 }
