@@ -19,7 +19,7 @@ public final class Unshared {
       "dev\\.podrace\\.model\\.(pod\\..*|decision\\..*|.*\\.(Lists|Change|Leases|PodStatuses"
           + "|RuntimeStatus|PodWorker|PodBackOff|NodeInfo|StoredStatus|Observation"
           + "|EngineState|Contents|Watched|SandboxStatus|SandboxInfo|ContainerInfo|ContainerRecord"
-          + "|HookRun|CachedStatus))([.$].*)?";
+          + "|HookRun|CachedStatus|PersistentHashMap))([.$].*)?";
 
   /** By prefix: the JDK's immutable collections, and what iterating over the model's map uses. */
   private static final List<String> COLLECTIONS =
@@ -46,10 +46,11 @@ public final class Unshared {
 
   /**
    * Never its updates. Lincheck takes an object for thread-local until it sees it published, so it
-   * would miss every race on a cell that went into the directory unobserved.
+   * would miss every race on a cell that went into the directory unobserved. It sees that in the
+   * sorted half of the directory, so the hashed half can count as a value.
    */
   private static final Set<String> MAP_READS =
-      Set.of("get", "containsKey", "entrySet", "keySet", "values", "iterator", "equals");
+      Set.of("get", "containsKey", "entrySet", "keySet", "keys", "values", "iterator", "equals");
 
   /** Lincheck asks at every method call. */
   private static final Map<String, Boolean> IS_VALUE = new ConcurrentHashMap<>();
@@ -80,6 +81,7 @@ public final class Unshared {
         forClasses((String name) -> name.startsWith("dev.podrace.stress."))
             .methods("unobserved")
             .ignore(),
+        forClasses("dev.podrace.model.cell.Contention").allMethods().ignore(),
         forClasses(Twin.class.getName()).methods("tryOnCopy").ignore());
   }
 }

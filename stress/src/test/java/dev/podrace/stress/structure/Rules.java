@@ -39,6 +39,9 @@ final class Rules {
   private static final String VISIBLE_ATOMICS =
       "java\\.util\\.concurrent\\.atomic\\.Atomic\\w+\\.(<init>|get|set|compareAndSet)";
 
+  /** A hint to the processor, which waits for nobody. */
+  private static final String PAUSE = "java\\.lang\\.Thread\\.onSpinWait";
+
   private Rules() {}
 
   /** Returns all that a component's code can reach, leaving out the cells that lock on purpose. */
@@ -66,7 +69,7 @@ final class Rules {
         .should(
             haveNo(
                 "synchronization but get, set and compareAndSet",
-                type -> synchronization(type, VISIBLE_ATOMICS)));
+                type -> synchronization(type, VISIBLE_ATOMICS + "|" + PAUSE)));
   }
 
   /** An operation that is split in two shows only if a scenario happens to race just that one. */

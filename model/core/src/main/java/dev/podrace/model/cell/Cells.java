@@ -1,9 +1,13 @@
 package dev.podrace.model.cell;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.podrace.model.component.Concurrency;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -21,8 +25,12 @@ public abstract sealed class Cells<K extends Comparable<K>, V> permits LockingCe
     /** Null in the last version of a removed cell. */
     final @Nullable V value;
 
+    /** The same, wrapped by the writer so that readers allocate nothing. */
+    final Optional<V> found;
+
     Version(@Nullable V value) {
       this.value = value;
+      this.found = Optional.ofNullable(value);
     }
   }
 
@@ -37,8 +45,8 @@ public abstract sealed class Cells<K extends Comparable<K>, V> permits LockingCe
     };
   }
 
-  /** Returns the key's value, or null. */
-  public abstract @Nullable V get(K key);
+  /** Returns the latest version of the key's cell, or null if it has no cell. */
+  abstract @Nullable Version<V> read(K key);
 
   /**
    * Replaces the key's value, where null stands for none. The decision must be pure: it may run
@@ -53,6 +61,18 @@ public abstract sealed class Cells<K extends Comparable<K>, V> permits LockingCe
    * Returns all values as of one instant. It retries while others write, so keep it off hot paths.
    */
   public abstract Map<K, V> snapshot();
+
+  /** Returns the key's value, or null. */
+  public final @Nullable V get(K key) {
+    Version<V> version = read(key);
+    return version == null ? null : version.value;
+  }
+
+  /** Returns the key's value, if it has one. */
+  public final Optional<V> find(K key) {
+    Version<V> version = read(key);
+    return version == null ? Optional.empty() : version.found;
+  }
 
   /** Returns the key's value, or {@code blank}. */
   public final V getOr(K key, V blank) {
@@ -91,21 +111,23 @@ public abstract sealed class Cells<K extends Comparable<K>, V> permits LockingCe
    * current at that read of the directory. Returns null if another thread got in the way.
    */
   static <K extends Comparable<K>, V, C> @Nullable Map<K, V> collectTwice(
-      Supplier<PersistentMap<K, C>> directory, Function<C, Version<V>> read) {
-    PersistentMap<K, C> cells = directory.get();
-    List<Version<V>> versions = cells.values().stream().map(read).toList();
-    if (!cells.isSameVersion(directory.get())) {
+      Supplier<Directory<K, C>> directory, Function<C, Version<V>> read) {
+    Directory<K, C> before = directory.get();
+    List<C> cells = before.sorted.values();
+    List<Version<V>> versions = new ArrayList<>(cells.size());
+    for (C cell : cells) {
+      versions.add(read.apply(cell));
+    }
+    if (before != directory.get()) {
       return null;
     }
-    PersistentMap<K, V> values = PersistentMap.empty();
-    Iterator<Version<V>> first = versions.iterator();
-    for (Map.Entry<K, C> cell : cells.entrySet()) {
-      Version<V> version = first.next();
-      if (version.value == null || version != read.apply(cell.getValue())) {
+    for (int i = 0; i < cells.size(); i++) {
+      Version<V> version = versions.get(i);
+      if (version.value == null || version != read.apply(cells.get(i))) {
         return null;
       }
-      values = values.with(cell.getKey(), version.value);
     }
-    return values;
+    Iterator<Version<V>> inOrder = versions.iterator();
+    return before.sorted.mapValues(cell -> requireNonNull(inOrder.next().value));
   }
 }

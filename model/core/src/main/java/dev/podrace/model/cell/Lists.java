@@ -1,12 +1,12 @@
 package dev.podrace.model.cell;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 
-/** Changed copies of short immutable lists. */
+/** Changed copies of short immutable lists. They use no stream, which costs more than the copy. */
 public final class Lists {
   private Lists() {}
 
@@ -17,17 +17,33 @@ public final class Lists {
 
   /** Returns the elements of one list, then those of the other. */
   public static <T> List<T> concat(List<? extends T> first, List<? extends T> second) {
-    return Stream.<T>concat(first.stream(), second.stream()).toList();
+    if (first.isEmpty() || second.isEmpty()) {
+      return List.copyOf(first.isEmpty() ? second : first);
+    }
+    List<T> both = new ArrayList<>(first.size() + second.size());
+    both.addAll(first);
+    both.addAll(second);
+    return List.copyOf(both);
   }
 
   /** Returns the list without the elements that match. */
   public static <T> List<T> without(List<T> list, Predicate<T> unwanted) {
-    return list.stream().filter(unwanted.negate()).toList();
+    List<T> kept = new ArrayList<>();
+    for (T each : list) {
+      if (!unwanted.test(each)) {
+        kept.add(each);
+      }
+    }
+    return List.copyOf(kept.size() == list.size() ? list : kept);
   }
 
   /** Returns the list with the elements that match replaced. */
   public static <T> List<T> replace(List<T> list, Predicate<T> which, UnaryOperator<T> how) {
-    return list.stream().map(each -> which.test(each) ? how.apply(each) : each).toList();
+    List<T> replaced = new ArrayList<>(list.size());
+    for (T each : list) {
+      replaced.add(which.test(each) ? how.apply(each) : each);
+    }
+    return List.copyOf(replaced);
   }
 
   /** Returns all but the first element, as a view. */
@@ -37,6 +53,11 @@ public final class Lists {
 
   /** Returns the last element that matches. */
   public static <T> Optional<T> last(List<T> list, Predicate<T> wanted) {
-    return list.stream().filter(wanted).reduce((earlier, later) -> later);
+    for (int i = list.size() - 1; i >= 0; i--) {
+      if (wanted.test(list.get(i))) {
+        return Optional.of(list.get(i));
+      }
+    }
+    return Optional.empty();
   }
 }

@@ -17,22 +17,23 @@ import org.jspecify.annotations.Nullable;
  * it, so a stalled remover holds nobody up.
  */
 final class LockFreeCells<K extends Comparable<K>, V> extends Cells<K, V> {
-  private final AtomicReference<PersistentMap<K, AtomicReference<Version<V>>>> directory;
+  private final AtomicReference<Directory<K, AtomicReference<Version<V>>>> directory;
 
   LockFreeCells(Map<K, V> initial) {
-    this.directory = new AtomicReference<>(PersistentMap.copyOf(initial, LockFreeCells::newCell));
+    this.directory = new AtomicReference<>(Directory.of(initial, LockFreeCells::newCell));
   }
 
   @Override
-  public @Nullable V get(K key) {
+  @Nullable Version<V> read(K key) {
     AtomicReference<Version<V>> cell = cells().get(key);
-    return cell == null ? null : versionOf(cell).value;
+    return cell == null ? null : versionOf(cell);
   }
 
   @Override
   public Change<V> compute(K key, Function<@Nullable V, @Nullable V> decision) {
+    int losses = 0;
     while (true) {
-      PersistentMap<K, AtomicReference<Version<V>>> cells = cells();
+      Directory<K, AtomicReference<Version<V>>> cells = cells();
       AtomicReference<Version<V>> cell = cells.get(key);
       if (cell == null) {
         V value = decision.apply(null);
@@ -53,6 +54,7 @@ final class LockFreeCells<K extends Comparable<K>, V> extends Cells<K, V> {
         }
         return change;
       }
+      Contention.standBack(losses++);
     }
   }
 
@@ -60,9 +62,9 @@ final class LockFreeCells<K extends Comparable<K>, V> extends Cells<K, V> {
   @Override
   public List<K> keys() {
     while (true) {
-      PersistentMap<K, AtomicReference<Version<V>>> cells = cells();
+      Directory<K, AtomicReference<Version<V>>> cells = cells();
       if (!unlinkRemoved(cells)) {
-        return List.copyOf(cells.keySet());
+        return cells.sorted.keys();
       }
     }
   }
@@ -79,9 +81,9 @@ final class LockFreeCells<K extends Comparable<K>, V> extends Cells<K, V> {
   }
 
   /** Says whether any of the cells had been removed. */
-  private boolean unlinkRemoved(PersistentMap<K, AtomicReference<Version<V>>> cells) {
+  private boolean unlinkRemoved(Directory<K, AtomicReference<Version<V>>> cells) {
     boolean any = false;
-    for (Map.Entry<K, AtomicReference<Version<V>>> cell : cells.entrySet()) {
+    for (Map.Entry<K, AtomicReference<Version<V>>> cell : cells.sorted.entrySet()) {
       if (versionOf(cell.getValue()).value == null) {
         unlink(cell.getKey(), cell.getValue());
         any = true;
@@ -92,14 +94,14 @@ final class LockFreeCells<K extends Comparable<K>, V> extends Cells<K, V> {
 
   private void unlink(K key, AtomicReference<Version<V>> removed) {
     while (true) {
-      PersistentMap<K, AtomicReference<Version<V>>> cells = cells();
+      Directory<K, AtomicReference<Version<V>>> cells = cells();
       if (cells.get(key) != removed || directory.compareAndSet(cells, cells.without(key))) {
         return;
       }
     }
   }
 
-  private PersistentMap<K, AtomicReference<Version<V>>> cells() {
+  private Directory<K, AtomicReference<Version<V>>> cells() {
     return requireNonNull(directory.get());
   }
 

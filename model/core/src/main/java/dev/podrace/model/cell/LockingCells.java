@@ -28,17 +28,17 @@ final class LockingCells<K extends Comparable<K>, V> extends Cells<K, V> {
   private final Object directoryLock = new Object();
 
   /** Written under {@link #directoryLock}. */
-  private volatile PersistentMap<K, Cell<V>> directory;
+  private volatile Directory<K, Cell<V>> directory;
 
   LockingCells(Map<K, V> initial) {
-    this.directory = PersistentMap.copyOf(initial, Cell::new);
+    this.directory = Directory.of(initial, Cell::new);
   }
 
   @Override
-  public @Nullable V get(K key) {
+  @Nullable Version<V> read(K key) {
     // A cell that was removed meanwhile shows that the key was absent at some instant of this call.
     Cell<V> cell = directory.get(key);
-    return cell == null ? null : cell.read().value;
+    return cell == null ? null : cell.read();
   }
 
   @Override
@@ -55,7 +55,7 @@ final class LockingCells<K extends Comparable<K>, V> extends Cells<K, V> {
 
   @Override
   public List<K> keys() {
-    return List.copyOf(directory.keySet());
+    return directory.sorted.keys();
   }
 
   @Override
@@ -72,7 +72,7 @@ final class LockingCells<K extends Comparable<K>, V> extends Cells<K, V> {
   private @Nullable Change<V> add(K key, @Nullable V value) {
     if (value != null) {
       synchronized (directoryLock) {
-        if (directory.containsKey(key)) {
+        if (directory.get(key) != null) {
           return null;
         }
         directory = directory.with(key, new Cell<>(value));

@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 import java.util.AbstractMap;
 import java.util.AbstractSet;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** An immutable sorted map, as an AVL tree. A changed copy costs O(log n) and shares the rest. */
@@ -35,6 +35,8 @@ public final class PersistentMap<K extends Comparable<K>, V> extends AbstractMap
     }
   }
 
+  private static final PersistentMap<?, ?> EMPTY = new PersistentMap<String, Object>(null, 0);
+
   private final @Nullable Tree<K, V> root;
   private final int size;
 
@@ -44,20 +46,19 @@ public final class PersistentMap<K extends Comparable<K>, V> extends AbstractMap
   }
 
   /** Returns a map with no entries. */
+  @SuppressWarnings("unchecked")
   public static <K extends Comparable<K>, V> PersistentMap<K, V> empty() {
-    return new PersistentMap<>(null, 0);
+    return (PersistentMap<K, V>) EMPTY;
   }
 
   /** Returns a map with the same entries, at no cost if it is one of these already. */
   public static <K extends Comparable<K>, V> PersistentMap<K, V> copyOf(Map<K, V> map) {
-    return map instanceof PersistentMap<K, V> same ? same : copyOf(map, value -> value);
-  }
-
-  static <K extends Comparable<K>, S, V> PersistentMap<K, V> copyOf(
-      Map<K, S> map, Function<S, V> convert) {
+    if (map instanceof PersistentMap<K, V> same) {
+      return same;
+    }
     PersistentMap<K, V> copy = empty();
-    for (Entry<K, S> entry : map.entrySet()) {
-      copy = copy.with(entry.getKey(), convert.apply(entry.getValue()));
+    for (Entry<K, V> entry : map.entrySet()) {
+      copy = copy.with(entry.getKey(), entry.getValue());
     }
     return copy;
   }
@@ -106,9 +107,7 @@ public final class PersistentMap<K extends Comparable<K>, V> extends AbstractMap
     return new AbstractSet<>() {
       @Override
       public Iterator<Entry<K, V>> iterator() {
-        List<Entry<K, V>> entries = new ArrayList<>(size);
-        collect(root, entries);
-        return Collections.unmodifiableList(entries).iterator();
+        return inOrder(tree -> Map.entry(tree.key, tree.value)).iterator();
       }
 
       @Override
@@ -118,17 +117,53 @@ public final class PersistentMap<K extends Comparable<K>, V> extends AbstractMap
     };
   }
 
-  /** Says whether the two share their whole tree, so that nothing was written in between. */
-  boolean isSameVersion(PersistentMap<K, V> other) {
-    return root == other.root;
+  /** Returns the values, in the order of their keys. */
+  @Override
+  public List<V> values() {
+    return inOrder(tree -> tree.value);
   }
 
-  private static <K, V> void collect(@Nullable Tree<K, V> tree, List<Entry<K, V>> entries) {
+  /** Says whether {@code test} is true of some value. It allocates nothing. */
+  public boolean anyValue(Predicate<V> test) {
+    return anyValue(root, test);
+  }
+
+  private static <K, V> boolean anyValue(@Nullable Tree<K, V> tree, Predicate<V> test) {
+    return tree != null
+        && (test.test(tree.value) || anyValue(tree.left, test) || anyValue(tree.right, test));
+  }
+
+  /** Returns the keys, in order. */
+  List<K> keys() {
+    return inOrder(tree -> tree.key);
+  }
+
+  /** Returns a copy with each value converted, in the order of the keys. */
+  <W> PersistentMap<K, W> mapValues(Function<V, W> convert) {
+    return new PersistentMap<>(map(root, convert), size);
+  }
+
+  private <T> List<T> inOrder(Function<Tree<K, V>, T> part) {
+    List<T> parts = new ArrayList<>(size);
+    collect(root, part, parts);
+    return List.copyOf(parts);
+  }
+
+  private static <K, V, T> void collect(
+      @Nullable Tree<K, V> tree, Function<Tree<K, V>, T> part, List<T> parts) {
     if (tree != null) {
-      collect(tree.left, entries);
-      entries.add(Map.entry(tree.key, tree.value));
-      collect(tree.right, entries);
+      collect(tree.left, part, parts);
+      parts.add(part.apply(tree));
+      collect(tree.right, part, parts);
     }
+  }
+
+  private static <K, V, W> @Nullable Tree<K, W> map(
+      @Nullable Tree<K, V> tree, Function<V, W> convert) {
+    return tree == null
+        ? null
+        : new Tree<>(
+            map(tree.left, convert), tree.key, convert.apply(tree.value), map(tree.right, convert));
   }
 
   private static <K extends Comparable<K>, V> Tree<K, V> insert(

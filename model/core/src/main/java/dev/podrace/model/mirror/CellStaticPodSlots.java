@@ -22,7 +22,7 @@ final class CellStaticPodSlots implements StaticPodSlots {
 
   @Override
   public boolean mayStart(PodName name, PodUid uid) {
-    return queues.has(name, queue -> queue.indexOf(uid) == 0);
+    return queues.getOr(name, List.of()).indexOf(uid) == 0;
   }
 
   @Override

@@ -14,12 +14,12 @@ final class CellAddressPool implements AddressPool {
   @Override
   public Optional<Integer> allocate(SandboxId sandbox) {
     return Optional.ofNullable(leases.update(all -> all.grantedTo(sandbox)).after())
-        .map(all -> all.held().get(sandbox));
+        .flatMap(all -> all.numberOf(sandbox));
   }
 
   @Override
   public Optional<Integer> lookUp(SandboxId sandbox) {
-    return Optional.ofNullable(leases.get().held().get(sandbox));
+    return leases.get().numberOf(sandbox);
   }
 
   @Override

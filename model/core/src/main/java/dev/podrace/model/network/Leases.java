@@ -1,21 +1,23 @@
 package dev.podrace.model.network;
 
+import dev.podrace.model.cell.PersistentHashMap;
 import dev.podrace.model.cell.PersistentMap;
 import dev.podrace.model.pod.SandboxId;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Who holds which of the numbers from 0 up to {@code size}. The lowest free one is given out. */
 public final class Leases {
   private final int size;
-  private final PersistentMap<SandboxId, Integer> held;
+  private final PersistentHashMap<SandboxId, Integer> held;
 
   /** The free numbers below the highest that is held. It follows from {@link #held}. */
   private final PersistentMap<Integer, Boolean> gaps;
 
   private Leases(
-      int size, PersistentMap<SandboxId, Integer> held, PersistentMap<Integer, Boolean> gaps) {
+      int size, PersistentHashMap<SandboxId, Integer> held, PersistentMap<Integer, Boolean> gaps) {
     this.size = size;
     this.held = held;
     this.gaps = gaps;
@@ -23,12 +25,16 @@ public final class Leases {
 
   /** Returns a range of which nothing is held. */
   public static Leases ofSize(int size) {
-    return new Leases(size, PersistentMap.empty(), PersistentMap.empty());
+    return new Leases(size, PersistentHashMap.<SandboxId, Integer>empty(), PersistentMap.empty());
   }
 
   /** Returns the number that each sandbox holds. */
   public Map<SandboxId, Integer> held() {
     return held;
+  }
+
+  Optional<Integer> numberOf(SandboxId sandbox) {
+    return held.find(sandbox);
   }
 
   Leases grantedTo(SandboxId sandbox) {

@@ -50,10 +50,10 @@ final class CellProbeResults implements ProbeResults {
 
   @Override
   public List<ContainerId> failedContainers(PodUid uid) {
-    return pods.getOr(uid, Map.of()).values().stream()
-        .filter(ProbeRun::failed)
-        .map(ProbeRun::instance)
-        .toList();
+    Map<ProbeKey, ProbeRun> runs = pods.get(uid);
+    return runs == null || !PersistentMap.copyOf(runs).anyValue(ProbeRun::failed)
+        ? List.of()
+        : runs.values().stream().filter(ProbeRun::failed).map(ProbeRun::instance).toList();
   }
 
   @Override

@@ -65,7 +65,7 @@ final class CellStatusStore implements StatusStore {
 
   @Override
   public Optional<StoredStatus> get(PodUid uid) {
-    return Optional.ofNullable(statuses.get(uid));
+    return statuses.find(uid);
   }
 
   @Override

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.podrace.model.cell.Cells;
 import dev.podrace.model.cell.Change;
+import dev.podrace.model.cell.PersistentMap;
 import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.PodUid;
 import java.time.Duration;
@@ -30,7 +31,10 @@ final class CellBackOffs implements BackOffs {
 
   @Override
   public List<String> waitingContainers(PodUid uid) {
-    return pods.getOr(uid, PodBackOff.NONE).waitingContainers();
+    PodBackOff pod = pods.getOr(uid, PodBackOff.NONE);
+    return PersistentMap.copyOf(pod.containers()).anyValue(BackOff::waiting)
+        ? pod.waitingContainers()
+        : List.of();
   }
 
   @Override
@@ -41,7 +45,8 @@ final class CellBackOffs implements BackOffs {
 
   @Override
   public boolean isPullWaiting(PodUid uid, String container) {
-    return pods.has(uid, pod -> pod.failedStart(container).pullWaiting());
+    FailedStart failed = pods.getOr(uid, PodBackOff.NONE).failedStarts().get(container);
+    return failed != null && failed.pullWaiting();
   }
 
   @Override
@@ -56,7 +61,8 @@ final class CellBackOffs implements BackOffs {
 
   @Override
   public Map<String, StartError> startErrors(PodUid uid) {
-    return pods.getOr(uid, PodBackOff.NONE).startErrors();
+    PodBackOff pod = pods.getOr(uid, PodBackOff.NONE);
+    return pod.failedStarts().isEmpty() ? Map.of() : pod.startErrors();
   }
 
   @Override

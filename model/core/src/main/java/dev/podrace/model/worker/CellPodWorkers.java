@@ -41,7 +41,8 @@ final class CellPodWorkers implements PodWorkers {
 
   @Override
   public Optional<ConfiguredPod> configOf(PodUid uid) {
-    return Optional.ofNullable(workers.get(uid))
+    return workers
+        .find(uid)
         .map(worker -> new ConfiguredPod(worker.pod(), worker.removed(), isPurged(worker)));
   }
 

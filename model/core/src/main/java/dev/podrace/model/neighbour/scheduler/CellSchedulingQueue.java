@@ -15,7 +15,7 @@ final class CellSchedulingQueue implements SchedulingQueue {
 
   @Override
   public Optional<PodInfo> get(PodUid uid) {
-    return Optional.ofNullable(pods.get(uid));
+    return pods.find(uid);
   }
 
   @Override
