@@ -17,25 +17,34 @@ import dev.podrace.model.port.SandboxInfo;
 import dev.podrace.model.port.SandboxStatus;
 import dev.podrace.model.worker.PodWorker;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** Hands a source's changes to the workers, one a stage. */
-record ApplyChanges(List<ConfigChange> changes, Stage<KubeletParts> next)
+/**
+ * Hands a source's changes to the workers, one a stage.
+ *
+ * @param heldAtMost what admission last counted, plus the pods added since. Only this pass adds
+ *     any, so a pod that fits beside this much needs no new count of all pods
+ */
+record ApplyChanges(
+    List<ConfigChange> changes, Optional<Resources> heldAtMost, Stage<KubeletParts> next)
     implements Stage<KubeletParts> {
   static Stage<KubeletParts> then(List<ConfigChange> changes, Stage<KubeletParts> next) {
-    return changes.isEmpty() ? next : new ApplyChanges(changes, next);
+    return changes.isEmpty() ? next : new ApplyChanges(changes, Optional.empty(), next);
+  }
+
+  private Stage<KubeletParts> rest(Optional<Resources> held) {
+    return changes.size() == 1 ? next : new ApplyChanges(Lists.rest(changes), held, next);
   }
 
   @Override
   public Stage<KubeletParts> run(KubeletParts kubelet) {
     ConfigChange change = changes.get(0);
-    Stage<KubeletParts> rest = then(Lists.rest(changes), next);
+    Stage<KubeletParts> rest = rest(Optional.empty());
     if (change instanceof ConfigChange.Add add) {
-      return add(kubelet, add.pod(), rest);
+      return add(kubelet, add.pod());
     } else if (change instanceof ConfigChange.KillOrphan orphan) {
       return new StartWorker(PodWorker.orphan(orphan.sandbox()), rest);
     } else if (change instanceof ConfigChange.Update update) {
@@ -76,22 +85,34 @@ record ApplyChanges(List<ConfigChange> changes, Stage<KubeletParts> next)
             left -> kubelet.wakeups().armTimer(left, new Timeouts.ActiveDeadline(pod.uid())));
   }
 
-  private static Stage<KubeletParts> add(
-      KubeletParts kubelet, Pod listed, Stage<KubeletParts> rest) {
+  private Stage<KubeletParts> add(KubeletParts kubelet, Pod listed) {
     Pod pod = listed.isStatic() ? withMirrorStatus(kubelet, listed) : listed;
     Optional<String> unsupported = kubelet.node().details().unsupported(pod.uid());
-    Optional<PodEvent.Reason> refusal = refusal(kubelet, pod, unsupported.isPresent());
+    Optional<Resources> held = heldAtMost;
+    Optional<PodEvent.Reason> refusal = Optional.empty();
+    if (needsAdmission(kubelet, pod, unsupported.isPresent())) {
+      if (unsupported.isPresent()) {
+        refusal = Optional.of(PodEvent.Reason.UNSUPPORTED);
+      } else {
+        Resources counted =
+            held.filter(most -> refusal(kubelet, pod, most).isEmpty())
+                .orElseGet(() -> countHeld(kubelet));
+        held = Optional.of(counted);
+        refusal = refusal(kubelet, pod, counted);
+      }
+    }
     if (refusal.isPresent()) {
       PodEvent.Reason reason = refusal.get();
       kubelet.event(
           pod, reason, unsupported.orElse("The node does not have enough left for the pod"));
       PodStatus failed = PodStatus.UNREPORTED.withPhase(PodPhase.FAILED, reason.apiName());
       kubelet.statuses().addPod(pod.withStatus(failed));
-      return new StartWorker(PodWorker.rejected(ConfigDiff.forWorker(pod)), rest);
+      return new StartWorker(PodWorker.rejected(ConfigDiff.forWorker(pod)), rest(held));
     }
     kubelet.statuses().addPod(pod);
     Wiring.probesOf(pod.uid(), pod.spec()).forEach(kubelet.wakeups()::wake);
     kubelet.wakeups().wakeWithin(Periods.RESYNC, new Timeouts.Resync(pod.uid()));
+    Stage<KubeletParts> rest = rest(held.map(others -> others.plus(pod.spec().requests())));
     return new StartWorker(PodWorker.admitted(ConfigDiff.forWorker(pod)), rest);
   }
 
@@ -114,22 +135,22 @@ record ApplyChanges(List<ConfigChange> changes, Stage<KubeletParts> next)
     }
   }
 
+  private static boolean needsAdmission(KubeletParts kubelet, Pod pod, boolean unsupported) {
+    return (unsupported || !kubelet.node().capacity().equals(Resources.UNLIMITED))
+        && !pod.isDeleting()
+        && !pod.status().phase().isTerminal()
+        && !isInRuntime(kubelet, pod); // Or an earlier kubelet admitted it.
+  }
+
+  private static Optional<PodEvent.Reason> refusal(KubeletParts kubelet, Pod pod, Resources held) {
+    return Admission.refusal(pod.spec().requests(), List.of(held), kubelet.node().capacity());
+  }
+
   /**
    * Counts what the workers hold, not config: a force-deleted pod holds on until it has stopped.
    */
-  private static Optional<PodEvent.Reason> refusal(
-      KubeletParts kubelet, Pod pod, boolean unsupported) {
-    Resources capacity = kubelet.node().capacity();
-    if ((capacity.equals(Resources.UNLIMITED) && !unsupported)
-        || pod.isDeleting()
-        || pod.status().phase().isTerminal()
-        || isInRuntime(kubelet, pod)) { // An earlier kubelet admitted it.
-      return Optional.empty();
-    }
-    if (unsupported) {
-      return Optional.of(PodEvent.Reason.UNSUPPORTED);
-    }
-    Set<PodUid> withWorker = new TreeSet<>(kubelet.workers().uids());
+  private static Resources countHeld(KubeletParts kubelet) {
+    List<PodUid> withWorker = kubelet.workers().uids();
     Stream<Resources> held =
         withWorker.stream()
             .filter(kubelet.workers()::couldHaveRunningContainers)
@@ -137,13 +158,12 @@ record ApplyChanges(List<ConfigChange> changes, Stage<KubeletParts> next)
             .map(worker -> worker.pod().spec().requests());
     // Just after a restart, some pods run that have not got their worker yet.
     Stream<Resources> notYetAdopted =
-        Lists.without(kubelet.cache().uids(), withWorker::contains).stream()
+        Lists.without(kubelet.cache().uids(), new HashSet<>(withWorker)::contains).stream()
             .flatMap(uid -> kubelet.cache().get(uid).status().newestSandbox().stream())
             .map(SandboxStatus::info)
             .filter(SandboxInfo::ready)
             .map(SandboxInfo::requests);
-    return Admission.refusal(
-        pod.spec().requests(), Stream.concat(held, notYetAdopted).toList(), capacity);
+    return Stream.concat(held, notYetAdopted).reduce(Resources.NONE, Resources::plus);
   }
 
   private static boolean isInRuntime(KubeletParts kubelet, Pod pod) {
