@@ -7,9 +7,9 @@ import dev.podrace.model.pod.PodSource;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.port.PortException;
 import dev.podrace.model.port.Volumes;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.TreeSet;
 
 /**
  * Clears up after pods that have no worker.
@@ -19,7 +19,7 @@ import java.util.TreeSet;
 record Housekeeping(List<PodSource> applied) implements Stage<KubeletParts> {
   @Override
   public Stage<KubeletParts> run(KubeletParts kubelet) {
-    Set<PodUid> withWorker = new TreeSet<>(kubelet.workers().uids());
+    Set<PodUid> withWorker = new HashSet<>(kubelet.workers().uids());
     Lists.without(kubelet.cache().uids(), withWorker::contains).forEach(kubelet.cache()::forget);
     if (applied.size() == PodSource.values().length) {
       return new OrphanedVolumes();
@@ -31,7 +31,7 @@ record Housekeeping(List<PodSource> applied) implements Stage<KubeletParts> {
   private record OrphanedVolumes() implements Stage<KubeletParts> {
     @Override
     public Stage<KubeletParts> run(KubeletParts kubelet) {
-      Set<PodUid> known = new TreeSet<>(kubelet.workers().uids());
+      Set<PodUid> known = new HashSet<>(kubelet.workers().uids());
       Volumes volumes = kubelet.ports().volumes();
       try {
         for (PodUid uid : Lists.without(volumes.podsWithMounts(), known::contains)) {

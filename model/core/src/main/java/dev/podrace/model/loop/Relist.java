@@ -1,22 +1,21 @@
 package dev.podrace.model.loop;
 
 import dev.podrace.model.cell.Lists;
+import dev.podrace.model.decision.ListingDiff;
 import dev.podrace.model.driver.Stage;
 import dev.podrace.model.pleg.CachedStatus;
 import dev.podrace.model.pleg.RuntimeStatus;
 import dev.podrace.model.pod.PodUid;
-import dev.podrace.model.port.ContainerRecord;
 import dev.podrace.model.port.PortException;
 import dev.podrace.model.port.SandboxStatus;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * One PLEG relist: lists the runtime, inspects each pod that differs from the cache or whose worker
@@ -29,7 +28,7 @@ public record Relist() implements Stage<KubeletParts> {
       return new ListContainers(
           differing(
               kubelet,
-              status -> status.sandboxes().stream().map(SandboxStatus::info).toList(),
+              (status, to) -> status.sandboxes().forEach(each -> to.accept(each.info())),
               () -> kubelet.runtime().listPodSandboxes(),
               sandbox -> sandbox.id().pod()));
     } catch (PortException e) {
@@ -40,20 +39,14 @@ public record Relist() implements Stage<KubeletParts> {
   /** Returns the pods whose part of a listing is not what the cache has. */
   private static <T> List<PodUid> differing(
       KubeletParts kubelet,
-      Function<RuntimeStatus, List<T>> cachedPart,
+      BiConsumer<RuntimeStatus, Consumer<T>> cachedPart,
       Supplier<List<T>> listing,
       Function<T, PodUid> podOf) {
-    Map<PodUid, List<T>> cached = new HashMap<>();
+    List<T> cached = new ArrayList<>();
     for (PodUid uid : kubelet.cache().uids()) {
-      cached.put(uid, cachedPart.apply(kubelet.cache().get(uid).status()));
+      cachedPart.accept(kubelet.cache().get(uid).status(), cached::add);
     }
-    Map<PodUid, List<T>> listed = listing.get().stream().collect(Collectors.groupingBy(podOf));
-    return Stream.concat(cached.keySet().stream(), listed.keySet().stream())
-        .filter(
-            uid -> !cached.getOrDefault(uid, List.of()).equals(listed.getOrDefault(uid, List.of())))
-        .sorted()
-        .distinct()
-        .toList();
+    return ListingDiff.between(cached, listing.get(), podOf);
   }
 
   private record ListContainers(List<PodUid> changed) implements Stage<KubeletParts> {
@@ -64,7 +57,7 @@ public record Relist() implements Stage<KubeletParts> {
         all.addAll(
             differing(
                 kubelet,
-                status -> status.containers().stream().map(ContainerRecord::info).toList(),
+                (status, to) -> status.containers().forEach(each -> to.accept(each.info())),
                 () -> kubelet.runtime().listContainers(),
                 container -> container.id().pod()));
       } catch (PortException e) {

@@ -13,10 +13,9 @@ import dev.podrace.model.port.SandboxInfo;
 import dev.podrace.model.port.SandboxStatus;
 import dev.podrace.model.worker.ConfiguredPod;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
 
 /**
  * One iteration of the sync loop: the manifests, then the API's pods, then housekeeping. They take
@@ -37,7 +36,7 @@ public record SyncLoop() implements Stage<KubeletParts> {
       implements Stage<KubeletParts> {
     @Override
     public Stage<KubeletParts> run(KubeletParts kubelet) {
-      Set<PodUid> withWorker = new TreeSet<>(kubelet.workers().uids());
+      List<PodUid> withWorker = kubelet.workers().uids();
       List<ConfiguredPod> known =
           withWorker.stream()
               .flatMap(uid -> kubelet.workers().configOf(uid).stream())
@@ -45,7 +44,8 @@ public record SyncLoop() implements Stage<KubeletParts> {
               .toList();
       List<SandboxInfo> strays = new ArrayList<>();
       List<PodUid> unidentified = new ArrayList<>();
-      for (PodUid uid : Lists.without(kubelet.cache().uids(), withWorker::contains)) {
+      for (PodUid uid :
+          Lists.without(kubelet.cache().uids(), new HashSet<>(withWorker)::contains)) {
         CachedStatus cached = kubelet.cache().get(uid);
         Optional<SandboxInfo> sandbox = cached.status().newestSandbox().map(SandboxStatus::info);
         sandbox.filter(info -> info.source() == source).ifPresent(strays::add);

@@ -123,12 +123,16 @@ public record EngineState(PersistentMap<PodUid, PodObjects> pods, int serialFloo
 
   /** Returns every pod's sandboxes. */
   public List<Sandbox> sandboxes() {
-    return pods.values().stream().flatMap(pod -> pod.sandboxes().stream()).toList();
+    return pods.values().stream()
+        .<Sandbox>mapMulti((pod, to) -> pod.sandboxes().forEach(to))
+        .toList();
   }
 
   /** Returns every pod's containers. */
   public List<Instance> containers() {
-    return pods.values().stream().flatMap(pod -> pod.containers().stream()).toList();
+    return pods.values().stream()
+        .<Instance>mapMulti((pod, to) -> pod.containers().forEach(to))
+        .toList();
   }
 
   /** Finds a sandbox. */
