@@ -34,12 +34,14 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** The wiring on real threads, over the in-memory ports and both implementations. */
+@Tag("real-threads")
 class KubeletTest {
   private static final Container APP = Container.of("app", "example/app");
 

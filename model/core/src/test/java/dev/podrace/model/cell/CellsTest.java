@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -35,6 +36,7 @@ class CellsTest {
 
   @ParameterizedTest
   @EnumSource
+  @Tag("real-threads")
   void losesNoUpdateWhileCellsComeAndGo(Concurrency concurrency) throws InterruptedException {
     Cells<Integer, Integer> cells = Cells.of(concurrency, Map.<Integer, Integer>of());
     AtomicInteger removals = new AtomicInteger();
@@ -54,5 +56,20 @@ class CellsTest {
 
     assertThat(removals).hasValue(4 * 30_000 / 3);
     assertThat(cells.keys()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void anAbsentKeyStaysAbsentUnlessAValueIsGiven(Concurrency concurrency) {
+    Cells<String, Integer> cells = Cells.of(concurrency, Map.of("one", 1, "two", 2));
+
+    assertThat(cells.computeIfPresent("none", value -> 9)).isEqualTo(new Change<>(null, null));
+    assertThat(cells.remove("two")).isEqualTo(new Change<>(2, null));
+
+    assertThat(cells.keys()).containsExactly("one");
+    assertThat(List.of(cells.getOr("one", 0), cells.getOr("two", 0))).containsExactly(1, 0);
+    assertThat(cells.has("one", value -> value == 1)).isTrue();
+    assertThat(cells.has("one", value -> value == 2)).isFalse();
+    assertThat(cells.has("two", value -> true)).isFalse();
   }
 }

@@ -2,6 +2,8 @@ package dev.podrace.model.cell;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -35,16 +37,29 @@ class PersistentMapTest {
     assertThat(map.firstKey()).isEqualTo(expected.isEmpty() ? null : expected.firstKey());
   }
 
+  /** The depth of a key is the number of comparisons that find it. */
+  @Property(seed = "8", tries = 100)
+  void staysBalancedWhateverTheEdits(@ForAll List<@IntRange(min = -30, max = 30) Integer> edits) {
+    int[] comparisons = {0};
+    Runnable count = () -> comparisons[0]++;
+    PersistentMap<Key, Integer> map = PersistentMap.empty();
+
+    for (int edit : edits) {
+      map = edit >= 0 ? map.with(new Key(edit, count), edit) : map.without(new Key(-edit, count));
+
+      List<Integer> depths = new ArrayList<>();
+      for (Key key : map.keySet()) {
+        comparisons[0] = 0;
+        assertThat(map.get(key)).isEqualTo(key.number());
+        depths.add(comparisons[0]);
+      }
+      assertBalanced(depths);
+    }
+  }
+
   @Test
   void staysShallowWhenKeysComeInOrder() {
     int[] comparisons = {0};
-    record Key(int number, Runnable count) implements Comparable<Key> {
-      @Override
-      public int compareTo(Key other) {
-        count.run();
-        return Integer.compare(number, other.number);
-      }
-    }
     Runnable count = () -> comparisons[0]++;
     PersistentMap<Key, Integer> map = PersistentMap.empty();
     for (int i = 0; i < 4_096; i++) {
@@ -54,6 +69,27 @@ class PersistentMapTest {
       comparisons[0] = 0;
       assertThat(map.get(new Key(i, count))).isEqualTo(i);
       assertThat(comparisons[0]).isLessThanOrEqualTo(18);
+    }
+  }
+
+  /** Takes the depths of a tree's keys in their order, and returns the greatest. */
+  private static int assertBalanced(List<Integer> depths) {
+    if (depths.isEmpty()) {
+      return 0;
+    }
+    int top = Collections.min(depths);
+    int root = depths.indexOf(top);
+    int left = Math.max(top, assertBalanced(depths.subList(0, root)));
+    int right = Math.max(top, assertBalanced(depths.subList(root + 1, depths.size())));
+    assertThat(left - right).isBetween(-1, 1);
+    return Math.max(left, right);
+  }
+
+  private record Key(int number, Runnable count) implements Comparable<Key> {
+    @Override
+    public int compareTo(Key other) {
+      count.run();
+      return Integer.compare(number, other.number);
     }
   }
 }

@@ -42,6 +42,14 @@ class AdmissionTest {
         .contains(PodEvent.Reason.OUT_OF_MEMORY);
   }
 
+  @Test
+  void aPodIsNotRefusedForWhatItDoesNotAskFor() {
+    assertThat(
+            Admission.refusal(
+                Resources.NONE, List.of(new Resources(11, 11)), new Resources(10, 10)))
+        .isEmpty();
+  }
+
   private static Container asking(String name, long milliCpu) {
     return Container.of(name, "image").withRequests(new Resources(milliCpu, 0));
   }

@@ -1,6 +1,7 @@
 package dev.podrace.model.decision;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.podrace.model.Runtimes;
 import dev.podrace.model.pleg.RuntimeStatus;
@@ -10,6 +11,8 @@ import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodSource;
 import dev.podrace.model.pod.PodSpec;
+import dev.podrace.model.pod.Probe;
+import dev.podrace.model.pod.ProbeType;
 import dev.podrace.model.pod.RestartPolicy;
 import dev.podrace.model.worker.SyncActions;
 import java.util.ArrayList;
@@ -67,6 +70,54 @@ class SyncPlannerTest {
 
     assertThat(inWords(SyncPlanner.plan(pod, status, List.of()).orElseThrow()))
         .isEqualTo("kill:app start:app");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "app, none, none, 0, ",
+    "app, none, app:1 app:1, 2, app#1",
+    "app, none, app:created, 1, ",
+    "app, app:1 app:1, '', 2, ",
+    "app, app:1 app:created, '', 1, ",
+    "init app, none, init:1, 1, init#0",
+    "init app, none, init:0 app:1 dead, 1, ",
+    "app, none, app:0, 1, app#0"
+  })
+  void aStartCountsOnFromTheLastAttemptAndBacksOffOnlyAfterOneThatFailedToLast(
+      String spec, String earlier, String runtime, int attempt, String replaces) {
+    Pod before =
+        Runtimes.reported(Runtimes.pod(RestartPolicy.ALWAYS, spec), Runtimes.of(earlier), false);
+    RuntimeStatus status = Runtimes.of(runtime);
+
+    assertThat(
+            SyncPlanner.plan(Runtimes.reported(before, status, false), status, List.of())
+                .orElseThrow()
+                .containersToStart())
+        .extracting(SyncActions.Start::attempt, start -> start.replaces().map(ContainerId::value))
+        .containsExactly(tuple(attempt, Optional.ofNullable(replaces)));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"none, 0", "dead, 1", "dead new dead, 2"})
+  void aNewSandboxCountsOnFromTheNewest(String runtime, int attempt) {
+    assertThat(
+            SyncPlanner.plan(
+                    Runtimes.pod(RestartPolicy.ALWAYS, "app"), Runtimes.of(runtime), List.of())
+                .orElseThrow()
+                .newSandboxAttempt())
+        .contains(attempt);
+  }
+
+  @Test
+  void anAppWaitsUntilTheSidecarHasPassedItsStartupProbe() {
+    Container sidecar =
+        Container.of("side", "image").asSidecar().withProbe(ProbeType.STARTUP, Probe.DEFAULT);
+    PodManifest manifest =
+        PodManifest.of("web", PodSpec.of(Container.of("app", "image")).withInitContainers(sidecar));
+    RuntimeStatus status = Runtimes.of("side:running");
+    Pod pod = Runtimes.reported(Pod.of(Runtimes.UID, manifest, PodSource.API), status, false);
+
+    assertThat(SyncPlanner.plan(pod, status, List.of())).contains(SyncActions.NONE);
   }
 
   private static String inWords(SyncActions actions) {

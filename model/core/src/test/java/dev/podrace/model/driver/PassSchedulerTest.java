@@ -1,5 +1,6 @@
 package dev.podrace.model.driver;
 
+import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
@@ -117,6 +118,28 @@ class PassSchedulerTest {
     scheduler.wake(pass);
     runFor(5);
     assertThat(runsAt).containsExactly(0L, 1L);
+  }
+
+  @Test
+  void anEndlessDelayDoesNotOverflowAndStillComesForward() {
+    runFor(1);
+    scheduler.wakeWithin(ofSeconds(2), pass);
+    scheduler.wakeWithin(ofSeconds(Long.MAX_VALUE), pass);
+    runFor(5);
+
+    assertThat(runsAt).containsExactly(3L);
+  }
+
+  @Test
+  void aStopEndsAPassBetweenItsStages() {
+    scheduler.wake(
+        parts -> {
+          scheduler.stop();
+          return pass;
+        });
+    runFor(0);
+
+    assertThat(runsAt).isEmpty();
   }
 
   private void runFor(int seconds) {

@@ -13,6 +13,7 @@ import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
 
 class AddressPoolTest {
   private static final int SIZE = 4;
@@ -41,5 +42,20 @@ class AddressPoolTest {
       assertThat(pool.lookUp(sandbox)).isEqualTo(Optional.ofNullable(expected.get(sandbox)));
     }
     assertThat(pool.snapshot().held()).isEqualTo(expected);
+  }
+
+  @Test
+  void leasesAreEqualWhateverTheirHistory() {
+    SandboxId a = new SandboxId(new PodUid("pod"), "a");
+    SandboxId b = new SandboxId(new PodUid("pod"), "b");
+    Leases direct = Leases.ofSize(SIZE).grantedTo(a);
+
+    assertThat(direct.grantedTo(b).releasedBy(b).releasedBy(b))
+        .isEqualTo(direct)
+        .hasSameHashCodeAs(direct)
+        .hasToString("{a=0}");
+    assertThat(List.of(direct.grantedTo(b), Leases.ofSize(SIZE + 1).grantedTo(a)))
+        .allSatisfy(
+            other -> assertThat(other).isNotEqualTo(direct).doesNotHaveSameHashCodeAs(direct));
   }
 }

@@ -1,6 +1,7 @@
 package dev.podrace.model.status;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.podrace.model.Runtimes;
 import dev.podrace.model.cell.Lists;
@@ -9,6 +10,8 @@ import dev.podrace.model.pleg.RuntimeStatus;
 import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.ContainerState;
+import dev.podrace.model.pod.ContainerState.Terminated;
+import dev.podrace.model.pod.ContainerState.Waiting;
 import dev.podrace.model.pod.ContainerStatus;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodCondition;
@@ -25,6 +28,8 @@ import dev.podrace.model.worker.StartError;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -219,6 +224,166 @@ class StatusStoreTest {
 
     assertThat(merged.reason()).isEqualTo("Evicted");
     assertThat(merged.isReady()).isFalse();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "NEVER, init app, init:running, ContainersNotInitialized, ContainersNotReady",
+    "NEVER, init app, init:0, '', ContainersNotReady",
+    "NEVER, init app, init:1, ContainersNotInitialized, PodFailed",
+    "NEVER, init app, init:0 app:0, PodCompleted, PodCompleted",
+    "ALWAYS, side app, side:created, ContainersNotInitialized, ContainersNotReady",
+    "ALWAYS, side app, side:running, '', ContainersNotReady",
+    "ALWAYS, side app, side:running app:running, '', ''",
+    "ALWAYS, side app, side:1 app:running, '', ContainersNotReady",
+    "ALWAYS, side app, side:1 app:1, '', ContainersNotReady",
+    "ALWAYS, side app, side:1 app:1 app:created, '', ContainersNotReady"
+  })
+  void theConditionsGiveTheirReasons(
+      RestartPolicy policy, String spec, String runtime, String initialized, String ready) {
+    store.addPod(Runtimes.pod(policy, spec));
+
+    assertThat(observe(runtime).conditions())
+        .containsExactly(
+            new PodCondition(PodCondition.READY_TO_START_CONTAINERS, true, ""),
+            new PodCondition(
+                PodCondition.INITIALIZED,
+                !initialized.equals("ContainersNotInitialized"),
+                initialized),
+            new PodCondition(PodCondition.READY, ready.isEmpty(), ready),
+            new PodCondition(PodCondition.CONTAINERS_READY, ready.isEmpty(), ready),
+            new PodCondition(PodCondition.SCHEDULED, true, ""));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "side:1 app:1 dead new side:running, PENDING",
+    "side:running app:running dead, PENDING",
+    "side:1 app:1 dead new side:running app:running, RUNNING"
+  })
+  void aSidecarMakesThePodPendingUntilAnAppIsInTheReadySandbox(String runtime, PodPhase phase) {
+    store.addPod(Runtimes.pod(RestartPolicy.ALWAYS, "side app"));
+
+    assertThat(observe(runtime).phase()).isEqualTo(phase);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "app, none, none, ContainerCreating",
+    "init app, none, none, PodInitializing",
+    "app, none, app:unknown, ContainerCreating",
+    "app, app:created, app:unknown, ContainerCreating",
+    "app, app:running, app:unknown, ContainerStatusUnknown",
+    "app, app:0, app:unknown, ContainerStatusUnknown",
+    "app, app:0, app:created, ContainerStatusUnknown",
+    "app, app:0, app:0 app:created, ContainerCreating",
+    "app, app:0, none, Completed",
+    "app, app:3, none, Error"
+  })
+  void whatTheRuntimeCannotTellFollowsFromTheLastStatus(
+      String spec, String earlier, String runtime, String reason) {
+    store.addPod(Runtimes.pod(RestartPolicy.ALWAYS, spec));
+    observe(earlier);
+
+    ContainerState state = observe(runtime).container("app").orElseThrow().state();
+
+    assertThat(state instanceof Waiting waiting ? waiting.reason() : ((Terminated) state).reason())
+        .isEqualTo(reason);
+  }
+
+  @Test
+  void anInitContainerThatIsGoneHasCompletedOnceAnAppExists() {
+    store.addPod(Runtimes.pod(RestartPolicy.ALWAYS, "init app"));
+    assertThat(observe("").container("init").orElseThrow().isTerminated()).isFalse();
+    observe("init:1 init:running");
+
+    assertThat(observe("app:running").container("init"))
+        .contains(
+            new ContainerStatus(
+                "init",
+                Optional.empty(),
+                new Terminated(0, "Completed"),
+                Optional.empty(),
+                false,
+                true,
+                1));
+  }
+
+  @Test
+  void aContainerThatVanishesDuringDeletionKeepsItsLastExitAndItsCount() {
+    store.addPod(Runtimes.pod(RestartPolicy.ALWAYS, "app"));
+    observe("app:7 app:running");
+
+    store.setPodStatus(
+        UID,
+        new Observation(
+            RuntimeStatus.EMPTY, Optional.empty(), Map.of(), true, Observation.Ending.NONE));
+
+    assertThat(status().containerStatuses())
+        .extracting(ContainerStatus::lastState, ContainerStatus::restartCount)
+        .containsExactly(tuple(Optional.of(new Terminated(7, "Error")), 1));
+  }
+
+  @Test
+  void aPodThatAdmissionRefusedKeepsItsBareStatus() {
+    PodStatus refused = PodStatus.UNREPORTED.withPhase(PodPhase.FAILED, "OutOfcpu");
+    store.addPod(Runtimes.pod(RestartPolicy.ALWAYS, "app").withStatus(refused));
+
+    observe("none");
+    store.terminatePod(UID, true);
+
+    assertThat(status()).isEqualTo(refused);
+  }
+
+  @Test
+  void progressOnlyGoesForwardAndEndsTheProbes() {
+    store.addPod(Runtimes.pod(RestartPolicy.ALWAYS, "app"));
+    observe("app:running");
+    assertThat(store.probeTarget(UID, "app").orElseThrow().instance())
+        .contains(new ContainerId(UID, "app#0"));
+
+    assertThat(store.markStopped(UID)).isTrue();
+    assertThat(store.probeTarget(UID, "app")).isEmpty();
+    assertThat(store.terminatePod(UID, false)).isTrue();
+    assertThat(store.markStopped(UID)).isFalse();
+    assertThat(store.terminatePod(UID, false)).isFalse();
+    assertThat(store.snapshot().get(UID).progress()).isEqualTo(StoredStatus.Progress.FINISHED);
+    assertThat(status().phase()).as("not ended for good").isEqualTo(PodPhase.RUNNING);
+  }
+
+  @Test
+  void aChangeIsReportedOnce() {
+    store.addPod(Runtimes.pod(RestartPolicy.ALWAYS, "app"));
+    Observation seen =
+        new Observation(
+            Runtimes.of("app:running"), Optional.empty(), Map.of(), false, Observation.Ending.NONE);
+
+    assertThat(store.setPodStatus(UID, seen)).isTrue();
+    assertThat(store.setPodStatus(UID, seen)).isFalse();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "app:created, false, ''",
+    "app:running, false, STARTUP",
+    "app:running, true, READINESS LIVENESS"
+  })
+  void theStartupProbeIsDueUntilItPassesAndTheOthersAfterIt(
+      String runtime, boolean passed, String due) {
+    PodSpec spec =
+        PodSpec.of(Container.of("app", "image").withProbe(ProbeType.STARTUP, Probe.DEFAULT));
+    store.addPod(Pod.of(UID, PodManifest.of("web", spec), PodSource.API));
+    observe(runtime);
+    store.setContainerStartup(new ContainerId(UID, "app#0"), passed);
+
+    ProbeTarget target = store.probeTarget(UID, "app").orElseThrow();
+
+    assertThat(
+            Stream.of(ProbeType.values())
+                .filter(target::isDue)
+                .map(ProbeType::name)
+                .collect(Collectors.joining(" ")))
+        .isEqualTo(due);
   }
 
   private PodStatus observe(String runtime) {

@@ -1,6 +1,7 @@
 package dev.podrace.model.worker;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.entry;
 
 import dev.podrace.model.component.Concurrency;
 import dev.podrace.model.pod.ContainerId;
@@ -9,6 +10,8 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class BackOffsTest {
   private static final PodUid POD = new PodUid("pod");
@@ -39,6 +42,49 @@ class BackOffsTest {
     backOffs.endWait(POD, "app");
     backOffs.reset(POD, "app");
     assertThat(secondsAfterExit(2)).isZero();
+  }
+
+  @Test
+  void onlyAnExitThatBeginsAWaitIsACrashLoop() {
+    assertThat(backOffs.countExit("app", instance(0))).isEmpty();
+    assertThat(backOffs.startErrors(POD)).isEmpty();
+    backOffs.countExit("app", instance(1));
+    assertThat(backOffs.startErrors(POD))
+        .containsExactly(entry("app", StartError.CRASH_LOOP_BACK_OFF));
+
+    backOffs.setStartError(POD, "app", StartError.RUN_CONTAINER);
+
+    assertThat(backOffs.countExit("app", instance(1))).isEmpty();
+    assertThat(backOffs.startErrors(POD)).containsExactly(entry("app", StartError.RUN_CONTAINER));
+  }
+
+  @Test
+  void failedPullsBackOffUntilTheContainerStarts() {
+    assertThat(backOffs.countFailedPull(POD, "app")).hasSeconds(10);
+    assertThat(backOffs.setStartError(POD, "app", StartError.IMAGE_PULL_BACK_OFF)).isTrue();
+    assertThat(backOffs.setStartError(POD, "app", StartError.IMAGE_PULL_BACK_OFF)).isFalse();
+    assertThat(backOffs.isPullWaiting(POD, "app")).isTrue();
+    assertThat(backOffs.endWait(POD, "app")).isTrue();
+    assertThat(backOffs.endWait(POD, "app")).isFalse();
+    assertThat(backOffs.isPullWaiting(POD, "app")).isFalse();
+    assertThat(backOffs.countFailedPull(POD, "app")).hasSeconds(20);
+
+    backOffs.clearStartError(POD, "app");
+
+    assertThat(backOffs.snapshot()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aSandboxWaitsUntilItIsLetGoOrThePodIsRemoved(Concurrency concurrency) {
+    BackOffs table = BackOffs.create(concurrency, Map.of());
+
+    assertThat(table.setSandboxWaiting(POD, false)).isFalse();
+    assertThat(table.setSandboxWaiting(POD, true)).isTrue();
+    assertThat(table.isSandboxWaiting(POD)).isTrue();
+    assertThat(table.snapshot()).containsOnlyKeys(POD);
+    table.removePod(POD);
+    assertThat(table.isSandboxWaiting(POD)).isFalse();
   }
 
   private long secondsAfterExit(int number) {

@@ -1,10 +1,13 @@
 package dev.podrace.model.neighbour.balancer;
 
+import static dev.podrace.model.Failures.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.podrace.model.Calls;
 import dev.podrace.model.neighbour.Flaky;
 import dev.podrace.model.neighbour.Node;
 import dev.podrace.model.neighbour.TurnTaking;
+import dev.podrace.model.port.PortException.Kind;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -66,6 +69,46 @@ class ServiceControllerTest {
 
     assertThat(NodeFilter.balancerFor("web", shuffled))
         .isEqualTo(NodeFilter.balancerFor("web", nodes));
+  }
+
+  @Test
+  void aNewServiceGetsALoadBalancerAndOnlyWhatDiffersIsUpdated() {
+    Calls calls = new Calls();
+    ServiceController controller = start(calls.watch("cloud", Cloud.class, cloud));
+
+    api.putService("db");
+    api.putNode(Node.of("unready").withReady(false));
+    driver.settle(controller);
+
+    assertThat(cloud.list()).extracting(LoadBalancer::service).containsExactly("db", "web");
+    assertThat(api.snapshot().nodes()).extracting(Node::name).containsExactly("n1", "unready");
+    assertThat(calls.to("cloud.update")).isEmpty();
+  }
+
+  @Test
+  void aNodeThatGoesDuringACreationDoesNotStayABackend() {
+    Calls calls = new Calls();
+    ServiceController controller = start(calls.watch("cloud", Cloud.class, cloud));
+    calls.beforeNext(
+        "cloud.create",
+        () -> {
+          api.deleteNode("n1");
+          driver.settle(controller);
+        });
+
+    api.putService("db");
+    driver.settle(controller);
+
+    assertThat(cloud.list())
+        .containsExactly(new LoadBalancer("db", List.of()), new LoadBalancer("web", List.of()));
+  }
+
+  @Test
+  void theCloudHasOneLoadBalancerForAService() {
+    LoadBalancer web = new LoadBalancer("web", List.of());
+
+    assertFails(Kind.NOT_FOUND, () -> cloud.update(web));
+    assertFails(Kind.CONFLICT, () -> new InMemoryCloud(List.of(web)).create(web));
   }
 
   @Provide

@@ -1,11 +1,15 @@
 package dev.podrace.model.neighbour.collector;
 
+import static dev.podrace.model.Failures.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.podrace.model.Calls;
 import dev.podrace.model.cell.Lists;
 import dev.podrace.model.neighbour.Flaky;
 import dev.podrace.model.neighbour.TurnTaking;
+import dev.podrace.model.port.PortException.Kind;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
@@ -74,6 +78,34 @@ class CollectorTest {
         .allMatch(each -> !each.orphaning() && left.containsAll(each.owners()));
     assertThat(server.list())
         .containsAll(Lists.without(objects, each -> each.orphaning() || !each.owners().isEmpty()));
+  }
+
+  @Test
+  void aDependentThatIsAdoptedAfterTheListingIsSpared() {
+    Calls calls = new Calls();
+    ObjectApi port = calls.watch("api", ObjectApi.class, api);
+    calls.beforeNext("api.deleteUnchanged", () -> api.addOwner("pod", "deployment"));
+    api.delete("replicaset");
+
+    collect(port);
+
+    assertThat(api.list())
+        .containsExactly(ApiObject.of("deployment"), ApiObject.of("pod", "deployment"));
+  }
+
+  @Test
+  void everyRealChangeIsAnnounced() {
+    AtomicInteger changes = new AtomicInteger();
+    api.onChanged(changes::incrementAndGet);
+
+    api.addOwner("pod", "replicaset");
+    api.removeOwner("pod", "deployment");
+    api.removeOrphanFinalizer("pod");
+    assertFails(Kind.CONFLICT, () -> api.create(ApiObject.of("pod")));
+    assertThat(changes).hasValue(0);
+
+    api.addOwner("pod", "deployment");
+    assertThat(changes).hasValue(1);
   }
 
   @Provide

@@ -1,7 +1,9 @@
 package dev.podrace.model.neighbour.installer;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
+import dev.podrace.model.Calls;
 import dev.podrace.model.component.Concurrency;
 import dev.podrace.model.memory.InMemoryApiServer;
 import dev.podrace.model.neighbour.Flaky;
@@ -14,6 +16,8 @@ import dev.podrace.model.pod.PodName;
 import dev.podrace.model.pod.PodPhase;
 import dev.podrace.model.pod.PodSpec;
 import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -73,6 +77,69 @@ class InstallerTest {
   @CsvSource({"12, 12", "'', 0", "latest, 0", "-1, 0", "99999999999, 0"})
   void aLabelThatIsNoRevisionCountsAsNone(String label, int revision) {
     assertThat(Member.revisionOf(pods.createPod(member("a", label)))).isEqualTo(revision);
+  }
+
+  @Test
+  void aFailedInstallerPodIsReplaced() {
+    TurnTaking<Installer> driver = new TurnTaking<>(Installer.WIRING);
+    Installer installer = start(new InMemoryOperator(FRESH), driver);
+    Pod failed = pods.listPods().get(0);
+
+    report(failed, PodPhase.FAILED);
+    driver.tick(installer);
+    driver.tick(installer);
+
+    assertThat(pods.listPods())
+        .extracting(Pod::name, pod -> pod.status().phase())
+        .containsExactly(tuple(PodName.of("installer-1-a"), PodPhase.PENDING));
+  }
+
+  @Test
+  void onlyALaterRevisionBeginsARollout() {
+    OperatorApi operator =
+        new InMemoryOperator(new OperatorStatus(1, 1, List.of(NodeStatus.at("a", 1))));
+    TurnTaking<Installer> driver = new TurnTaking<>(Installer.WIRING);
+    Installer installer = start(operator, driver);
+
+    operator.publishRevision(1);
+    assertThat(operator.get().version()).isEqualTo(1);
+    assertThat(pods.listPods()).isEmpty();
+    operator.publishRevision(2);
+    driver.settle(installer);
+
+    assertThat(pods.listPods())
+        .extracting(pod -> pod.manifest().labels())
+        .containsExactly(Map.of(Operand.NODE, "a", Member.REVISION, "2"));
+  }
+
+  @Test
+  void aWriteIsNotRepeatedFromACopyThatLacksIt() {
+    Calls calls = new Calls();
+    OperatorApi operator = calls.watch("operator", OperatorApi.class, new InMemoryOperator(FRESH));
+    calls.intercept("operator.onChanged", (arguments, real) -> null);
+    TurnTaking<Installer> driver = new TurnTaking<>(Installer.WIRING);
+
+    driver.tick(start(operator, driver));
+
+    assertThat(calls.to("operator.apply")).hasSize(1);
+  }
+
+  @Test
+  void aMirrorPodIsNamedAfterItsNodeInLowerCase() {
+    assertThat(ETCD.mirrorPod("Node-A")).isEqualTo(PodName.of("etcd-node-a"));
+  }
+
+  private Installer start(OperatorApi operator, TurnTaking<Installer> driver) {
+    Installer installer =
+        Installer.of(
+            ETCD,
+            pods,
+            operator,
+            StatusCache.create(Concurrency.LOCKING, StatusCache.View.EMPTY),
+            driver);
+    Installer.listen(operator, driver);
+    driver.settle(installer);
+    return installer;
   }
 
   private static PodManifest member(String node, String revision) {

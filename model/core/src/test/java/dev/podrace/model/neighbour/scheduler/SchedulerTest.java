@@ -2,6 +2,7 @@ package dev.podrace.model.neighbour.scheduler;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.podrace.model.Calls;
 import dev.podrace.model.component.Concurrency;
 import dev.podrace.model.neighbour.Flaky;
 import dev.podrace.model.neighbour.Node;
@@ -53,6 +54,84 @@ class SchedulerTest {
 
     assertThat(nodeOf("b")).contains("n1");
     assertThat(scheduler.cache().snapshot().get("n1").pods()).containsOnlyKeys(new PodUid("b"));
+  }
+
+  @Test
+  void aDeletedPodMakesRoom() {
+    Scheduler scheduler = start(cluster);
+
+    cluster.deletePod(new PodUid("a"));
+    driver.settle(scheduler);
+
+    assertThat(nodeOf("b")).contains("n1");
+  }
+
+  @Test
+  void aDeletedPodLeavesTheQueueAndADeletedNodeTakesNoPod() {
+    Scheduler scheduler = start(cluster);
+
+    cluster.deleteNode("n1");
+    cluster.deletePod(new PodUid("a"));
+    cluster.deletePod(new PodUid("b"));
+    cluster.createPod(replica("c"));
+    driver.settle(scheduler);
+
+    assertThat(scheduler.queue().snapshot()).containsOnlyKeys(new PodUid("c"));
+    assertThat(scheduler.cache().snapshot()).isEmpty();
+  }
+
+  @Test
+  void aPodThatIsDeletedBeforeItsBindingGivesItsPlaceUp() {
+    Scheduler scheduler = start(Flaky.once(ClusterApi.class, cluster, "bind", false));
+    cluster.deletePod(new PodUid("a"));
+    driver.settle(scheduler);
+
+    driver.tick(scheduler);
+
+    assertThat(nodeOf("b")).contains("n1");
+  }
+
+  @Test
+  void aPodThatWasBoundBeforeTheStartIsCounted() {
+    cluster.bind(new PodUid("b"), "n1");
+
+    start(cluster);
+
+    assertThat(cluster.snapshot().unschedulable()).containsOnlyKeys(new PodUid("a"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aPodIsBoundUntilTheWatchShowsItEvenIfTheReplyWasLost(boolean lost) {
+    Calls calls = new Calls();
+    ClusterApi api = calls.watch("api", ClusterApi.class, cluster);
+    calls.intercept("api.onPodEvent", (arguments, real) -> null);
+
+    Scheduler scheduler = start(lost ? Flaky.once(ClusterApi.class, api, "bind", true) : api);
+    driver.tick(scheduler);
+
+    assertThat(scheduler.cache().snapshot().get("n1").pods().values())
+        .containsExactly(new NodeInfo.Resident(replica("a"), NodeInfo.Standing.BOUND));
+    assertThat(calls.to("api.bind")).hasSize(lost ? 2 : 1);
+  }
+
+  @Test
+  void anUnschedulablePodIsTriedAgainThoughNothingHasChanged() {
+    Calls calls = new Calls();
+    Scheduler scheduler = start(calls.watch("api", ClusterApi.class, cluster));
+    calls.forget();
+
+    driver.tick(scheduler);
+
+    assertThat(calls.names()).containsExactly("api.markUnschedulable");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"nextNodeEvent", "nextPodEvent"})
+  void aFailedWatchIsRetried(String method) {
+    driver.tick(start(Flaky.once(ClusterApi.class, cluster, method, false)));
+
+    assertThat(nodeOf("a")).contains("n1");
   }
 
   private Scheduler start(ClusterApi api) {

@@ -1,0 +1,147 @@
+package dev.podrace.model.loop;
+
+import static dev.podrace.model.TestNode.APP;
+import static dev.podrace.model.TestNode.WEB;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.podrace.model.TestNode;
+import dev.podrace.model.pod.Pod;
+import dev.podrace.model.pod.PodEvent.Reason;
+import dev.podrace.model.pod.PodManifest;
+import dev.podrace.model.pod.PodPhase;
+import dev.podrace.model.pod.PodSource;
+import dev.podrace.model.pod.PodSpec;
+import dev.podrace.model.pod.PodStatus;
+import dev.podrace.model.pod.PodUid;
+import dev.podrace.model.pod.Resources;
+import dev.podrace.model.pod.RestartPolicy;
+import dev.podrace.model.port.PodDetails;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Admission, and the active deadline that begins with it. */
+@Timeout(120)
+class AdmittingTest {
+  private static final PodSpec LARGE = PodSpec.of(APP.withRequests(new Resources(600, 0)));
+
+  @RegisterExtension final TestNode node = new TestNode();
+
+  @BeforeEach
+  void limitTheNode() {
+    node.settings.capacity(new Resources(1_000, 0));
+  }
+
+  @Test
+  void aPodThatDoesNotFitFailsWithoutRunning() {
+    node.create(LARGE);
+
+    Pod refused = node.create(PodManifest.of("second", LARGE));
+
+    assertThat(node.status(refused))
+        .isEqualTo(PodStatus.UNREPORTED.withPhase(PodPhase.FAILED, "OutOfcpu"));
+    assertThat(node.events(Reason.OUT_OF_CPU, Reason.STARTED))
+        .containsExactly("0s Started app", "0s OutOfcpu");
+  }
+
+  @Test
+  void aPodThatHasEndedHoldsNothing() {
+    node.exit(node.create(LARGE.withRestartPolicy(RestartPolicy.NEVER)), "app", 0);
+
+    assertThat(node.status(node.create(PodManifest.of("second", LARGE))).isReady()).isTrue();
+  }
+
+  @Test
+  void aForceDeletedPodHoldsItsShareUntilItHasStopped() {
+    node.script("app", "ignore SIGTERM");
+    node.delete(node.create(LARGE), 0);
+
+    assertThat(node.status(node.create(PodManifest.of("early", LARGE))).reason())
+        .isEqualTo("OutOfcpu");
+    node.pass(2);
+    assertThat(node.status(node.create(PodManifest.of("late", LARGE))).isReady()).isTrue();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aPodThatIsNotAdoptedYetHoldsItsShareIfItRuns(boolean ended) {
+    Pod first = node.create(LARGE.withRestartPolicy(RestartPolicy.NEVER));
+    if (ended) {
+      node.exit(first, "app", 0);
+    }
+
+    node.restart(() -> node.manifests.write(PodManifest.of("etcd", LARGE)));
+
+    assertThat(node.events(Reason.OUT_OF_CPU)).hasSize(ended ? 0 : 1);
+  }
+
+  @Test
+  void aPodThatAlreadyRunsIsNotJudgedAgain() {
+    Pod pod = node.create(LARGE);
+
+    node.restart(() -> node.settings.capacity(Resources.NONE));
+
+    assertThat(node.status(pod).isReady()).isTrue();
+  }
+
+  @Test
+  void aPodThatTheNodeCannotRunIsRefusedWithTheCause() {
+    node.settings
+        .capacity(Resources.UNLIMITED)
+        .podDetails(
+            new PodDetails() {
+              @Override
+              public Optional<String> unsupported(PodUid pod) {
+                return Optional.of("it needs a device");
+              }
+            });
+
+    assertThat(node.status(node.create(WEB)).reason()).isEqualTo("UnsupportedPodSpec");
+    assertThat(node.messages(Reason.UNSUPPORTED)).containsExactly("it needs a device");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, 20", "15, 5", "99, 0"})
+  void theActiveDeadlineCountsFromThePodsStartTime(int alreadyActive, int end) {
+    node.settings.podDetails(
+        new PodDetails() {
+          @Override
+          public Duration activeFor(PodUid pod) {
+            return ofSeconds(alreadyActive);
+          }
+        });
+
+    Pod pod = node.create(WEB.withActiveDeadline(ofSeconds(20)));
+    node.pass(20);
+
+    assertThat(node.events(Reason.DEADLINE_EXCEEDED)).containsExactly(end + "s DeadlineExceeded");
+    assertThat(node.status(pod))
+        .extracting(PodStatus::phase, PodStatus::reason)
+        .containsExactly(PodPhase.FAILED, "DeadlineExceeded");
+    assertThat(node.running(pod)).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"20, 20", "8, 13"})
+  void anUpdateRearmsTheDeadlineOnlyIfItChangesIt(int updated, int end) {
+    Pod pod = node.create(WEB.withActiveDeadline(ofSeconds(20)));
+    node.pass(5);
+    PodManifest edited =
+        pod.manifest().withLabel("edited", "").withSpec(WEB.withActiveDeadline(ofSeconds(updated)));
+
+    node.calls.intercept(
+        "api.listPods", (arguments, real) -> List.of(Pod.of(pod.uid(), edited, PodSource.API)));
+    node.act(node.kubelet()::poll);
+    node.pass(20);
+
+    assertThat(node.events(Reason.DEADLINE_EXCEEDED)).containsExactly(end + "s DeadlineExceeded");
+  }
+}
