@@ -29,4 +29,65 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <profile>
+      <!-- Mutates every class of the module. The report is target/pit-reports/index.html. -->
+      <id>nightly</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.30.2</version>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+            <configuration>
+              <mutationThreshold>90</mutationThreshold>
+              <!-- These tests show a mutant only by chance, or after a wait of minutes. -->
+              <excludedGroups>
+                <group>real-threads</group>
+              </excludedGroups>
+              <!-- A time-out counts as a kill, so a busy machine alone must not cause one. -->
+              <timeoutConstant>15000</timeoutConstant>
+              <jvmArgs>
+                <arg>-XX:TieredStopAtLevel=1</arg>
+                <arg>-XX:+UseSerialGC</arg>
+                <arg>-Xmx512m</arg>
+              </jvmArgs>
+              <outputFormats>
+                <format>HTML</format>
+                <format>XML</format>
+              </outputFormats>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>verify</phase>
+                <goals>
+                  <goal>mutationCoverage</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- A shard of the stress module builds this one only to use it. -->
+      <id>stress-shard</id>
+      <activation>
+        <property>
+          <name>stress.shard</name>
+        </property>
+      </activation>
+      <properties>
+        <skipPitest>true</skipPitest>
+      </properties>
+    </profile>
+  </profiles>
 </project>

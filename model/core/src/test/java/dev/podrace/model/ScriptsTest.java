@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -45,6 +46,7 @@ class ScriptsTest {
   }
 
   @Test
+  @Tag("real-threads")
   void anInitContainerWaitsForItsScript() {
     try (Kubelet kubelet = scripted("init", "run 5s; exit 3")) {
       PodSpec spec =
@@ -59,6 +61,7 @@ class ScriptsTest {
   }
 
   @Test
+  @Tag("real-threads")
   void aContainerThatIgnoresTheSignalIsKilled() {
     try (Kubelet kubelet = scripted("app", "ignore SIGTERM")) {
       Pod pod = kubelet.api().createPod(PodManifest.of("web", APP).withFinalizers(List.of("a/b")));
