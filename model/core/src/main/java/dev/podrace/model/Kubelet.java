@@ -20,6 +20,7 @@ import dev.podrace.model.port.ManifestSource;
 import dev.podrace.model.port.NetworkPlugin;
 import dev.podrace.model.port.PodDetails;
 import dev.podrace.model.port.ProbeRunner;
+import dev.podrace.model.port.VolumeDriver;
 import dev.podrace.model.port.Volumes;
 import org.jspecify.annotations.Nullable;
 
@@ -85,7 +86,7 @@ public final class Kubelet implements AutoCloseable {
 
   /** Restarts the kubelet. It forgets all that it knew, and adopts the pods that still run. */
   public synchronized void restart() {
-    running().driver().close();
+    running().close();
     process = machine.launch();
   }
 
@@ -95,7 +96,7 @@ public final class Kubelet implements AutoCloseable {
     Incarnation last = process;
     process = null;
     if (last != null) {
-      last.driver().close();
+      last.close();
       machine.close();
     }
   }
@@ -126,6 +127,7 @@ public final class Kubelet implements AutoCloseable {
     private @Nullable NetworkPlugin plugin;
     private @Nullable Images images;
     private @Nullable Volumes volumes;
+    private @Nullable VolumeDriver volumeDriver;
     private @Nullable Scripts scripts;
 
     private Builder() {}
@@ -215,6 +217,12 @@ public final class Kubelet implements AutoCloseable {
       return this;
     }
 
+    /** Replaces the in-memory volumes with a volume manager that calls this driver. */
+    public Builder volumeDriver(VolumeDriver port) {
+      volumeDriver = PortGuard.around(VolumeDriver.class, port);
+      return this;
+    }
+
     /** Sets who gets the events. By default they are dropped. */
     public Builder eventRecorder(EventRecorder port) {
       recorder = PortGuard.around(port);
@@ -237,6 +245,7 @@ public final class Kubelet implements AutoCloseable {
               plugin,
               images,
               volumes,
+              volumeDriver,
               scripts));
     }
   }

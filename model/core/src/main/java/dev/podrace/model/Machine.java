@@ -25,19 +25,35 @@ import dev.podrace.model.port.Images;
 import dev.podrace.model.port.ManifestSource;
 import dev.podrace.model.port.NetworkPlugin;
 import dev.podrace.model.port.ProbeRunner;
+import dev.podrace.model.port.VolumeDriver;
 import dev.podrace.model.port.Volumes;
 import dev.podrace.model.shim.ShimRuntime;
+import dev.podrace.model.volume.ReconcileVolumes;
+import dev.podrace.model.volume.VolumeManager;
+import dev.podrace.model.volume.VolumeStates;
+import dev.podrace.model.volume.VolumeTable;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The ports and the host's passes, which outlast a restart, and the wiring of a kubelet to them.
  */
 final class Machine implements AutoCloseable {
   /** What a restart replaces. */
-  record Incarnation(Driver<KubeletParts> driver, KubeletParts parts) {}
+  record Incarnation(
+      Driver<KubeletParts> driver,
+      KubeletParts parts,
+      @Nullable Driver<VolumeManager> volumeManager) {
+    void close() {
+      driver.close();
+      if (volumeManager != null) {
+        volumeManager.close();
+      }
+    }
+  }
 
   private final Settings settings;
   private final Driver<HostParts> host;
@@ -104,9 +120,24 @@ final class Machine implements AutoCloseable {
             new ShimRuntime(
                 engine, plugin, NetworkReadiness.create(settings.concurrency(), Map.of())));
     ProbeRunner prober = Objects.requireNonNullElse(settings.prober(), engine);
+    VolumeDriver csi = settings.volumeDriver();
+    Driver<VolumeManager> volumeManager = null;
+    Volumes mounts = volumes;
+    if (csi != null) {
+      volumeManager = settings.driver("volumes", Map.of());
+      VolumeManager manager =
+          new VolumeManager(
+              VolumeStates.create(settings.concurrency(), VolumeTable.STARTING),
+              csi,
+              volumeManager.wakeups(),
+              Wiring.onSettled(wakeups));
+      volumeManager.start(manager);
+      manager.wakeups().wake(new ReconcileVolumes());
+      mounts = manager;
+    }
     KubeletParts.Ports ports =
         new KubeletParts.Ports(
-            api, manifests, runtime, images, volumes, prober, settings.recorder());
+            api, manifests, runtime, images, mounts, prober, settings.recorder());
     KubeletParts parts =
         KubeletParts.starting(settings.concurrency(), ports, settings.node(), wakeups);
     api.onPodsChanged(Wiring.onPodsChanged(wakeups));
@@ -116,7 +147,7 @@ final class Machine implements AutoCloseable {
     images.onSettled(Wiring.onSettled(wakeups));
     volumes.onSettled(Wiring.onSettled(wakeups));
     driver.start(parts);
-    return new Incarnation(driver, parts);
+    return new Incarnation(driver, parts, volumeManager);
   }
 
   @Override

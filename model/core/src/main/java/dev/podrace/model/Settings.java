@@ -14,6 +14,7 @@ import dev.podrace.model.port.Images;
 import dev.podrace.model.port.ManifestSource;
 import dev.podrace.model.port.NetworkPlugin;
 import dev.podrace.model.port.ProbeRunner;
+import dev.podrace.model.port.VolumeDriver;
 import dev.podrace.model.port.Volumes;
 import java.time.Duration;
 import java.util.Map;
@@ -33,6 +34,7 @@ record Settings(
     @Nullable NetworkPlugin plugin,
     @Nullable Images images,
     @Nullable Volumes volumes,
+    @Nullable VolumeDriver volumeDriver,
     @Nullable Scripts scripts) {
   Settings {
     if (runtime != null && plugin != null) {
@@ -42,6 +44,10 @@ record Settings(
     if (runtime != null && scripts != null) {
       throw new IllegalStateException(
           "only the in-memory runtime plays scripts: give one or the other");
+    }
+    if (volumes != null && volumeDriver != null) {
+      throw new IllegalStateException(
+          "only the kubelet's own volume manager calls the volume driver: give one or the other");
     }
     if (clock != null && speedUp != 1) {
       throw new IllegalStateException("a manual clock has no speed: give a clock or a speed-up");

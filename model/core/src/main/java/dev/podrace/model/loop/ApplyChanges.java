@@ -135,8 +135,7 @@ record ApplyChanges(
               .api()
               .getPod(pod.name())
               .filter(mirror -> mirror.mirrorOf().equals(Optional.of(pod.uid())))
-              // A manifest that was put back has the same UID, and the mirror pod may show its
-              // earlier life.
+              // A manifest that was put back has its old UID, so this may be its last life.
               .filter(
                   mirror ->
                       mirror.status().allContainerStatuses().stream()

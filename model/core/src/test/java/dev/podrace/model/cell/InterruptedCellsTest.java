@@ -64,7 +64,7 @@ class InterruptedCellsTest {
   @Test
   void aSnapshotIsRefusedIfACellOrTheDirectoryIsWrittenMeanwhile() {
     Cells.Version<String> version = new Cells.Version<>("value");
-    PersistentMap<String, Integer> directory = PersistentMap.copyOf(Map.of("key", 0));
+    Directory<String, Integer> directory = Directory.of(Map.of("key", 0), cell -> cell);
 
     assertThat(Cells.collectTwice(() -> directory, cell -> version))
         .containsExactly(entry("key", "value"));
