@@ -38,8 +38,11 @@ record Library(
         UserPod.MAX_CONTAINERS);
   }
 
+  /** Finds a race, or a suspected bug, which is searched only when it is named. */
   Optional<Race> race(String id) {
-    return races.stream().filter(race -> race.id().equals(id)).findFirst();
+    return Stream.concat(races.stream(), Catalogue.suspects().stream())
+        .filter(race -> race.id().equals(id))
+        .findFirst();
   }
 
   List<String> ids() {

@@ -113,7 +113,7 @@ final class Mutants {
               "Stream.concat(held, notYetAdopted)",
               "held"),
           Mutant.of(
-              "running-pod-readmitted", "loop/ApplyChanges", "|| isInRuntime(kubelet, pod)", ""),
+              "running-pod-readmitted", "loop/ApplyChanges", "&& !isInRuntime(kubelet, pod)", ""),
           Mutant.of(
               "unmount-before-all-sources",
               "loop/Housekeeping",

@@ -8,6 +8,7 @@ import dev.podrace.model.health.Health;
 import dev.podrace.model.memory.EngineState;
 import dev.podrace.model.memory.PoolNetworkPlugin;
 import dev.podrace.model.pod.Pod;
+import dev.podrace.model.pod.SandboxId;
 import dev.podrace.spec.check.Narrator;
 import java.util.ArrayList;
 import java.util.List;
@@ -64,7 +65,7 @@ final class NodeNarrator implements Narrator {
     return switch (target) {
       case "api", "recorder" -> Optional.of("API server");
       case "engine", "images" -> Optional.of("runtime");
-      case "network", "volumes", "manifests" -> Optional.of(target);
+      case "network", "volumes", "manifests", "volume driver" -> Optional.of(target);
       default -> Optional.empty();
     };
   }
@@ -73,15 +74,25 @@ final class NodeNarrator implements Narrator {
   public List<String> describe(State state) {
     EngineState engine = state.get(node.engine);
     List<String> inRuntime = new ArrayList<>();
-    engine.sandboxes().forEach(sandbox -> inRuntime.add(Words.of(sandbox.info())));
-    engine.containers().forEach(container -> inRuntime.add(Words.of(container.record())));
+    engine
+        .sandboxes()
+        .forEach(sandbox -> inRuntime.add(whose(sandbox.info().id()) + Words.of(sandbox.info())));
+    engine
+        .containers()
+        .forEach(
+            container ->
+                inRuntime.add(whose(container.info().sandbox()) + Words.of(container.record())));
     List<String> addresses = new ArrayList<>();
     state
         .get(node.network)
         .held()
         .forEach(
             (sandbox, number) ->
-                addresses.add(Words.id(sandbox) + " holds " + PoolNetworkPlugin.addressOf(number)));
+                addresses.add(
+                    whose(sandbox)
+                        + Words.id(sandbox)
+                        + " holds "
+                        + PoolNetworkPlugin.addressOf(number)));
     List<String> inApi = state.get(node.api).list().stream().map(NodeNarrator::describe).toList();
     Health health = state.get(node.health);
     List<String> lines = new ArrayList<>();
@@ -95,10 +106,15 @@ final class NodeNarrator implements Narrator {
     return lines;
   }
 
+  private String whose(SandboxId sandbox) {
+    return node.pods.size() == 1 ? "" : sandbox.pod() + "/";
+  }
+
   private static String describe(Pod pod) {
     return (pod.mirrorOf().isPresent() ? "mirror pod " : "pod ")
         + pod.name().name()
         + (pod.isDeleting() ? " (being deleted): " : ": ")
-        + Words.of(pod.status());
+        + Words.of(pod.status())
+        + pod.status().podIp().map(ip -> ", IP " + ip).orElse("");
   }
 }
