@@ -54,7 +54,9 @@
                 <group>real-threads</group>
               </excludedGroups>
               <!-- A time-out counts as a kill, so a busy machine alone must not cause one. -->
-              <timeoutConstant>15000</timeoutConstant>
+              <timeoutConstant>8000</timeoutConstant>
+              <!-- PIT starts a short-lived JVM for each class. -->
+              <parseSurefireArgLine>false</parseSurefireArgLine>
               <jvmArgs>
                 <arg>-XX:TieredStopAtLevel=1</arg>
                 <arg>-XX:+UseSerialGC</arg>

@@ -33,6 +33,7 @@ class PersistentMapTest {
       assertThat(old.equals(oldExpected)).isTrue();
     }
     assertThat(List.copyOf(map.entrySet())).isEqualTo(List.copyOf(expected.entrySet()));
+    assertThat(map.entrySet().size()).isEqualTo(map.size());
     assertThat(map.size()).isEqualTo(expected.size());
     assertThat(map.firstKey()).isEqualTo(expected.isEmpty() ? null : expected.firstKey());
   }

@@ -3,6 +3,7 @@ package dev.podrace.model.driver;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.podrace.model.Logged;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -13,15 +14,19 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The scheduler keeps the promises of {@link Wakeups}, on an executor and a clock that we turn. */
 class PassSchedulerTest {
   private record Alarm(Duration at, Runnable action) {}
 
+  @RegisterExtension final Logged logged = new Logged();
+
   private final Deque<Runnable> queued = new ArrayDeque<>();
   private final List<Alarm> alarms = new ArrayList<>();
   private final Deque<Runnable> duringRuns = new ArrayDeque<>();
   private final List<Long> runsAt = new ArrayList<>();
+  private final List<Duration> cancelled = new ArrayList<>();
   private Duration now = Duration.ZERO;
 
   private final Stage<String> pass =
@@ -40,11 +45,11 @@ class PassSchedulerTest {
               return now;
             }
 
-            /** Never cancels, like a clock whose alarm has already begun to ring. */
+            /** Only notes a cancellation, like a clock whose alarm has already begun to ring. */
             @Override
             public Runnable schedule(Duration delay, Runnable action) {
               alarms.add(new Alarm(now.plus(delay), action));
-              return () -> {};
+              return () -> cancelled.add(delay);
             }
           });
 
@@ -118,6 +123,10 @@ class PassSchedulerTest {
     scheduler.wake(pass);
     runFor(5);
     assertThat(runsAt).containsExactly(0L, 1L);
+    assertThat(logged.entries())
+        .singleElement()
+        .asString()
+        .contains("threw, and will run again", "expected by the test");
   }
 
   @Test
@@ -140,6 +149,15 @@ class PassSchedulerTest {
     runFor(0);
 
     assertThat(runsAt).isEmpty();
+  }
+
+  @Test
+  void anAlarmThatIsReplacedOrCancelledIsTakenOffTheClock() {
+    scheduler.armTimer(ofSeconds(3), pass);
+    scheduler.armTimer(ofSeconds(8), pass);
+    scheduler.cancelTimer(pass);
+
+    assertThat(cancelled).containsExactly(ofSeconds(3), ofSeconds(8));
   }
 
   private void runFor(int seconds) {

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -98,6 +99,29 @@ class TimelineTest {
     timeline.advance(Duration.ZERO);
 
     assertThat(timeline.now()).hasSeconds(2);
+  }
+
+  @Test
+  void retiringInterruptsTheOwnersTaskAndWaitsForItAloneToEnd() throws InterruptedException {
+    CountDownLatch begun = new CountDownLatch(1);
+    Semaphore retired = new Semaphore(0);
+    timeline.execute(
+        "owner",
+        () -> {
+          begun.countDown();
+          try {
+            new CountDownLatch(1).await();
+          } catch (InterruptedException e) {
+            log.add("interrupted on a daemon: " + Thread.currentThread().isDaemon());
+          }
+        });
+    timeline.execute("other", retired::acquireUninterruptibly);
+    begun.await();
+
+    timeline.retire("owner");
+
+    assertThat(log).containsExactly("interrupted on a daemon: true");
+    retired.release();
   }
 
   private Runnable note(String name) {

@@ -144,4 +144,28 @@ class AdmittingTest {
 
     assertThat(node.events(Reason.DEADLINE_EXCEEDED)).containsExactly(end + "s DeadlineExceeded");
   }
+
+  @Test
+  void aPodThatEndedBeforeARestartHoldsNothing() {
+    node.exit(node.create(LARGE.withRestartPolicy(RestartPolicy.NEVER)), "app", 0);
+
+    node.restart(() -> node.api.createPod(PodManifest.of("second", LARGE)));
+
+    assertThat(node.events(Reason.OUT_OF_CPU, Reason.STARTED))
+        .containsExactly("0s Started app", "0s Started app");
+  }
+
+  @Test
+  void aRefusalAfterARestartTakesNoContainerStatusBack() {
+    Pod pod = node.create(LARGE);
+
+    node.restart(
+        () -> {
+          node.engine.removeSandbox(node.engine.listSandboxes(Optional.empty()).get(0).id());
+          node.settings.capacity(Resources.NONE);
+        });
+
+    assertThat(node.status(pod).reason()).isEqualTo("OutOfcpu");
+    assertThat(node.app(pod).isTerminated()).isTrue();
+  }
 }

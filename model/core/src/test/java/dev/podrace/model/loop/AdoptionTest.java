@@ -9,6 +9,7 @@ import dev.podrace.model.pod.HookType;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodEvent.Reason;
 import dev.podrace.model.pod.PodManifest;
+import dev.podrace.model.pod.PodPhase;
 import dev.podrace.model.pod.PodSource;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodStatus;
@@ -127,5 +128,22 @@ class AdoptionTest {
 
     assertThat(node.status(pod)).isEqualTo(ended);
     assertThat(node.events(Reason.STARTED)).hasSize(1);
+  }
+
+  @Test
+  void aMirrorPodThatShowsAnEarlierLifeIsNotTakenOver() {
+    Pod pod = node.write(ETCD);
+    node.calls.fail("api.patchStatus");
+    node.calls.fail("api.deletePod");
+    node.act(() -> node.manifests.remove(ETCD.name()));
+    node.write(ETCD);
+    node.api.patchStatus(
+        pod.name(),
+        node.api.listPods().get(0).uid(),
+        node.status(pod).withPhase(PodPhase.FAILED, ""));
+
+    node.restart(() -> node.calls.restore("api.patchStatus"));
+
+    assertThat(node.running(pod)).containsExactly("app");
   }
 }

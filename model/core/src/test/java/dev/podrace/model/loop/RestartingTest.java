@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.podrace.model.TestNode;
 import dev.podrace.model.pod.ContainerState.Terminated;
 import dev.podrace.model.pod.ContainerState.Waiting;
+import dev.podrace.model.pod.ContainerStatus;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodEvent.Reason;
 import dev.podrace.model.pod.PodPhase;
@@ -120,5 +121,18 @@ class RestartingTest {
     assertThat(node.engine.listContainers(Optional.empty()))
         .extracting(ContainerInfo::state)
         .containsExactly(ContainerInfo.State.EXITED, ContainerInfo.State.EXITED);
+  }
+
+  @Test
+  void theRestartCountGoesOnThoughSomeoneRemovesTheNewestInstance() {
+    Pod pod = node.create(WEB);
+    node.exit(pod, "app", 1);
+
+    node.engine.removeContainer(node.app(pod).id().orElseThrow());
+    node.pass(1);
+
+    assertThat(node.app(pod))
+        .extracting(ContainerStatus::isRunning, ContainerStatus::restartCount)
+        .containsExactly(true, 2);
   }
 }

@@ -203,4 +203,14 @@ class StartingTest {
             "api.getPod",
             "volumes.podsWithMounts");
   }
+
+  @Test
+  void aWorkerThatIsWokenEarlyStillWaitsForItsNextSandbox() {
+    node.calls.fail("runtime.runPodSandbox");
+    Pod pod = node.create(WEB);
+
+    node.act(() -> node.parts().wakeWorker(pod.uid()));
+
+    assertThat(node.calls.to("runtime.runPodSandbox")).hasSize(1);
+  }
 }

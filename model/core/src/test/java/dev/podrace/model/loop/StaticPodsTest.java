@@ -138,6 +138,19 @@ class StaticPodsTest {
     assertThat(mirror().status().isReady()).isTrue();
   }
 
+  @Test
+  void theActiveDeadlineOfAnEarlierLifeDoesNotEndALaterOne() {
+    PodManifest manifest = ETCD.withSpec(WEB.withActiveDeadline(ofSeconds(20)));
+    node.write(manifest);
+    node.pass(5);
+    node.act(() -> node.manifests.remove(ETCD.name()));
+
+    node.write(manifest);
+    node.pass(20);
+
+    assertThat(node.events(Reason.DEADLINE_EXCEEDED)).containsExactly("25s DeadlineExceeded");
+  }
+
   private Pod mirror() {
     return node.api.getPod(ETCD.name()).orElseThrow();
   }

@@ -16,6 +16,7 @@ import dev.podrace.model.pod.PodPhase;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.Probe;
 import dev.podrace.model.pod.ProbeType;
+import dev.podrace.model.pod.RestartPolicy;
 import dev.podrace.model.pod.SandboxId;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -176,5 +177,42 @@ class TerminatingTest {
     node.act(() -> node.api.removeFinalizer(pod.name(), pod.uid(), "example/keep"));
 
     node.assertEmpty();
+  }
+
+  @Test
+  void theObjectStaysWhileAnUnmountIsUnderWay() {
+    Pod pod = node.create(WEB.withVolumes("data"));
+    node.calls.intercept("volumes.ensureUnmounted", (arguments, real) -> false);
+
+    node.delete(pod, 30);
+
+    assertThat(node.status(pod).phase()).isEqualTo(PodPhase.SUCCEEDED);
+  }
+
+  @Test
+  void aPhaseThatWasHeldBackIsPublishedOnceNothingRuns() {
+    Pod pod = node.create(WEB.withRestartPolicy(RestartPolicy.NEVER).withVolumes("data"));
+    node.calls.intercept("volumes.ensureUnmounted", (arguments, real) -> false);
+    node.calls.fail("runtime.stopPodSandbox");
+    node.exit(pod, "app", 0);
+    node.engine.killSandbox(pod.uid());
+    node.pass(1);
+    assertThat(node.status(pod).phase()).isEqualTo(PodPhase.RUNNING);
+
+    node.calls.restore("runtime.stopPodSandbox");
+    node.pass(10);
+
+    assertThat(node.status(pod).phase()).isEqualTo(PodPhase.SUCCEEDED);
+  }
+
+  @Test
+  void noExitIsReportedWhileTheKillIsUnderWay() {
+    node.script("proxy", "ignore SIGTERM");
+    Pod pod = node.create(WEB.withInitContainers(SIDECAR));
+
+    node.delete(pod, 30);
+
+    assertThat(node.running(pod)).containsExactly("proxy");
+    assertThat(node.app(pod).isRunning()).isTrue();
   }
 }

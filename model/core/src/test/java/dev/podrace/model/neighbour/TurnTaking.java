@@ -40,7 +40,7 @@ public final class TurnTaking<P> implements Wakeups<P> {
 
   @Override
   public void wakeWithin(Duration delay, Stage<P> pass) {
-    delayed.add(pass);
+    (delay.isZero() ? woken : delayed).add(pass);
   }
 
   @Override

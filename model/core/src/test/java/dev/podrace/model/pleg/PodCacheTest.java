@@ -10,6 +10,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 @ParameterizedClass
@@ -96,5 +98,29 @@ class PodCacheTest {
     cache.set(UID, RuntimeStatus.EMPTY, true);
     cache.forget(UID);
     assertThat(cache.uids()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"app:running, true", "app:running dead new, false"})
+  void anAddressThatCannotBeReadIsKeptWithinItsSandbox(String runtime, boolean kept) {
+    RuntimeStatus next = Runtimes.of(runtime);
+    cache.set(UID, RUNNING, false);
+
+    cache.set(UID, new RuntimeStatus(next.sandboxes(), next.containers(), Optional.empty()), false);
+
+    assertThat(cache.get(UID).status().podIp().isPresent()).isEqualTo(kept);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "app:0 dead, , false",
+    "app:0 dead, down, true",
+    "app:0, , true",
+    "app:running dead, , true"
+  })
+  void aPodMayBeRunningUnlessAllOfItIsKnownToHaveStopped(
+      String runtime, String error, boolean mayBeRunning) {
+    assertThat(new CachedStatus(Runtimes.of(runtime), Optional.ofNullable(error)).mayBeRunning())
+        .isEqualTo(mayBeRunning);
   }
 }

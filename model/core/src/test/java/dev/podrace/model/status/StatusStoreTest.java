@@ -386,6 +386,34 @@ class StatusStoreTest {
         .isEqualTo(due);
   }
 
+  @Test
+  void aReadinessVerdictChangesTheTwoReadyConditionsAlone() {
+    PodSpec spec =
+        PodSpec.of(Container.of("app", "image").withProbe(ProbeType.READINESS, Probe.DEFAULT));
+    store.addPod(Pod.of(UID, PodManifest.of("web", spec), PodSource.API));
+    PodStatus before = observe("app:running");
+
+    assertThat(store.setContainerReadiness(new ContainerId(UID, "app#0"), true)).isTrue();
+
+    assertThat(Lists.without(status().conditions(), before.conditions()::contains))
+        .extracting(PodCondition::type)
+        .containsExactly(PodCondition.READY, PodCondition.CONTAINERS_READY);
+    assertThat(store.setContainerReadiness(new ContainerId(UID, "app#0"), false)).isTrue();
+    assertThat(status()).isEqualTo(before);
+  }
+
+  @Test
+  void aTerminalPodThatIsWrittenIsStillInitializedAndScheduled() {
+    store.addPod(Runtimes.pod(RestartPolicy.ALWAYS, "app"));
+    PodStatus inApi = observe("app:running").withPhase(PodPhase.FAILED, "Evicted");
+
+    assertThat(store.get(UID).orElseThrow().patchFor(inApi).orElseThrow().conditions())
+        .filteredOn(each -> !each.status())
+        .containsExactly(
+            new PodCondition(PodCondition.READY, false, "PodFailed"),
+            new PodCondition(PodCondition.CONTAINERS_READY, false, "PodFailed"));
+  }
+
   private PodStatus observe(String runtime) {
     store.setPodStatus(
         UID,

@@ -108,6 +108,16 @@ class CollectorTest {
     assertThat(changes).hasValue(1);
   }
 
+  @Test
+  void anObjectThatWaitsOnItsFinalizerIsNoGarbageAndReleasesItsOwnDependentsAlone() {
+    api.deleteOrphaning("replicaset");
+    api.delete("deployment");
+
+    assertThat(Ownership.dangling(api.list())).isEmpty();
+    assertThat(Ownership.releases(api.list()))
+        .containsExactly(new Ownership.Release("replicaset", List.of("pod")));
+  }
+
   @Provide
   Arbitrary<List<ApiObject>> graphs() {
     Arbitrary<String> uids = Arbitraries.of("a", "b", "c", "d", "e");

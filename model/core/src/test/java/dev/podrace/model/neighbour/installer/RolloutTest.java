@@ -99,6 +99,12 @@ class RolloutTest {
     }
   }
 
+  @Test
+  void aSupersededInstallerPodThatHasEndedIsLeftAlone() {
+    assertThat(next(3, A.targeting(2), UP, B, UP, PodPhase.SUCCEEDED))
+        .isEqualTo(new Rollout.Write(A.targeting(3)));
+  }
+
   @Provide
   Arbitrary<Member> members() {
     return Combinators.combine(Arbitraries.of(Member.Health.class), Arbitraries.of(0, 1, 2))
