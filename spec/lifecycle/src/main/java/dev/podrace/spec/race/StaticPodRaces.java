@@ -241,10 +241,6 @@ final class StaticPodRaces {
         "add",
         (workers, call, original) -> {
           PodWorker wanted = call.argument(0, PodWorker.class);
-          // Only what has stopped since: a pod that a restarted kubelet adopts is no part of this
-          // bug.
-          boolean stopped =
-              node.engine.proxy().listSandboxes(Optional.of(wanted.pod().uid())).isEmpty();
           workers.add(
               Lists.last(listing.get(), each -> each.id().pod().equals(wanted.pod().uid()))
                   .map(PodWorker::orphan)
