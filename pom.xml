@@ -300,7 +300,7 @@
         <configuration>
           <doclint>all,-missing</doclint>
           <!-- What is exported to podrace's own modules alone. -->
-          <excludePackageNames>*.model.cell:*.model.decision:*.model.driver:*.model.loop:*.model.memory:*.model.neighbour:*.model.neighbour.*:*.model.shim</excludePackageNames>
+          <excludePackageNames>*.model.cell:*.model.decision:*.model.driver:*.model.loop:*.model.memory:*.model.neighbour:*.model.neighbour.*:*.model.shim:*.model.volume</excludePackageNames>
           <legacyMode>${javadoc.onClassPath}</legacyMode>
           <quiet>true</quiet>
           <notimestamp>true</notimestamp>
@@ -403,6 +403,7 @@
                   <exclude>dev.podrace.model.memory</exclude>
                   <exclude>dev.podrace.model.neighbour</exclude>
                   <exclude>dev.podrace.model.shim</exclude>
+                  <exclude>dev.podrace.model.volume</exclude>
                   <exclude>dev.podrace.spec.audit</exclude>
                   <exclude>dev.podrace.spec.check</exclude>
                   <exclude>dev.podrace.spec.conform</exclude>

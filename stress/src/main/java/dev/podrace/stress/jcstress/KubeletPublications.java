@@ -1,5 +1,7 @@
 package dev.podrace.stress.jcstress;
 
+import dev.podrace.model.volume.VolumeStates;
+import dev.podrace.model.volume.VolumeTable;
 import static dev.podrace.stress.node.Web.APP;
 import static dev.podrace.stress.node.Web.POD;
 import static dev.podrace.stress.node.Web.SANDBOX;
@@ -192,5 +194,17 @@ public final class KubeletPublications {
     public void relist(LL_Result result) {
       read(result, () -> pool.lookUp(SANDBOX), Optional.empty(), Optional.of(0));
     }
+  }
+
+  @JCStressTest
+  @State
+  public static class OfVolumeStates extends Publication {
+    private final VolumeStates volumes = VolumeStates.create(concurrency, VolumeTable.STARTING);
+
+    @Actor
+    public void worker() { publish(() -> volumes.want(UID, List.of("data"))); }
+
+    @Actor
+    public void reconciler(LL_Result result) { read(result, volumes::pods, List.of(), List.of(UID)); }
   }
 }

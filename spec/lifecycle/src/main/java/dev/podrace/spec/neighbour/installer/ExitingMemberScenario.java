@@ -1,5 +1,6 @@
 package dev.podrace.spec.neighbour.installer;
 
+import dev.podrace.explorer.Event;
 import dev.podrace.explorer.Model;
 import dev.podrace.explorer.State;
 import dev.podrace.explorer.Step;
@@ -155,7 +156,10 @@ record ExitingMemberScenario(boolean tearsStatus, InstallerSetup.Substitutes sub
       return installer.describe(state);
     }
 
-    private Narrator narratorOf(String actor) {
+    @Override
+ public Optional<String> partyOf(Event event) { return narratorOf(event.actor()).partyOf(event); }
+
+ private Narrator narratorOf(String actor) {
       return rig.laneOf(actor).isPresent() ? installer : node;
     }
   }

@@ -1,5 +1,6 @@
 package dev.podrace.spec.neighbour.installer;
 
+import java.util.Optional;
 import static java.util.stream.Collectors.joining;
 
 import dev.podrace.explorer.Call;
@@ -116,5 +117,10 @@ final class InstallerStory extends Story {
         .map(node -> node.node() + " is to get revision " + node.targetRevision())
         .findFirst()
         .orElse("no node in progress");
+  }
+
+  @Override
+  public Optional<String> partyOf(Event event) {
+    return event.call().target().equals("installer cache") ? Optional.empty() : Optional.of("API server");
   }
 }
