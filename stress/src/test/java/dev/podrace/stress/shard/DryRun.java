@@ -73,7 +73,8 @@ public final class DryRun implements InvocationInterceptor {
     interceptTestMethod(call, method, context);
   }
 
-  private static boolean isAskedFor(ExtensionContext context) {
+  /** Says whether the tests are only being listed. */
+  public static boolean isAskedFor(ExtensionContext context) {
     return context.getConfigurationParameter(PARAMETER).isPresent();
   }
 }

@@ -5,6 +5,7 @@ import dev.podrace.cli.report.ReportFolder;
 import dev.podrace.cli.report.StressResults;
 import dev.podrace.cli.report.StressResults.Failure;
 import dev.podrace.cli.report.StressResults.Row;
+import dev.podrace.stress.shard.DryRun;
 import dev.podrace.stress.shard.Shard;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -47,7 +48,8 @@ public final class Verdicts implements AutoCloseable {
 
     @Override
     public Object resolveParameter(ParameterContext parameter, ExtensionContext context) {
-      return of(context);
+      // A listing must not replace the results of a run, and only what is stored is closed.
+      return DryRun.isAskedFor(context) ? new Verdicts(Shard.chosenIn(context)) : of(context);
     }
 
     @Override
@@ -89,11 +91,9 @@ public final class Verdicts implements AutoCloseable {
     failures.add(new Failure(test, tool));
   }
 
+  /** Stores even an empty table, or the report would call this shard missing. */
   @Override
   public synchronized void close() throws IOException {
-    if (results.isEmpty() && failures.isEmpty()) {
-      return; // Only listed, not run: an earlier run's file is worth more.
-    }
     results.sort(ORDER);
     StringBuilder table =
         new StringBuilder(ROW.formatted("test", "tool", "variant", "verdict", "runs"));
