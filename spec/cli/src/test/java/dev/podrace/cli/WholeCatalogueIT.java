@@ -71,6 +71,8 @@ class WholeCatalogueIT {
     try (Browser browser = new Browser()) {
       for (int width : List.of(Browser.DESKTOP, 900, Browser.PHONE)) {
         browser.open(PAGE, "", width, "light");
+        assertThat((Long) browser.run("return document.querySelectorAll('.ahead').length"))
+            .isGreaterThanOrEqualTo(Library.shipped().races().size());
         browser.run("document.querySelectorAll('[data-move=last]').forEach((b) => b.click())");
         assertThat(browser.run("return document.querySelectorAll('.ahead').length")).isEqualTo(0L);
         assertThat(browser.overflow()).as("at %d pixels", width).isEmpty();
