@@ -1,7 +1,5 @@
 package dev.podrace.stress.jcstress;
 
-import dev.podrace.model.volume.VolumeStates;
-import dev.podrace.model.volume.VolumeTable;
 import static dev.podrace.stress.node.Web.APP;
 import static dev.podrace.stress.node.Web.POD;
 import static dev.podrace.stress.node.Web.SANDBOX;
@@ -23,6 +21,8 @@ import dev.podrace.model.prober.ProbeKey;
 import dev.podrace.model.prober.ProbeResults;
 import dev.podrace.model.status.StatusStore;
 import dev.podrace.model.status.StoredStatus;
+import dev.podrace.model.volume.VolumeStates;
+import dev.podrace.model.volume.VolumeTable;
 import dev.podrace.model.worker.BackOffs;
 import dev.podrace.model.worker.PodWorker;
 import dev.podrace.model.worker.PodWorkers;
@@ -202,9 +202,13 @@ public final class KubeletPublications {
     private final VolumeStates volumes = VolumeStates.create(concurrency, VolumeTable.STARTING);
 
     @Actor
-    public void worker() { publish(() -> volumes.want(UID, List.of("data"))); }
+    public void worker() {
+      publish(() -> volumes.want(UID, List.of("data")));
+    }
 
     @Actor
-    public void reconciler(LL_Result result) { read(result, volumes::pods, List.of(), List.of(UID)); }
+    public void reconciler(LL_Result result) {
+      read(result, volumes::pods, List.of(), List.of(UID));
+    }
   }
 }

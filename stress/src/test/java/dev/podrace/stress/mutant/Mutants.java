@@ -16,10 +16,12 @@ final class Mutants {
           Mutant.of(
               "cached-error-ignored", "loop/WorkerStep", "cached.error().isPresent()", "false"),
           Mutant.of(
-              "kill-not-confirmed",
-              "loop/SyncTerminatingPod",
-              "!status.possiblyRunning().isEmpty()",
-              "false"),
+                  "kill-not-confirmed",
+                  "loop/SyncTerminatingPod",
+                  "!status.possiblyRunning().isEmpty()",
+                  "false")
+              .harmlessSince(
+                  "stopping a sandbox kills what is left in it, so the guard fires only on a runtime that breaks CRI's contract"),
           Mutant.of(
               "sandbox-not-stopped",
               "loop/SyncTerminatingPod",
@@ -196,10 +198,12 @@ final class Mutants {
               "each.isRunning() && each.id().equals(Optional.of(id))",
               "each.isRunning()"),
           Mutant.of(
-              "stale-entry-forgotten",
-              "pleg/CellPodCache",
-              "entry.equals(GONE)",
-              "entry.cached().equals(CachedStatus.EMPTY)"),
+                  "stale-entry-forgotten",
+                  "pleg/CellPodCache",
+                  "entry.equals(GONE)",
+                  "entry.cached().equals(CachedStatus.EMPTY)")
+              .harmlessSince(
+                  "only entries with no worker are forgotten, by the one pass that adds workers, and an absent entry counts as stale"),
           Mutant.of(
               "sidecars-stop-first",
               "decision/TerminationOrder",

@@ -46,10 +46,12 @@ final class MutantsIT {
             Verdicts.OUTPUT,
             log);
 
-    assertThat(status)
-        .as("the exit status after%n%s", Files.readString(log))
-        .isEqualTo(mutant.harmless().isPresent() ? 0 : VIOLATION);
-    // A JVM that cannot start exits with 1 too.
-    assertThat(log).content().contains("states");
+    String output = Files.readString(log);
+    // A JVM that cannot start exits with 1 too. A node that never comes to rest cannot be searched.
+    boolean caught =
+        (status == VIOLATION && output.contains("states")) || output.contains("never settles");
+    assertThat(mutant.harmless().isPresent() ? status == 0 : caught)
+        .as("exit status %d after%n%s", status, output)
+        .isTrue();
   }
 }

@@ -18,6 +18,7 @@ import dev.podrace.model.pod.RestartPolicy;
 import dev.podrace.model.port.ContainerInfo;
 import dev.podrace.model.port.ContainerRecord;
 import dev.podrace.model.port.SandboxStatus;
+import dev.podrace.model.worker.PodWorker;
 import dev.podrace.spec.check.Rule;
 import java.util.List;
 import java.util.Map;
@@ -79,6 +80,10 @@ public final class ContainerRules {
           "volumes-while-running",
           "A pod's volumes are mounted whenever one of its containers runs.");
 
+  public static final Rule NO_UNMOUNT_WHILE_WANTED =
+      Rule.safety(
+          "no-unmount-while-wanted",
+          "The volumes of a pod in the API, and so their contents, are given up only if it is being deleted or its worker has ended it.");
   public static final Rule WITHIN_CAPACITY =
       Rule.safety(
           "within-capacity", "The running containers never request more than the node has.");
@@ -120,6 +125,7 @@ public final class ContainerRules {
               RESTARTS_ARE_COUNTED,
               (node, id) -> neverStarts(node, id, ContainerRules::repeatsACount)),
           NodeRule.invariant(VOLUMES_WHILE_RUNNING, ContainerRules::volumesWhileRunning),
+          new NodeRule(NO_UNMOUNT_WHILE_WANTED, ContainerRules::noUnmountWhileWanted),
           NodeRule.invariant(WITHIN_CAPACITY, ContainerRules::withinCapacity),
           new NodeRule(DELETED_POD_STAYS_DOWN, ContainerRules::deletedPodStaysDown),
           NodeRule.inTheEnd(CACHE_CATCHES_UP, ContainerRules::cacheShowsTheRuntime),
@@ -266,6 +272,26 @@ public final class ContainerRules {
         .map(container -> container.id().pod())
         .filter(pod -> !node.specOf(pod).volumes().isEmpty())
         .allMatch(new Facts(node, state)::isMounted);
+  }
+
+  private static void noUnmountWhileWanted(ExploredNode node, String id) {
+    StagedVolumes staged = node.staged;
+    node.model.never(
+        id,
+        staged == null ? node.volumes.calls("ensureUnmounted") : staged.states.calls("release"),
+        (event, before) -> {
+          PodUid uid = event.call().argument(0, PodUid.class);
+          PodWorker worker = before.get(node.workers).get(uid);
+          return node.isKubelet(event.actor())
+              && (worker == null || worker.couldHaveRunningContainers())
+              && new Facts(node, before)
+                  .inApi().stream()
+                      .anyMatch(
+                          pod ->
+                              pod.uid().equals(uid)
+                                  && !pod.isDeleting()
+                                  && !pod.status().phase().isTerminal());
+        });
   }
 
   private static boolean withinCapacity(ExploredNode node, State state) {

@@ -13,6 +13,7 @@ import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.pod.Probe;
 import dev.podrace.model.pod.ProbeType;
 import dev.podrace.model.port.ContainerInfo;
+import dev.podrace.model.port.ContainerRecord;
 import dev.podrace.spec.check.Rule;
 import java.util.List;
 import java.util.Map;
@@ -37,8 +38,14 @@ public final class ProbeRules {
           "unready-has-a-cause",
           "Unless its pod is a mirror pod, a container that runs on turns from ready to unready only after it has failed its readiness probe.");
 
+  public static final Rule SIDECAR_STARTS_FIRST =
+      Rule.safety(
+          "sidecar-starts-first",
+          "In each sandbox, a container starts only after the sidecars ahead of it have passed their startup probes there.");
+
   static final List<NodeRule> CHECKS =
       List.of(
+          new NodeRule(SIDECAR_STARTS_FIRST, ProbeRules::sidecarStartsFirst),
           new NodeRule(UNREADY_HAS_A_CAUSE, ProbeRules::unreadyHasACause),
           new NodeRule(VERDICTS_ARE_EARNED, ProbeRules::verdictsAreEarned),
           new NodeRule(THRESHOLDS_ARE_KEPT, ProbeRules::thresholdsAreKept));
@@ -81,6 +88,28 @@ public final class ProbeRules {
   }
 
   private ProbeRules() {}
+
+  private static void sidecarStartsFirst(ExploredNode node, String id) {
+    Monitor<PersistentMap<String, Streak>> passed =
+        everGave(node, "startup probes that have passed", true, ProbeType.STARTUP::equals);
+    ContainerRules.neverStarts(
+        node,
+        id,
+        (facts, starting) ->
+            node.specOf(starting.id().pod()).initContainers().stream()
+                .takeWhile(init -> !init.name().equals(starting.name()))
+                .filter(init -> init.has(ProbeType.STARTUP))
+                .anyMatch(
+                    sidecar ->
+                        facts.everOf(starting.id().pod()).stream()
+                            .map(ContainerRecord::info)
+                            .filter(
+                                each ->
+                                    each.name().equals(sidecar.name())
+                                        && each.sandbox().equals(starting.sandbox()))
+                            .flatMap(each -> Asked.of(node, each, ProbeType.STARTUP).stream())
+                            .allMatch(asked -> asked.streakIn(facts.state().get(passed)) == 0)));
+  }
 
   private static void verdictsAreEarned(ExploredNode node, String id) {
     Monitor<PersistentMap<String, Streak>> passed =

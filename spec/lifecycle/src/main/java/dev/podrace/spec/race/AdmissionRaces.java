@@ -44,11 +44,13 @@ final class AdmissionRaces {
             "Admission counts the workers that could have running containers. A refused pod's"
                 + " worker begins as terminated.");
     NodeScenario shipped =
-        new NodeScenario(
-                "The pod huge has just been bound to a node that is too small for it.")
+        new NodeScenario("The pod huge has just been bound to a node that is too small for it.")
             .coarse()
             .pod(PodManifest.of("huge", PodSpec.of(Pods.APP.withRequests(new Resources(2_000, 0)))))
-            .laterPod(Pods.web(Pods.large())).capacity(Pods.ONE_CORE).allow(1, POD_CREATION).allow(1, KUBELET_RESTART)
+            .laterPod(Pods.web(Pods.large()))
+            .capacity(Pods.ONE_CORE)
+            .allow(1, POD_CREATION)
+            .allow(1, KUBELET_RESTART)
             .goals(Goals.shows("a refused pod", status -> status.reason().equals("OutOfcpu")))
             .goals(Goals::lastPodRuns);
     Substitute goesByTheApisPhase =

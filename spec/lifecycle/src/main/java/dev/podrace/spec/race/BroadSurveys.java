@@ -9,6 +9,7 @@ import static dev.podrace.spec.node.Disturbance.DELETION;
 import static dev.podrace.spec.node.Disturbance.FAILED_CALL;
 import static dev.podrace.spec.node.Disturbance.FORCE_DELETION;
 import static dev.podrace.spec.node.Disturbance.KUBELET_RESTART;
+import static dev.podrace.spec.node.Disturbance.MANIFEST_EDIT;
 import static dev.podrace.spec.node.Disturbance.MANIFEST_REMOVAL;
 import static dev.podrace.spec.node.Disturbance.MANIFEST_WRITE;
 import static dev.podrace.spec.node.Disturbance.MIRROR_DELETION;
@@ -51,6 +52,8 @@ final class BroadSurveys {
         removalsFromAJob(),
         reboot(),
         staticPodFaults(),
+        staticPodUpgrade(),
+        staticPodGrows(),
         sharedVolume(),
         probeFaults(),
         fullNode());
@@ -79,7 +82,7 @@ final class BroadSurveys {
                         .withRestartPolicy(RestartPolicy.ON_FAILURE)
                         .withVolumes("data")))
             .allow(2, KUBELET_RESTART)
-            .allow(1, CLEAN_EXIT, CRASH, SANDBOX_LOSS, DELETION, FORCE_DELETION)
+            .allow(1, CLEAN_EXIT, CRASH, SANDBOX_LOSS, DELETION, FORCE_DELETION, API_OUTAGE)
             .goals(Goals::podRunsAgain)
             .goals(Goals::podIsCleanedUp);
     return new Survey("restarts", "Two kubelet restarts, at any step of a job's life", scenario);
@@ -168,6 +171,41 @@ final class BroadSurveys {
             .goals(Goals::podRunsAgain);
     return new Survey(
         "static-pod-faults", "A static pod and its mirror pod come and go among faults", scenario);
+  }
+
+  private static Survey staticPodUpgrade() {
+    NodeScenario scenario =
+        new NodeScenario("The static pod web runs.")
+            .with(Grain.ATOMIC_RELIST, Grain.ATOMIC_SYNC_LOOP, Grain.PROMPT_STATUS)
+            .staticPod(Pods.revision(1))
+            .staticPod(Pods.revision(2))
+            .fromRunningPods()
+            .allow(1, MANIFEST_EDIT)
+            .allow(1, KUBELET_RESTART)
+            .allow(1, FAILED_CALL)
+            .goals(Goals::lastPodRuns);
+    return new Survey(
+        "static-pod-upgrade",
+        "A static pod is edited across a restart and a failed call",
+        scenario);
+  }
+
+  private static Survey staticPodGrows() {
+    PodSpec large = Pods.large().onHostNetwork();
+    NodeScenario scenario =
+        new NodeScenario("The static pod web runs beside the pod db, which takes most of the node.")
+            .coarse()
+            .with(Grain.ATOMIC_SYNC_LOOP)
+            .pod(PodManifest.of("db", large))
+            .staticPod(Pods.revision(1))
+            .staticPod(Pods.revision(2).withSpec(large))
+            .capacity(Pods.ONE_CORE)
+            .fromRunningPods()
+            .allow(1, MANIFEST_EDIT)
+            .allow(1, KUBELET_RESTART)
+            .goals(Goals.shows("a refused pod", status -> status.reason().equals("OutOfcpu")));
+    return new Survey(
+        "static-pod-grows", "A static pod asks for more than is left, across a restart", scenario);
   }
 
   private static Survey sharedVolume() {

@@ -143,6 +143,13 @@ class NodeRulesTest {
                     Volumes.class,
                     "ensureMounted",
                     (volumes, call, original) -> original.get() != null),
+            in(ContainerRules.NO_UNMOUNT_WHILE_WANTED, created(PLAIN.withVolumes("data")))
+                .answering(PodWorkers.class, "uids", List.of()),
+            in(
+                    ProbeRules.SIDECAR_STARTS_FIRST,
+                    created(
+                        PLAIN.withInitContainers(SIDECAR.withProbe(ProbeType.STARTUP, AT_ONCE))))
+                .answering(ProbeRunner.class, "probe", true),
             in(ContainerRules.WITHIN_CAPACITY, rivals())
                 .answering(PodWorkers.class, "couldHaveRunningContainers", false),
             in(ContainerRules.CACHE_NEWER_THAN_SYNC, created(PLAIN))

@@ -157,9 +157,11 @@ record ExitingMemberScenario(boolean tearsStatus, InstallerSetup.Substitutes sub
     }
 
     @Override
- public Optional<String> partyOf(Event event) { return narratorOf(event.actor()).partyOf(event); }
+    public Optional<String> partyOf(Event event) {
+      return narratorOf(event.actor()).partyOf(event);
+    }
 
- private Narrator narratorOf(String actor) {
+    private Narrator narratorOf(String actor) {
       return rig.laneOf(actor).isPresent() ? installer : node;
     }
   }

@@ -1,6 +1,5 @@
 package dev.podrace.spec.neighbour.installer;
 
-import java.util.Optional;
 import static java.util.stream.Collectors.joining;
 
 import dev.podrace.explorer.Call;
@@ -19,6 +18,7 @@ import dev.podrace.spec.neighbour.Rig;
 import dev.podrace.spec.neighbour.Story;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Tells of members, installer pods and the installer's status. */
@@ -121,6 +121,8 @@ final class InstallerStory extends Story {
 
   @Override
   public Optional<String> partyOf(Event event) {
-    return event.call().target().equals("installer cache") ? Optional.empty() : Optional.of("API server");
+    return event.call().target().equals("installer cache")
+        ? Optional.empty()
+        : Optional.of("API server");
   }
 }
