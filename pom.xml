@@ -300,7 +300,7 @@
         <configuration>
           <doclint>all,-missing</doclint>
           <!-- What is exported to podrace's own modules alone. -->
-          <excludePackageNames>*.model.cell:*.model.decision:*.model.driver:*.model.loop:*.model.memory:*.model.neighbour:*.model.neighbour.*:*.model.shim</excludePackageNames>
+          <excludePackageNames>*.explorer.internal:*.model.cell:*.model.decision:*.model.driver:*.model.loop:*.model.memory:*.model.neighbour:*.model.neighbour.*:*.model.shim</excludePackageNames>
           <legacyMode>${javadoc.onClassPath}</legacyMode>
           <quiet>true</quiet>
           <notimestamp>true</notimestamp>
@@ -395,6 +395,7 @@
                 </includeModules>
                 <!-- What is exported to podrace's own modules alone, and the node's adapter. -->
                 <excludes>
+                  <exclude>dev.podrace.explorer.internal</exclude>
                   <exclude>dev.podrace.kube.node</exclude>
                   <exclude>dev.podrace.model.cell</exclude>
                   <exclude>dev.podrace.model.decision</exclude>

@@ -3,4 +3,7 @@ module dev.podrace.explorer {
   requires static org.jspecify;
 
   exports dev.podrace.explorer;
+  exports dev.podrace.explorer.internal to
+      dev.podrace.spec,
+      dev.podrace.junit;
 }

@@ -26,7 +26,7 @@ final class BreadthFirst implements AutoCloseable {
   int brokenState = -1;
   @Nullable String brokenRule;
 
-  private final boolean keepEdges;
+  private final long bytesWithEdges;
   private final Crew crew;
   private final @Nullable Scout[] scouts;
   private final Supplier<Scout> newScout;
@@ -34,8 +34,9 @@ final class BreadthFirst implements AutoCloseable {
   private int expanded;
   private int levelEnd = 1;
 
-  BreadthFirst(Model model, List<Property> properties, boolean lazyReads, int threads) {
-    this(model, properties, lazyReads, threads, null);
+  BreadthFirst(
+      Model model, List<Property> properties, boolean lazyReads, int threads, Memory memory) {
+    this(model, properties, lazyReads, threads, memory, null);
   }
 
   /**
@@ -43,11 +44,16 @@ final class BreadthFirst implements AutoCloseable {
    * is 1.
    */
   BreadthFirst(Model model, Memo end, int threads) {
-    this(model, List.of(), true, threads, end);
+    this(model, List.of(), true, threads, Memory.forThreads(threads), end);
   }
 
   private BreadthFirst(
-      Model model, List<Property> properties, boolean lazyReads, int threads, @Nullable Memo end) {
+      Model model,
+      List<Property> properties,
+      boolean lazyReads,
+      int threads,
+      Memory memory,
+      @Nullable Memo end) {
     int shards = SHARDS_PER_THREAD * Integer.highestOneBit(Math.min(threads, MAX_BLOCKS));
     this.graph =
         new StateGraph(
@@ -55,10 +61,15 @@ final class BreadthFirst implements AutoCloseable {
             end != null);
     List<Property> invariants =
         properties.stream().filter(property -> property.kind() == Property.Kind.ALWAYS).toList();
-    this.keepEdges = end != null || invariants.size() < properties.size();
+    if (end == null && invariants.size() == properties.size()) {
+      graph.dropEdges();
+    }
+    this.bytesWithEdges = end == null ? memory.withEdges() : Long.MAX_VALUE;
     this.scouts = new Scout[Math.min(threads, MAX_BLOCKS)];
     this.crew = new Crew(scouts.length);
-    this.newScout = () -> new Scout(model, graph.store, invariants, lazyReads, end);
+    this.newScout =
+        () ->
+            new Scout(model, new Expander(model, graph.store, lazyReads, memory), invariants, end);
   }
 
   boolean isFinished() {
@@ -74,6 +85,9 @@ final class BreadthFirst implements AutoCloseable {
       depth++;
       levelEnd = graph.store.size();
     }
+    if (graph.hasEdges() && graph.bytes() > bytesWithEdges) {
+      graph.dropEdges();
+    }
     List<Block> batch;
     try {
       batch = fill();
@@ -86,7 +100,7 @@ final class BreadthFirst implements AutoCloseable {
     crew.run(shards.length, share, (thread, i) -> shards[i].sift(batch));
     List<Block> kept = makeRoom(batch, maxStates);
     crew.run(kept.size(), share, (thread, i) -> kept.get(i).admitNewcomers());
-    if (keepEdges) {
+    if (graph.hasEdges()) {
       crew.run(kept.size(), share, (thread, i) -> kept.get(i).recordEdges());
     }
   }
@@ -138,7 +152,7 @@ final class BreadthFirst implements AutoCloseable {
     do {
       Block block = batch.get(kept++);
       block.firstNewcomer = graph.extendStates(block.first, block.newcomers());
-      if (keepEdges) {
+      if (graph.hasEdges()) {
         block.firstEdge = graph.extendEdges(block.states(), block.edges());
       }
       transitions += block.transitions;

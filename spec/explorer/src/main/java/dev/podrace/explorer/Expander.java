@@ -31,6 +31,7 @@ final class Expander {
   private final boolean lazyReads;
   private final Stepper stepper;
   private final Recall recall = new Recall();
+  private final int capacity;
   private final Splits splits;
   private final Fault[] faults;
   private final int[] slotOf;
@@ -58,7 +59,13 @@ final class Expander {
   private int write;
   private @Nullable Turn speltOut;
 
+  /** Creates an expander for work that one thread does alone. */
   Expander(Model model, StateStore store, boolean lazyReads) {
+    this(model, store, lazyReads, Memory.forThreads(1));
+  }
+
+  Expander(Model model, StateStore store, boolean lazyReads, Memory memory) {
+    this.capacity = memory.recall();
     this.store = store;
     this.from = new int[store.slots()];
     this.after = new int[store.slots()];
@@ -172,7 +179,7 @@ final class Expander {
 
   /** Answers hold packed states, so they are forgotten too when the store has been widened. */
   private void prepare() {
-    if (packed.length != store.words() || recall.length() > Recall.CAPACITY) {
+    if (packed.length != store.words() || recall.length() > capacity) {
       packed = Arrays.copyOf(packed, store.words());
       written = new long[packed.length];
       successor = new long[packed.length];

@@ -15,12 +15,14 @@ final class Liveness {
 
   private final StateGraph graph;
   private final Expander expander;
+  private final Edges edges;
   private final long everyActor;
   private @Nullable Violation nearest;
 
-  Liveness(Model model, StateGraph graph, boolean lazyReads) {
+  Liveness(Model model, StateGraph graph, boolean lazyReads, Memory memory) {
     this.graph = graph;
-    this.expander = new Expander(model, graph.store, lazyReads);
+    this.expander = new Expander(model, graph.store, lazyReads, memory);
+    this.edges = graph.hasEdges() ? graph : Edges.recomputed(graph.store, expander);
     this.everyActor = model.fairActors.stream().mapToLong(actor -> actor.bit).sum();
   }
 
@@ -28,11 +30,12 @@ final class Liveness {
     List<Property> settling = ofKind(properties, Property.Kind.EVENTUALLY_ALWAYS);
     if (!settling.isEmpty()) {
       StrongComponents.forEachMaybeFair(
-          graph, state -> true, component -> judge(component, settling));
+          graph.store.size(), edges, state -> true, component -> judge(component, settling));
     }
     for (Property recurring : ofKind(properties, Property.Kind.ALWAYS_EVENTUALLY)) {
       StrongComponents.forEachMaybeFair(
-          graph,
+          graph.store.size(),
+          edges,
           state -> !recurring.holdsIn(graph.store.vectorOf(state)),
           component -> judge(component, List.of(recurring)));
     }

@@ -1,5 +1,6 @@
 package dev.podrace.explorer;
 
+import dev.podrace.explorer.internal.Engine;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -25,6 +26,10 @@ public final class Model {
 
   /** Sets of fair actors are bits of a {@code long}. */
   private static final int MAX_FAIR_ACTORS = Long.SIZE;
+
+  static {
+    Engine.install(new Inquiries());
+  }
 
   final Interpreter interpreter = new Interpreter(this);
   final List<Actor> fairActors = new ArrayList<>();

@@ -20,13 +20,6 @@ final class Recall {
     }
   }
 
-  /** The numbers to keep before forgetting. Rows and table take a sixteenth of the heap at most. */
-  static final int CAPACITY =
-      (int)
-          Math.min(
-              1 << 24,
-              Runtime.getRuntime().maxMemory() / 400 / Runtime.getRuntime().availableProcessors());
-
   private static final long MIX = 0x9E3779B97F4A7C15L;
   private static final int COUNT_BITS = 20;
 

@@ -20,14 +20,9 @@ final class Scout {
   /** The slots that have changed since a state last kept every invariant, modulo 64. */
   private long unchecked = -1;
 
-  Scout(
-      Model model,
-      StateStore store,
-      List<Property> invariants,
-      boolean lazyReads,
-      @Nullable Memo end) {
+  Scout(Model model, Expander expander, List<Property> invariants, @Nullable Memo end) {
     this.model = model;
-    this.expander = new Expander(model, store, lazyReads);
+    this.expander = expander;
     this.invariants = invariants.toArray(Property[]::new);
     this.goals = model.goals.stream().filter(Goal::testsStates).toArray(Goal[]::new);
     this.end = end;

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Explores a model. The result does not depend on the number of threads. */
 public final class Search {
@@ -12,6 +13,7 @@ public final class Search {
   private boolean checksGoals = true;
   private boolean lazyReads = true;
   private int threads = 1;
+  private @Nullable Memory memory;
   private long maxStates = Long.MAX_VALUE;
   private Consumer<Progress> listener = progress -> {};
   private Progress reached = new Progress(0, 0, 0, Duration.ZERO);
@@ -72,13 +74,23 @@ public final class Search {
     return Watchdog.run(model, this::runHere);
   }
 
+  /** Lets a test search as if memory were short. */
+  Search within(Memory shares) {
+    memory = shares;
+    return this;
+  }
+
+  private Memory memory() {
+    return memory == null ? Memory.forThreads(threads) : memory;
+  }
+
   private Result runHere() {
     long start = System.nanoTime();
     Result found;
     try {
       found = explore(start);
     } catch (OutOfMemoryError e) {
-      found = incomplete("out of memory");
+      found = incomplete("out of memory at depth " + reached.depth());
     }
     Progress size =
         new Progress(reached.states(), reached.transitions(), reached.depth(), since(start));
@@ -86,7 +98,7 @@ public final class Search {
   }
 
   private Result explore(long start) {
-    BreadthFirst search = new BreadthFirst(model, properties, lazyReads, threads);
+    BreadthFirst search = new BreadthFirst(model, properties, lazyReads, threads, memory());
     StateGraph graph = search.graph;
     try (search) {
       while (!search.isFinished() && graph.store.size() <= maxStates) {
@@ -105,7 +117,7 @@ public final class Search {
 
   /** Checks what only a finished graph can show. */
   private Result judge(StateGraph graph) {
-    Liveness.Violation endless = new Liveness(model, graph, lazyReads).find(properties);
+    Liveness.Violation endless = new Liveness(model, graph, lazyReads, memory()).find(properties);
     if (endless != null) {
       return broken(new Tracer(model, graph, lazyReads).toLoop(endless));
     }

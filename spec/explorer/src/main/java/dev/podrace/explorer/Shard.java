@@ -39,6 +39,10 @@ final class Shard {
     return low(table[probe(high(hash), packed, 0)]) - 1;
   }
 
+  int cellCount() {
+    return table.length;
+  }
+
   void add(long hash, int state) {
     reserve(1);
     HashTables.insert(table, pair(high(hash), state + 1));
@@ -156,7 +160,7 @@ final class Shard {
   }
 
   private void reserve(int more) {
-    while ((long) size + more > table.length / 4 * 3L) {
+    while ((long) size + more > table.length / 16 * 13L) {
       table = HashTables.doubled(table);
     }
   }

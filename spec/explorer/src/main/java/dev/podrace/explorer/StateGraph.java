@@ -6,7 +6,7 @@ import java.util.Arrays;
  * What the search has found: the states, a shortest way to each, and the edges. One thread makes
  * room, and then several may fill it.
  */
-final class StateGraph {
+final class StateGraph implements Edges {
   // An edge's label is one byte: two flags, and the index of the fair actor that writes.
   static final int OTHERS_MOVE = 1 << 6;
   static final int DISTURBED = 1 << 7;
@@ -22,8 +22,9 @@ final class StateGraph {
   private final IntList blockStarts = new IntList();
   private final IntList blockNewcomers = new IntList();
 
-  private final IntList edgeEnds = new IntList();
-  private final IntList targets = new IntList();
+  private boolean hasEdges = true;
+  private IntList edgeEnds = new IntList();
+  private IntList targets = new IntList();
   private byte[][] labels = new byte[4][];
   private int labelChunks;
 
@@ -35,6 +36,33 @@ final class StateGraph {
 
   static int label(int mover, long moved, boolean disturbed) {
     return disturbed ? DISTURBED : mover | ((moved & (moved - 1)) == 0 ? 0 : OTHERS_MOVE);
+  }
+
+  boolean hasEdges() {
+    return hasEdges;
+  }
+
+  /** Frees the edges, and takes no more. */
+  void dropEdges() {
+    hasEdges = false;
+    edgeEnds = new IntList();
+    targets = new IntList();
+    labels = new byte[0][];
+  }
+
+  long bytes() {
+    return store.bytes()
+        + (long) Integer.BYTES * edgeEnds.size()
+        + (Integer.BYTES + 1L) * targets.size();
+  }
+
+  /** Goes from the last edge to the first, so that a stack gives them back in order. */
+  @Override
+  public void leave(int state, Sink sink) {
+    int first = firstEdge(state);
+    for (int edge = endOfEdges(state) - 1; edge >= first; edge--) {
+      sink.accept(target(edge), labelOf(edge));
+    }
   }
 
   boolean keepsDisturbedEdges() {

@@ -60,6 +60,14 @@ final class StateStore {
     return words;
   }
 
+  long bytes() {
+    long longs = (long) size * words;
+    for (Shard shard : shards) {
+      longs += shard.cellCount();
+    }
+    return Long.BYTES * longs;
+  }
+
   /** Makes room for more states, and returns the number of the first. */
   int extend(int count) {
     if (count >= Integer.MAX_VALUE - size) {

@@ -1,142 +1,153 @@
 package dev.podrace.explorer;
 
+import static dev.podrace.explorer.Recall.high;
+import static dev.podrace.explorer.Recall.low;
+
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 
 /** Finds the places where a run can go on for ever, by Tarjan's algorithm without recursion. */
 final class StrongComponents {
+  /** A state on the current path. */
+  private static final class Frame {
+    int state;
+    int number;
+    int firstPending;
+
+    /**
+     * The actors that can write in this state and in the open ones found from it, and that leave
+     * the component whenever they do. An actor with no edge is at rest.
+     */
+    long starved;
+  }
+
   private static final int DONE = Integer.MAX_VALUE;
 
-  private final StateGraph graph;
+  private final Edges edges;
   private final IntPredicate included;
   private final boolean onlyFair;
   private final Consumer<int[]> visitor;
+  private final Edges.Sink notePending = this::notePending;
 
   /** 0 before a state is met, then the lowest visiting number that it reaches, then DONE. */
-  private final int[] low;
+  private final int[] lowest;
 
   private final IntList open = new IntList();
+  private final List<Frame> path = new ArrayList<>();
+  private int depth;
 
-  /** For each state on the current path: the state, its visiting number and its next edge. */
-  private final IntList path = new IntList();
+  /** The edges that the states on the path have yet to follow, each a label above a target. */
+  private long[] pending = new long[64];
 
+  private int pendingCount;
+  private long writers;
   private int visited;
 
   private StrongComponents(
-      StateGraph graph, IntPredicate included, boolean onlyFair, Consumer<int[]> visitor) {
-    this.graph = graph;
+      int states, Edges edges, IntPredicate included, boolean onlyFair, Consumer<int[]> visitor) {
+    this.edges = edges;
     this.included = included;
     this.onlyFair = onlyFair;
     this.visitor = visitor;
-    this.low = new int[graph.store.size()];
+    this.lowest = new int[states];
   }
 
   /** Hands over every component, sorted, after all those that it leads to. */
   static void forEach(StateGraph graph, Consumer<int[]> visitor) {
-    new StrongComponents(graph, any -> true, false, visitor).searchFrom(0);
+    new StrongComponents(graph.store.size(), graph, any -> true, false, visitor).searchFrom(0);
   }
 
   /** Hands over, sorted, each component of the included states that may hold a fair run. */
-  static void forEachMaybeFair(StateGraph graph, IntPredicate included, Consumer<int[]> visitor) {
-    StrongComponents search = new StrongComponents(graph, included, true, visitor);
+  static void forEachMaybeFair(
+      int states, Edges edges, IntPredicate included, Consumer<int[]> visitor) {
+    StrongComponents search = new StrongComponents(states, edges, included, true, visitor);
     // Most edges lead to later states, so going backwards reads memory in order.
-    for (int state = graph.store.size() - 1; state >= 0; state--) {
-      if (search.low[state] == 0 && included.test(state)) {
-        if (search.isPassedThrough(state)) {
-          search.low[state] = DONE;
-        } else {
-          search.searchFrom(state);
-        }
+    for (int state = states - 1; state >= 0; state--) {
+      if (search.lowest[state] == 0 && included.test(state)) {
+        search.searchFrom(state);
       }
     }
-  }
-
-  /** Says whether the state has edges, and all lead to components that are done. */
-  private boolean isPassedThrough(int state) {
-    int first = graph.firstEdge(state);
-    int end = graph.endOfEdges(state);
-    int all = DONE;
-    for (int edge = first; edge < end; edge++) {
-      all &= low[graph.target(edge)];
-    }
-    return all == DONE && first < end;
   }
 
   private void searchFrom(int root) {
     enter(root);
-    while (path.size() > 0) {
-      int edge = path.removeLast();
-      int number = path.removeLast();
-      int state = path.removeLast();
-      int end = graph.endOfEdges(state);
-      for (; edge < end; edge++) {
-        int target = graph.target(edge);
-        if (low[target] != 0) {
-          low[state] = Math.min(low[state], low[target]);
-        } else if (included.test(target)) {
-          // This edge is looked at again on return, when the target's number is known.
-          push(state, number, edge);
-          enter(target);
-          break;
+    while (depth > 0) {
+      Frame frame = path.get(depth - 1);
+      if (followEdges(frame)) {
+        depth--;
+        if (lowest[frame.state] == frame.number) {
+          close(frame);
+        } else {
+          path.get(depth - 1).starved &= frame.starved;
         }
       }
-      if (edge == end && low[state] == number) {
-        close(state);
+    }
+  }
+
+  /** Returns false if it has entered a new state. That edge is looked at again on return. */
+  private boolean followEdges(Frame frame) {
+    for (; pendingCount > frame.firstPending; pendingCount--) {
+      int target = low(pending[pendingCount - 1]);
+      int label = high(pending[pendingCount - 1]);
+      int reached = lowest[target];
+      if (reached == 0 && included.test(target)) {
+        enter(target);
+        return false;
+      }
+      if (reached != 0 && reached != DONE) {
+        lowest[frame.state] = Math.min(lowest[frame.state], reached);
+        frame.starved &= (label & StateGraph.OTHERS_MOVE) == 0 ? ~(1L << label) : 0;
       }
     }
+    return true;
   }
 
   private void enter(int state) {
-    low[state] = ++visited;
+    if (depth == path.size()) {
+      path.add(new Frame());
+    }
+    Frame frame = path.get(depth++);
+    frame.state = state;
+    frame.number = ++visited;
+    frame.firstPending = pendingCount;
+    lowest[state] = visited;
     open.add(state);
-    push(state, visited, graph.firstEdge(state));
+    writers = 0;
+    edges.leave(state, notePending);
+    frame.starved = writers;
   }
 
-  private void push(int state, int number, int edge) {
-    path.add(state);
-    path.add(number);
-    path.add(edge);
+  /** It does not branch on the target's mark, so that the cache misses of all edges overlap. */
+  private void notePending(int target, int label) {
+    if (pendingCount == pending.length) {
+      pending = Arrays.copyOf(pending, 2 * pendingCount);
+    }
+    pending[pendingCount] = Recall.pair(label, target);
+    pendingCount += (lowest[target] - DONE) >>> 31;
+    writers |= 1L << label;
   }
 
-  private void close(int root) {
+  private void close(Frame root) {
+    if (onlyFair && root.starved != 0) {
+      for (int member = -1; member != root.state; ) {
+        member = open.removeLast();
+        lowest[member] = DONE;
+      }
+      return;
+    }
     int size = 1;
-    while (open.get(open.size() - size) != root) {
+    while (open.get(open.size() - size) != root.state) {
       size++;
     }
-    int[] members = !onlyFair || !starvesAnActor(size) ? new int[size] : null;
+    int[] members = new int[size];
     for (int i = 0; i < size; i++) {
-      int member = open.removeLast();
-      low[member] = DONE;
-      if (members != null) {
-        members[i] = member;
-      }
+      members[i] = open.removeLast();
+      lowest[members[i]] = DONE;
     }
-    if (members != null) {
-      Arrays.sort(members);
-      visitor.accept(members);
-    }
-  }
-
-  /**
-   * Says whether the labels show an actor that can write in each of the last open states, and
-   * leaves them whenever it does. An actor with no edge is at rest.
-   */
-  private boolean starvesAnActor(int size) {
-    long starved = -1;
-    for (int i = open.size() - size; i < open.size() && starved != 0; i++) {
-      int state = open.get(i);
-      long writers = 0;
-      for (int edge = graph.firstEdge(state); edge < graph.endOfEdges(state); edge++) {
-        int label = graph.labelOf(edge);
-        int reached = low[graph.target(edge)];
-        writers |= 1L << label;
-        if (reached != 0 && reached != DONE) {
-          starved &= (label & StateGraph.OTHERS_MOVE) == 0 ? ~(1L << label) : 0;
-        }
-      }
-      starved &= writers;
-    }
-    return starved != 0;
+    Arrays.sort(members);
+    visitor.accept(members);
   }
 }

@@ -53,7 +53,8 @@ class LimitsTest {
             TooLarge.class.getName(),
             threads);
 
-    assertThat(output).containsPattern("INCOMPLETE after [1-9]\\d+ states: out of memory");
+    assertThat(output)
+        .containsPattern("INCOMPLETE after [1-9]\\d+ states: out of memory at depth [1-9]");
   }
 
   /** Searches some ten million states. */

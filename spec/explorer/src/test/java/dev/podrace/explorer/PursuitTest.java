@@ -3,6 +3,7 @@ package dev.podrace.explorer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.podrace.explorer.internal.Pursuit;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -75,7 +76,7 @@ class PursuitTest {
     climbsExceptFrom(2);
     Shared<Register<String>, String> mood = model.register("mood", "calm");
     model.disturbance("fret", () -> mood.proxy().set("anxious"));
-    Pursuit pursuit = new Pursuit(model, state -> state.get(height), 5, BOUNDS);
+    Pursuit pursuit = Pursuit.of(model, state -> state.get(height), 5, BOUNDS);
 
     Pursuit.Outcome outcome = pursuit.run(any -> false);
 
@@ -123,6 +124,6 @@ class PursuitTest {
   }
 
   private Pursuit.Outcome pursue(int goal, Pursuit.Bounds bounds) {
-    return new Pursuit(model, state -> state.get(height), goal, bounds).run("last resort"::equals);
+    return Pursuit.of(model, state -> state.get(height), goal, bounds).run("last resort"::equals);
   }
 }

@@ -25,6 +25,9 @@ class RandomSystemsIT {
   /** Fewer states than this seldom fill a level with the two blocks that two threads need. */
   private static final int WORTH_THREADS = 8 * Block.SIZE;
 
+  /** Keeps no edge, and forgets its turns every few states. */
+  private static final Memory SHORT_OF_MEMORY = new Memory(200, 0);
+
   private final Sample sample = new Sample("podrace.seeds", 2_000);
 
   @Test
@@ -73,6 +76,7 @@ class RandomSystemsIT {
       claims.add(Claim.ON_TIMER);
     }
     Model searched = new BlueprintModel(blueprint, claims).model;
+    Claim shortOfMemory = claims.get(reference.views().size() % claims.size());
     for (Claim claim : claims) {
       boolean safety = claim.kind() == Property.Kind.ALWAYS;
       LongPredicate bad = state -> !claim.holds().test(Semantics.view(state));
@@ -93,6 +97,9 @@ class RandomSystemsIT {
           } else {
             reference.follow(run.steps());
           }
+        }
+        if (claim.equals(shortOfMemory)) {
+          assertThat(search.within(SHORT_OF_MEMORY).run()).hasToString(result.toString());
         }
         if (result.size().states() >= WORTH_THREADS) {
           assertSameWithThreads(result, blueprint, claim, lazy);

@@ -3,6 +3,7 @@ package dev.podrace.explorer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.podrace.explorer.internal.Traces;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
@@ -81,8 +82,7 @@ class TracesTest {
     }
     Function<State, String> view = state -> state.get(last);
 
-    assertThat(
-            all(new Traces<>(writers, new Traces.Observer<>(view, view, any -> false), 2, 100_000)))
+    assertThat(all(Traces.of(writers, new Traces.Observer<>(view, view, any -> false), 2, 100_000)))
         .hasSize((int) shuffles);
   }
 
@@ -99,7 +99,7 @@ class TracesTest {
 
   private Traces<String> traces(int maxStates) {
     Function<State, String> view = state -> state.get(shown);
-    return new Traces<>(model, new Traces.Observer<>(view, view, any -> false), 1, maxStates);
+    return Traces.of(model, new Traces.Observer<>(view, view, any -> false), 1, maxStates);
   }
 
   private static Set<String> all(Traces<String> traces) {

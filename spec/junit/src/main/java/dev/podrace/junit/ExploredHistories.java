@@ -2,7 +2,7 @@ package dev.podrace.junit;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.podrace.explorer.Traces;
+import dev.podrace.explorer.internal.Traces;
 import dev.podrace.spec.history.Histories;
 import dev.podrace.spec.history.HistoryScenario;
 import dev.podrace.spec.history.StatusLine;

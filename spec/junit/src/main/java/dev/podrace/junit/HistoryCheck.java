@@ -2,7 +2,7 @@ package dev.podrace.junit;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.podrace.explorer.Traces;
+import dev.podrace.explorer.internal.Traces;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

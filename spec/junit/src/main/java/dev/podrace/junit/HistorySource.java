@@ -1,6 +1,6 @@
 package dev.podrace.junit;
 
-import dev.podrace.explorer.Traces;
+import dev.podrace.explorer.internal.Traces;
 import java.util.List;
 import java.util.Optional;
 

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MappingIterator;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.podrace.explorer.Traces;
+import dev.podrace.explorer.internal.Traces;
 import dev.podrace.spec.history.Update.RealContainer;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.io.IOException;

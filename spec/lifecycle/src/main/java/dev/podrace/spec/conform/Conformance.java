@@ -2,10 +2,10 @@ package dev.podrace.spec.conform;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.podrace.explorer.Pursuit;
 import dev.podrace.explorer.Shared;
 import dev.podrace.explorer.State;
 import dev.podrace.explorer.Variable;
+import dev.podrace.explorer.internal.Pursuit;
 import dev.podrace.model.cell.Lists;
 import dev.podrace.model.component.Concurrency;
 import dev.podrace.model.pod.PodEvent;
@@ -120,7 +120,7 @@ public final class Conformance {
             .buildNode(new Effort(Concurrency.LOCK_FREE, OptionalInt.of(1), false))
             .node();
     Variable<Integer> cursor = requireNonNull(shown.get());
-    Pursuit pursuit = new Pursuit(node.model, state -> state.get(cursor), versions.size(), bounds);
+    Pursuit pursuit = Pursuit.of(node.model, state -> state.get(cursor), versions.size(), bounds);
     Pursuit.Outcome outcome = pursuit.run(Mishaps.RESTART::equals);
     return new Answer(
         outcome,

@@ -2,7 +2,7 @@ package dev.podrace.spec.history;
 
 import dev.podrace.explorer.Monitor;
 import dev.podrace.explorer.State;
-import dev.podrace.explorer.Traces;
+import dev.podrace.explorer.internal.Traces;
 import dev.podrace.model.cell.Lists;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.spec.node.ExploredNode;
@@ -52,7 +52,7 @@ public final class Histories {
         state -> state.get(removed).orElseGet(() -> state.get(node.api).list().get(0));
     Predicate<State> gone = state -> state.get(removed).isPresent();
     this.traces =
-        new Traces<>(
+        Traces.of(
             node.model,
             new Traces.Observer<>(
                 state -> Update.Shown.of(object.apply(state), gone.test(state)),

@@ -2,7 +2,7 @@ package dev.podrace.spec.history;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.podrace.explorer.Traces;
+import dev.podrace.explorer.internal.Traces;
 import dev.podrace.model.pod.PodStatus;
 import java.util.ArrayDeque;
 import java.util.BitSet;

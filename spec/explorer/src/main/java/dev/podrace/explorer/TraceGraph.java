@@ -1,5 +1,6 @@
 package dev.podrace.explorer;
 
+import dev.podrace.explorer.internal.Traces;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -8,31 +9,9 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
-import java.util.function.Predicate;
 
-/**
- * All the sequences of changes that an observer of a model can see, as a graph with no cycle.
- * States with the same futures are one node, and no others: each path is the trace of a real run.
- *
- * @param <T> what the observer is told at each change
- */
-public final class Traces<T> {
-  /**
-   * Who observes. All three are pure functions of the state.
-   *
-   * @param visible the part whose changes are seen
-   * @param told what comes with a change, taken in the state just after it
-   * @param ends whether there is no more to see, so that the search need go no further
-   */
-  public record Observer<T>(
-      Function<State, ?> visible, Function<State, T> told, Predicate<State> ends) {}
-
-  /** A change, and the node from which the trace goes on. */
-  public record Edge<T>(T told, int node) {}
-
-  /** What can be seen next, and how things can stand if nothing more is ever seen. */
-  public record Node<T>(List<Edge<T>> next, List<T> rests) {}
-
+/** The traces of a model, read off its whole graph of states. */
+final class TraceGraph<T> implements Traces<T> {
   private final Model model;
   private final StateGraph graph;
   private final boolean complete;
@@ -42,14 +21,9 @@ public final class Traces<T> {
   private final int[] visibleIn;
   private final int[] toldIn;
   private final Futures futures;
-  private final Map<Integer, Node<T>> nodes = new ConcurrentHashMap<>();
+  private final Map<Integer, Traces.Node<T>> nodes = new ConcurrentHashMap<>();
 
-  /**
-   * Explores the model, up to {@code maxStates}. It checks no rule.
-   *
-   * @throws ModelException if a pass crashes, or the visible part can change for ever
-   */
-  public Traces(Model model, Observer<T> observer, int threads, long maxStates) {
+  TraceGraph(Model model, Observer<T> observer, int threads, long maxStates) {
     this.model = model;
     BreadthFirst search =
         new BreadthFirst(
@@ -82,38 +56,38 @@ public final class Traces<T> {
     this.futures = new Futures(graph, visibleIn, toldIn);
   }
 
-  /** Says whether the search finished. If not, the traces are real but some are missing. */
+  @Override
   public boolean isComplete() {
     return complete;
   }
 
-  /** Says whether any disturbance could happen. */
+  @Override
   public boolean isEverDisturbed() {
     return everDisturbed;
   }
 
-  /** Returns how many states were explored. */
+  @Override
   public int states() {
     return toldIn.length;
   }
 
-  /** Returns what the first state shows, and the node from which all traces go on. */
+  @Override
   public Edge<T> first() {
     return new Edge<>(values.get(toldIn[0]), futures.nodeOf(0));
   }
 
-  /** Returns the fewest disturbances after which things stand as this tells; 0 if they never do. */
+  @Override
   public int disturbancesBehind(T told) {
     return leastDisturbed.getOrDefault(told, 0);
   }
 
-  /** Returns a node by its number. */
-  public Node<T> node(int number) {
+  @Override
+  public Traces.Node<T> node(int number) {
     return nodes.computeIfAbsent(
         number,
         any -> {
           List<Futures.Item> items = futures.itemsOf(number);
-          return new Node<>(
+          return new Traces.Node<>(
               items.stream()
                   .filter(item -> !item.isRest())
                   .map(item -> new Edge<>(values.get(item.told()), item.node()))
@@ -125,11 +99,7 @@ public final class Traces<T> {
         });
   }
 
-  /**
-   * Returns a run whose trace has these in this order, with as few disturbances as there can be.
-   *
-   * @param rest if present, the run shows nothing after the last of them, and comes to rest so
-   */
+  @Override
   public synchronized List<Step> runShowing(List<T> seen, Optional<T> rest) {
     int[] wanted = seen.stream().mapToInt(values::indexOf).toArray();
     int resting = rest.map(values::indexOf).orElse(-1);

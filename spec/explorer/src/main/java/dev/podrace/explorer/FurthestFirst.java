@@ -1,5 +1,6 @@
 package dev.podrace.explorer;
 
+import dev.podrace.explorer.internal.Pursuit;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -13,39 +14,8 @@ import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 
-/**
- * Looks for one run that brings a measure of progress to a goal, with few disturbances. It checks
- * no rule. A {@link Search} asks what every run does; this asks whether any run does something.
- *
- * <p>It goes in rounds. The first has no disturbance, and each further one allows one more, near
- * where the last got stuck. A round takes the states that have come furthest first, and unless it
- * arrives it is exhaustive. The model needs a budget, whose size does not matter, and no
- * allowances.
- */
-public final class Pursuit {
-  /** How a pursuit ended. */
-  public enum End {
-    ARRIVED,
-    /** No run within the bounds comes further. */
-    STUCK,
-    OUT_OF_STATES
-  }
-
-  /**
-   * What a pursuit found.
-   *
-   * @param disturbances the names of those, faults included, on the first run that came furthest
-   */
-  public record Outcome(End end, int furthest, List<String> disturbances, int states) {}
-
-  /**
-   * What limits a pursuit.
-   *
-   * @param hindsight how far behind the furthest progress a disturbance may happen
-   * @param patience how many rounds in a row may come no further
-   */
-  public record Bounds(int hindsight, int patience, long maxStates) {}
-
+/** Pursues a goal by expanding the states that have come furthest first. */
+final class FurthestFirst implements Pursuit {
   private record Visit(int progress, List<String> disturbances) {}
 
   private final Model model;
@@ -61,8 +31,7 @@ public final class Pursuit {
 
   private Visit best;
 
-  /** Prepares a pursuit. Progress must never fall along a run. */
-  public Pursuit(Model model, ToIntFunction<State> progress, int goal, Bounds bounds) {
+  FurthestFirst(Model model, ToIntFunction<State> progress, int goal, Bounds bounds) {
     if (model.budget.times == 0) {
       throw new ModelException("a pursuit needs a model with a budget");
     }
@@ -78,10 +47,12 @@ public final class Pursuit {
     enqueue(best);
   }
 
-  /**
-   * Runs the pursuit, once. In each round a {@code lastResort} is tried only if no other will do.
-   */
+  @Override
   public Outcome run(Predicate<String> lastResort) {
+    return Watchdog.run(model, () -> runRounds(lastResort));
+  }
+
+  private Outcome runRounds(Predicate<String> lastResort) {
     drain();
     int roundStart = 0;
     for (int stalls = 0; stalls < bounds.patience() && isOn() && roundStart < visits.size(); ) {
@@ -102,7 +73,7 @@ public final class Pursuit {
     return new Outcome(end, best.progress(), best.disturbances(), visits.size());
   }
 
-  /** Returns the distinct values in the states that came furthest, the least disturbed first. */
+  @Override
   public <T> List<T> atFurthest(Function<State, T> view) {
     Set<T> values = new LinkedHashSet<>();
     Memo collect =
