@@ -50,7 +50,7 @@ public final class Catalogue {
 
   /** Returns the scenarios that have no bug to put back. */
   public static List<Survey> surveys() {
-    return Lists.concat(Surveys.all(), BroadSurveys.all());
+    return Lists.concat(Surveys.all(), Lists.concat(BroadSurveys.all(), DeepSurveys.all()));
   }
 
   /** Returns every rule. */
