@@ -1,0 +1,62 @@
+package dev.podrace.bench.explorer;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** A benchmark's command line. What is wrong with it ends the program with status 2. */
+final class Arguments {
+  private final String usage;
+  private final List<String> left;
+
+  Arguments(String usage, String[] arguments) {
+    this.usage = usage;
+    this.left = new ArrayList<>(List.of(arguments));
+  }
+
+  /** Takes an option and its number. */
+  int option(String name, int usual, int least, int most) {
+    int at = left.indexOf(name);
+    if (at < 0) {
+      return usual;
+    }
+    left.remove(at);
+    return parse(name, at < left.size() ? left.remove(at) : "", least, most);
+  }
+
+  /** Takes the first word that the options have left, as a number. */
+  int number(String name, int usual, int least, int most) {
+    return left.isEmpty() ? usual : parse(name, left.remove(0), least, most);
+  }
+
+  /** Takes the first word that the options have left. The first choice is the usual one. */
+  String choice(String... choices) {
+    String word = left.isEmpty() ? choices[0] : left.remove(0);
+    if (!List.of(choices).contains(word)) {
+      refuse("'" + word + "' is not one of " + String.join(", ", choices));
+    }
+    return word;
+  }
+
+  int threads(int usual) {
+    return option("--threads", usual, 1, 1024);
+  }
+
+  void requireNoMore() {
+    if (!left.isEmpty()) {
+      refuse("'" + left.get(0) + "' was not expected");
+    }
+  }
+
+  private int parse(String name, String word, int least, int most) {
+    long value = word.matches("[0-9]{1,10}") ? Long.parseLong(word) : -1;
+    if (value < least || value > most) {
+      refuse(name + " must be from " + least + " to " + most + ", but is '" + word + "'");
+    }
+    return (int) value;
+  }
+
+  private void refuse(String problem) {
+    System.err.println("bench/run: " + problem + "\nusage: bench/run " + usage);
+    System.exit(2);
+  }
+}

@@ -1,0 +1,29 @@
+package dev.podrace.bench.explorer;
+
+import static dev.podrace.spec.node.Disturbance.DELETION;
+import static dev.podrace.spec.node.Disturbance.FAILED_CALL;
+import static dev.podrace.spec.node.Disturbance.KUBELET_RESTART;
+
+import dev.podrace.explorer.Result;
+import dev.podrace.explorer.Search;
+import dev.podrace.spec.check.Effort;
+import dev.podrace.spec.check.Scenario;
+import dev.podrace.spec.race.DeepSurveys;
+
+/** Two running pods at full grain, under every safety and liveness rule, with no reduction. */
+public final class Lifecycle {
+  private Lifecycle() {}
+
+  /** Searches, and prints the count of states last. */
+  public static void main(String[] words) {
+    Arguments arguments = new Arguments("lifecycle [--threads T]", words);
+    int threads = arguments.threads(1);
+    arguments.requireNoMore();
+    Scenario scenario =
+        DeepSurveys.runningPods().allow(1, DELETION).allow(1, FAILED_CALL, KUBELET_RESTART);
+    Result result =
+        new Search(scenario.build(Effort.DEFAULT).model()).lazyReads(false).threads(threads).run();
+    Figures.print(result);
+    Figures.requireNotViolated(result);
+  }
+}
