@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * blocks are filled with successors, shards sift them, newcomers are numbered, edges are recorded.
  */
 final class BreadthFirst implements AutoCloseable {
-  private static final int BLOCKS_PER_THREAD = 48;
+  private static final int BLOCKS_PER_THREAD = 64;
   private static final int MAX_BLOCKS = 1024;
   private static final int SHARDS_PER_THREAD = 8;
 

@@ -103,7 +103,7 @@ final class Crew implements AutoCloseable {
         if (failure == null) {
           job.task.run(thread, item);
         }
-      } catch (RuntimeException | Error e) {
+      } catch (Throwable e) {
         fail(e);
       } finally {
         if (job.done.incrementAndGet() == job.items && thread != 0) {

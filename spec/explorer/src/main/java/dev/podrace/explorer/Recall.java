@@ -34,13 +34,25 @@ final class Recall {
   private int size;
   private long questions;
 
+  /** Keeps the compiler from dropping the loads of {@link #prefetch}. */
+  long prefetched;
+
   Question newQuestion() {
     return new Question(++questions);
   }
 
   /** Returns the place of the answer in {@link #rows}, or -1. */
   int find(Question question, int[] vector) {
-    int hash = hash(question, vector);
+    return find(question, vector, hash(question, vector));
+  }
+
+  /** Starts loading the row that a hash leads to. Nothing waits for it, so such misses overlap. */
+  void prefetch(int hash) {
+    int row = low(table[hash & (table.length - 1)]);
+    prefetched += rows[row] + rows[Math.min(row + 8, rows.length - 1)];
+  }
+
+  int find(Question question, int[] vector, int hash) {
     int mask = table.length - 1;
     for (int i = hash & mask; table[i] != 0; i = (i + 1) & mask) {
       if ((int) (table[i] >>> 32) == hash) {
@@ -130,7 +142,7 @@ final class Recall {
     question.slots[question.slots.length - 1] = slot;
   }
 
-  private static int hash(Question question, int[] vector) {
+  static int hash(Question question, int[] vector) {
     long hash = question.id * MIX;
     for (int slot : question.slots) {
       hash = (hash + vector[slot]) * MIX;

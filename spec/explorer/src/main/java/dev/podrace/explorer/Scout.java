@@ -12,8 +12,8 @@ final class Scout {
   private final Goal[] goals;
   private final @Nullable Memo end;
 
-  /** For each invariant, the slots that its latest verdict may have depended on, modulo 64. */
-  private final long[] readBy;
+  /** For each 64 invariants, what their latest verdicts may have depended on. */
+  private final Readers[] readers;
 
   private final int[] vector;
 
@@ -26,9 +26,10 @@ final class Scout {
     this.invariants = invariants.toArray(Property[]::new);
     this.goals = model.goals.stream().filter(Goal::testsStates).toArray(Goal[]::new);
     this.end = end;
-    this.readBy = new long[invariants.size()];
+    this.readers = new Readers[(invariants.size() + Long.SIZE - 1) / Long.SIZE];
     this.vector = expander.from;
-    Arrays.fill(readBy, -1);
+    Arrays.setAll(
+        readers, i -> new Readers(Math.min(Long.SIZE, invariants.size() - i * Long.SIZE)));
   }
 
   void fill(Block block, int from, int to) {
@@ -64,13 +65,14 @@ final class Scout {
     if (vector[model.crashedSlot] != 0) {
       return Model.NO_CRASH;
     }
-    for (int i = 0; i < readBy.length; i++) {
-      if ((readBy[i] & unchecked) != 0) {
-        boolean holds = invariants[i].holdsIn(vector);
-        readBy[i] = holds ? invariants[i].test().reads : -1;
-        if (!holds) {
-          return invariants[i].rule();
+    for (int group = 0; group < readers.length; group++) {
+      for (long rest = readers[group].of(unchecked); rest != 0; rest &= rest - 1) {
+        int index = Long.numberOfTrailingZeros(rest);
+        Property invariant = invariants[group * Long.SIZE + index];
+        if (!invariant.holdsIn(vector)) {
+          return invariant.rule();
         }
+        readers[group].set(index, invariant.test().reads);
       }
     }
     unchecked = 0;

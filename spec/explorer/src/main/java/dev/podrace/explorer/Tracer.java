@@ -102,8 +102,12 @@ final class Tracer {
 
   private boolean leadsTo(int state, int target) {
     boolean[] found = {false};
-    expander.expand(
-        state, (next, moved, disturbed) -> found[0] |= graph.store.matches(target, next, 0));
+    try {
+      expander.expand(
+          state, (next, moved, disturbed) -> found[0] |= graph.store.matches(target, next, 0));
+    } catch (BitLayout.Overflow e) {
+      graph.store.widen(); // The search ended at this state, so it is no parent.
+    }
     return found[0];
   }
 

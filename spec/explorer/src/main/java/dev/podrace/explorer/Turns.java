@@ -47,8 +47,9 @@ final class Turns {
   private final Recall recall;
   private final Splits splits;
   private final int[] slots;
+  private final int[] hashes;
   private final int[] answers;
-  private final long[] reads;
+  private final Readers readers;
 
   /** For each actor and position. */
   private final Recall.Question[][] questions;
@@ -74,10 +75,10 @@ final class Turns {
     this.recall = recall;
     this.splits = splits;
     this.slots = actors.stream().mapToInt(actor -> actor.slot).toArray();
+    this.hashes = new int[slots.length];
     this.answers = new int[slots.length];
-    this.reads = new long[slots.length];
+    this.readers = new Readers(slots.length);
     this.questions = new Recall.Question[slots.length][0];
-    Arrays.fill(reads, -1);
   }
 
   void noteChange(long slotsChanged) {
@@ -85,13 +86,14 @@ final class Turns {
   }
 
   void refresh(int[] vector) {
-    long stale = 0;
-    for (int i = 0; i < reads.length; i++) {
-      long hit = reads[i] & changed;
-      stale |= ((hit | -hit) >>> 63) << i;
+    long stale = readers.of(changed);
+    for (long rest = stale; rest != 0; rest &= rest - 1) {
+      int actor = Long.numberOfTrailingZeros(rest);
+      hashes[actor] = Recall.hash(questionOf(actor, vector), vector);
+      recall.prefetch(hashes[actor]);
     }
-    for (; stale != 0; stale &= stale - 1) {
-      lookUp(Long.numberOfTrailingZeros(stale), vector);
+    for (long rest = stale; rest != 0; rest &= rest - 1) {
+      lookUp(Long.numberOfTrailingZeros(rest), vector);
     }
     changed = 0;
   }
@@ -117,16 +119,13 @@ final class Turns {
   }
 
   private void lookUp(int actor, int[] vector) {
-    int position = vector[slots[actor]];
-    Recall.Question[] byPosition = questions[actor];
-    Recall.Question question = position < byPosition.length ? byPosition[position] : null;
-    int answer = question == null ? -1 : recall.find(question, vector);
+    int answer = recall.find(questions[actor][vector[slots[actor]]], vector, hashes[actor]);
     if (answer < 0) {
       answer = remember(actor, vector);
     }
     long[] rows = recall.rows;
     answers[actor] = answer;
-    reads[actor] = rows[answer + READS];
+    readers.set(actor, rows[answer + READS]);
     long others = ~(1L << actor);
     long flags = rows[answer + FLAGS];
     writing = (writing & others) | (long) (-low(rows[answer + CHAIN_AND_COUNT]) >>> 31) << actor;
@@ -136,7 +135,7 @@ final class Turns {
 
   private int remember(int actor, int[] vector) {
     Turn turn = workOut(actor, vector);
-    int answer = recall.begin(questionOf(actor, vector[slots[actor]]), vector, stepper.reads);
+    int answer = recall.begin(questionOf(actor, vector), vector, stepper.reads);
     boolean maySplit = kind == Turn.Kind.PLAIN && turn.chain.goesSomewhere();
     recall.append(stepper.reads.mask() | 1L << slots[actor]);
     recall.append(turn.readByChain);
@@ -175,7 +174,8 @@ final class Turns {
     recall.rows[start + LENGTH_AND_DISTURBED] = pair(recall.length() - start, disturbed);
   }
 
-  private Recall.Question questionOf(int actor, int position) {
+  private Recall.Question questionOf(int actor, int[] vector) {
+    int position = vector[slots[actor]];
     if (position >= questions[actor].length) {
       questions[actor] = Arrays.copyOf(questions[actor], 2 * position + 2);
     }

@@ -1,5 +1,6 @@
 package dev.podrace.explorer;
 
+import java.lang.reflect.UndeclaredThrowableException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -41,12 +42,15 @@ final class Watchdog<T> {
     if (failure instanceof RuntimeException exception) {
       throw exception;
     }
+    if (failure != null) {
+      throw new UndeclaredThrowableException(failure);
+    }
   }
 
   private void attempt(Supplier<T> work) {
     try {
       result = work.get();
-    } catch (RuntimeException | Error e) {
+    } catch (Throwable e) {
       failure = e;
     }
   }

@@ -73,4 +73,22 @@ class PackingTest {
     assertThat(result.verdict()).isEqualTo(Verdict.HOLDS);
     assertThat(result.size().states()).isEqualTo(56 << 9);
   }
+
+  /** Disturbances and invariants are each tracked in groups of 64. */
+  @Test
+  void everyOneOfManyDisturbancesAndRulesCounts() {
+    for (int guarded : List.of(1, 64, 65, 130)) {
+      Fixture f = new Fixture(1);
+      for (int i = 1; i <= 130; i++) {
+        int value = i;
+        f.model.disturbance("set " + i, () -> f.setX(value));
+        f.model.always("not " + i, state -> value != guarded || state.get(f.x) != value);
+      }
+
+      Result result = new Search(f.model).run();
+
+      assertThat(result.rule()).contains("not " + guarded);
+      assertThat(result.size().states()).isEqualTo(131);
+    }
+  }
 }
