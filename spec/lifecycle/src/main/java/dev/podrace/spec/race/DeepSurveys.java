@@ -18,8 +18,11 @@ public final class DeepSurveys {
 
   static List<Survey> all() {
     return List.of(
+        // With one disturbance more, as in a deep check, this has all three.
         new Survey(
-            "two-running-pods", "Two running pods, at full grain", withAllThree(runningPods())),
+            "two-running-pods",
+            "Two running pods, at full grain",
+            runningPods().allow(1, DELETION).allow(1, FAILED_CALL, KUBELET_RESTART)),
         // All three together have some 300 million states: `bench/run deep atomic` searches those.
         new Survey(
             "two-new-pods",
