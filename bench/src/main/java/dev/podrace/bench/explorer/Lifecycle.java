@@ -1,8 +1,9 @@
 package dev.podrace.bench.explorer;
 
+import static dev.podrace.spec.node.Disturbance.CRASH;
 import static dev.podrace.spec.node.Disturbance.DELETION;
 import static dev.podrace.spec.node.Disturbance.FAILED_CALL;
-import static dev.podrace.spec.node.Disturbance.KUBELET_RESTART;
+import static dev.podrace.spec.node.Disturbance.FORCE_DELETION;
 
 import dev.podrace.explorer.Result;
 import dev.podrace.explorer.Search;
@@ -20,7 +21,7 @@ public final class Lifecycle {
     int threads = arguments.threads(1);
     arguments.requireNoMore();
     Scenario scenario =
-        DeepSurveys.runningPods().allow(1, DELETION).allow(1, FAILED_CALL, KUBELET_RESTART);
+        DeepSurveys.runningPods().allow(1, DELETION, FORCE_DELETION, CRASH).allow(1, FAILED_CALL);
     Result result =
         new Search(scenario.build(Effort.DEFAULT).model()).lazyReads(false).threads(threads).run();
     Figures.print(result);
