@@ -20,13 +20,6 @@ final class Recall {
     }
   }
 
-  /** The numbers to keep before forgetting. Rows and table take a sixteenth of the heap at most. */
-  static final int CAPACITY =
-      (int)
-          Math.min(
-              1 << 24,
-              Runtime.getRuntime().maxMemory() / 400 / Runtime.getRuntime().availableProcessors());
-
   private static final long MIX = 0x9E3779B97F4A7C15L;
   private static final int COUNT_BITS = 20;
 
@@ -41,13 +34,25 @@ final class Recall {
   private int size;
   private long questions;
 
+  /** Keeps the compiler from dropping the loads of {@link #prefetch}. */
+  long prefetched;
+
   Question newQuestion() {
     return new Question(++questions);
   }
 
   /** Returns the place of the answer in {@link #rows}, or -1. */
   int find(Question question, int[] vector) {
-    int hash = hash(question, vector);
+    return find(question, vector, hash(question, vector));
+  }
+
+  /** Starts loading the row that a hash leads to. Nothing waits for it, so such misses overlap. */
+  void prefetch(int hash) {
+    int row = low(table[hash & (table.length - 1)]);
+    prefetched += rows[row] + rows[Math.min(row + 8, rows.length - 1)];
+  }
+
+  int find(Question question, int[] vector, int hash) {
     int mask = table.length - 1;
     for (int i = hash & mask; table[i] != 0; i = (i + 1) & mask) {
       if ((int) (table[i] >>> 32) == hash) {
@@ -137,7 +142,7 @@ final class Recall {
     question.slots[question.slots.length - 1] = slot;
   }
 
-  private static int hash(Question question, int[] vector) {
+  static int hash(Question question, int[] vector) {
     long hash = question.id * MIX;
     for (int slot : question.slots) {
       hash = (hash + vector[slot]) * MIX;
