@@ -41,12 +41,13 @@ record Trial(int pods, Concurrency kind, Samples samples) {
         Fleet.create(kubelet, "lone-", 1).awaitReady().deleteLeaving(pods);
         samples.add(Cost.ONE_MORE, millisSince(start));
       }
-      samples.add(Cost.HEAP, (liveBytes() - empty) / 1e3);
       List<Thread> threads = kubeletThreads();
       samples.add(Cost.THREADS, threads.size());
+      Thread.sleep(500); // Both loops have just run, so the window's edges fall between their runs.
       double before = cpuMillis(threads);
       Thread.sleep(SYNC_LOOP_SECONDS * 1_000L);
       samples.add(Cost.IDLE, (cpuMillis(threads) - before) / SYNC_LOOP_SECONDS);
+      samples.add(Cost.HEAP, (liveBytes() - empty) / 1e3);
     }
   }
 
