@@ -1,7 +1,8 @@
 package dev.podrace.bench.component;
 
 /** What one implementation gave under one load. The p99 is NaN where it was not sampled. */
-record Figures(Load load, double opsPerMicro, double p99Nanos, double bytesPerOp) {
+record Figures(
+    Load load, double opsPerMicro, double p99Nanos, double bytesPerOp, double interference) {
   /** Reads what {@link #line} wrote in another JVM. */
   static Figures parse(String line) {
     String[] words = line.split(" ", -1);
@@ -13,11 +14,12 @@ record Figures(Load load, double opsPerMicro, double p99Nanos, double bytesPerOp
             Integer.parseInt(words[3])),
         Double.parseDouble(words[4]),
         Double.parseDouble(words[5]),
-        Double.parseDouble(words[6]));
+        Double.parseDouble(words[6]),
+        Double.parseDouble(words[7]));
   }
 
   String line() {
-    return "%s %s %s %s %s %s %s"
+    return "%s %s %s %s %s %s %s %s"
         .formatted(
             load.pods(),
             load.idlePods(),
@@ -25,7 +27,12 @@ record Figures(Load load, double opsPerMicro, double p99Nanos, double bytesPerOp
             load.threads(),
             opsPerMicro,
             p99Nanos,
-            bytesPerOp);
+            bytesPerOp,
+            interference);
+  }
+
+  Figures withP99(double nanos) {
+    return new Figures(load, opsPerMicro, nanos, bytesPerOp, interference);
   }
 
   double nanosPerOp() {

@@ -27,7 +27,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
  */
 record Fork(Subject subject, Concurrency concurrency, int millis) {
   private static final int ITERATIONS = 3;
-  private static final int FIRST_WARM_UPS = 8;
+  private static final int FIRST_WARM_UPS = 6;
 
   /** Starts the JVM, and waits for its figures. */
   List<Figures> run() throws IOException, InterruptedException {
@@ -36,6 +36,8 @@ record Fork(Subject subject, Concurrency concurrency, int millis) {
       List<String> command = new ArrayList<>();
       command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
       CompilerHints.addCompilerHints(command);
+      // A thread waits for the compiler, so a short warm-up ends in compiled code on any machine.
+      command.add("-Xbatch");
       // Touched ahead, or the first runs would pay for the pages.
       command.addAll(List.of("-XX:+UseParallelGC", "-Xms384m", "-Xmx384m", "-XX:+AlwaysPreTouch"));
       command.addAll(List.of("-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UseTransparentHugePages"));
@@ -61,7 +63,7 @@ record Fork(Subject subject, Concurrency concurrency, int millis) {
   }
 
   private List<Figures> measure() throws RunnerException {
-    // The compiler must have met contention, and then needs a free core.
+    // The compiler must have met contention, or it would start again in the first measurement.
     int pods = Load.readsAlone(subject).pods();
     jmh(Mode.Throughput, new Load(1, 0, Load.WRITE_HEAVY, 2), 1, 1);
     jmh(Mode.Throughput, new Load(pods, 0, Load.WRITE_HEAVY, 1), FIRST_WARM_UPS, 1);
@@ -77,20 +79,20 @@ record Fork(Subject subject, Concurrency concurrency, int millis) {
     }
     jmh(Mode.SampleTime, new Load(pods, 0, Load.WRITE_HEAVY, 1), FIRST_WARM_UPS / 2, 1);
     for (int i = 0; i < mixed.size(); i++) {
-      Figures known = all.get(i);
-      all.set(
-          i, new Figures(known.load(), known.opsPerMicro(), p99(known.load()), known.bytesPerOp()));
+      all.set(i, all.get(i).withP99(p99(mixed.get(i))));
     }
     return all;
   }
 
   private Figures throughput(Load load) throws RunnerException {
+    Interference.sinceLastCall();
     RunResult run = jmh(Mode.Throughput, load, 1, ITERATIONS);
     return new Figures(
         load,
         run.getPrimaryResult().getStatistics().getPercentile(50),
         Double.NaN,
-        requireNonNull(run.getSecondaryResults().get("gc.alloc.rate.norm")).getScore());
+        requireNonNull(run.getSecondaryResults().get("gc.alloc.rate.norm")).getScore(),
+        Interference.sinceLastCall());
   }
 
   private double p99(Load load) throws RunnerException {

@@ -6,12 +6,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 
 /** Prints comparisons. */
 final class Tables {
   private static final String LOAD = "%-17s %6s %5s";
   private static final String THREADS = " | %11s %5s %11s";
   private static final String ALONE = "%-17s %9s %11s %11s %12s %13s %14s%n";
+
+  private static final double QUIET = 0.1;
 
   private final PrintStream out;
 
@@ -76,6 +79,16 @@ final class Tables {
         all,
         load -> load.writePercent() == Load.READ_HEAVY && load.pods() == 1 && load.threads() > 1);
     against(0.8, "All loads", all, load -> true);
+    double others =
+        all.stream()
+            .flatMap(both -> Stream.of(both.locking(), both.lockFree()))
+            .flatMap(byLoad -> byLoad.values().stream())
+            .mapToDouble(Figures::interference)
+            .average()
+            .orElseThrow();
+    print(
+        "Other processes took %.0f%% of the CPUs%s%n",
+        100 * others, others > QUIET ? ": too much to rely on these figures." : ".");
   }
 
   private void against(double aim, String title, List<Comparison> all, Predicate<Load> which) {
