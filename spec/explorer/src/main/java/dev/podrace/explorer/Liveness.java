@@ -20,17 +20,18 @@ final class Liveness {
 
   Liveness(Model model, StateGraph graph, boolean lazyReads) {
     this.graph = graph;
-    this.expander = new Expander(model, lazyReads);
+    this.expander = new Expander(model, graph.store, lazyReads);
     this.everyActor = model.fairActors.stream().mapToLong(actor -> actor.bit).sum();
   }
 
   @Nullable Violation find(List<Property> properties) {
     List<Property> settling = ofKind(properties, Property.Kind.EVENTUALLY_ALWAYS);
     if (!settling.isEmpty()) {
-      StrongComponents.forEach(graph, state -> true, component -> judge(component, settling));
+      StrongComponents.forEachMaybeFair(
+          graph, state -> true, component -> judge(component, settling));
     }
     for (Property recurring : ofKind(properties, Property.Kind.ALWAYS_EVENTUALLY)) {
-      StrongComponents.forEach(
+      StrongComponents.forEachMaybeFair(
           graph,
           state -> !recurring.holdsIn(graph.store.vectorOf(state)),
           component -> judge(component, List.of(recurring)));
@@ -60,7 +61,7 @@ final class Liveness {
     for (int i = 0; i < component.length && served[0] != everyActor; i++) {
       long atRest =
           expander.expand(
-              graph.store.vectorOf(component[i]),
+              component[i],
               (successor, moved, disturbed) -> {
                 if (!disturbed
                     && Arrays.binarySearch(component, graph.store.numberOf(successor)) >= 0) {
