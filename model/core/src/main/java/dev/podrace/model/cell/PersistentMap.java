@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -115,6 +116,38 @@ public final class PersistentMap<K extends Comparable<K>, V> extends AbstractMap
         return size;
       }
     };
+  }
+
+  /** A cell compares each new value with the last, so this skips the subtrees that they share. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return (other instanceof PersistentMap<?, ?> that && sameKeys(root, that.root))
+        ? sameValues(root, that.root)
+        : super.equals(other);
+  }
+
+  @Override
+  public int hashCode() {
+    return super.hashCode();
+  }
+
+  /** Says whether the trees have the same keys in the same places. */
+  private static boolean sameKeys(@Nullable Tree<?, ?> one, @Nullable Tree<?, ?> other) {
+    return one == other
+        || (one != null
+            && other != null
+            && one.key.equals(other.key)
+            && sameKeys(one.left, other.left)
+            && sameKeys(one.right, other.right));
+  }
+
+  private static boolean sameValues(@Nullable Tree<?, ?> one, @Nullable Tree<?, ?> other) {
+    return one == other
+        || (one != null
+            && other != null
+            && Objects.equals(one.value, other.value)
+            && sameValues(one.left, other.left)
+            && sameValues(one.right, other.right));
   }
 
   /** Returns the values, in the order of their keys. */

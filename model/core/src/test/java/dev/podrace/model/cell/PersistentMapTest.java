@@ -10,6 +10,7 @@ import java.util.TreeMap;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
+import net.jqwik.api.constraints.Size;
 import org.junit.jupiter.api.Test;
 
 class PersistentMapTest {
@@ -55,6 +56,23 @@ class PersistentMapTest {
         depths.add(comparisons[0]);
       }
       assertBalanced(depths);
+    }
+  }
+
+  @Property(seed = "6", tries = 500)
+  void equalsGoesByTheEntriesAlone(
+      @ForAll @Size(max = 8) List<@IntRange(max = 3) Integer> keys,
+      @ForAll @IntRange(max = 4) int key,
+      @ForAll @IntRange(max = 1) int value) {
+    PersistentMap<Integer, Integer> map = PersistentMap.empty();
+    for (int each : keys) {
+      map = map.with(each, 0);
+    }
+    PersistentMap<Integer, Integer> reshaped = PersistentMap.copyOf(new TreeMap<>(map));
+
+    for (Map<Integer, Integer> other :
+        List.of(map.with(key, value), reshaped.with(key, value), reshaped.without(key))) {
+      assertThat(map.equals(other)).isEqualTo(new TreeMap<>(map).equals(new TreeMap<>(other)));
     }
   }
 
