@@ -14,6 +14,7 @@ public enum Subject {
   STATIC_POD_SLOTS(Workloads::staticPodSlots),
   NETWORK_READINESS(Workloads::networkReadiness),
   ADDRESS_POOL(Workloads::addressPool),
+  VOLUME_STATES(Workloads::volumeStates),
   HEALTH_TRACKER((kind, pods) -> Workloads.healthTracker(kind)),
   SCHEDULER_CACHE(Workloads::schedulerCache),
   SCHEDULING_QUEUE(Workloads::schedulingQueue),

@@ -23,9 +23,12 @@ import dev.podrace.model.prober.ProbeKey;
 import dev.podrace.model.prober.ProbeResults;
 import dev.podrace.model.status.Observation;
 import dev.podrace.model.status.StatusStore;
+import dev.podrace.model.volume.VolumeStates;
+import dev.podrace.model.volume.VolumeTable;
 import dev.podrace.model.worker.BackOffs;
 import dev.podrace.model.worker.PodWorker;
 import dev.podrace.model.worker.PodWorkers;
+import java.util.List;
 import java.util.Map;
 
 /** For each component, a read and a write that its passes often make. */
@@ -144,6 +147,20 @@ final class Workloads {
         i -> pool.lookUp(pods.sandboxes[i]),
         i -> pool.allocate(replacements[i]),
         i -> pool.release(replacements[i]));
+  }
+
+  static Workload volumeStates(Concurrency kind, Pods pods) {
+    VolumeStates volumes = VolumeStates.create(kind, VolumeTable.STARTING);
+    List<String> data = List.of("data");
+    List<String> logs = List.of("logs");
+    for (PodUid uid : pods.uids) {
+      volumes.want(uid, data);
+    }
+    return new Workload(
+        volumes,
+        i -> volumes.isReconstructed(),
+        i -> volumes.want(pods.uids[i], logs),
+        i -> volumes.want(pods.uids[i], data));
   }
 
   static Workload healthTracker(Concurrency kind) {
