@@ -70,8 +70,9 @@ class KubeletBuilderTest {
       KubeletParts before = kubelet.parts();
 
       kubelet.restart();
+      clock.advance(Duration.ZERO);
       assertThat(kubelet.workloads().exit(pod.uid(), "app", 0)).isTrue();
-      clock.advance(ofSeconds(2));
+      clock.advance(Duration.ZERO);
 
       assertThat(kubelet.api().listPods())
           .extracting(mirror -> mirror.status().phase())

@@ -20,6 +20,7 @@ import dev.podrace.model.port.PodDetails;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -35,8 +36,17 @@ class AdmittingTest {
 
   @RegisterExtension final TestNode node = new TestNode();
 
+  private final AtomicInteger alreadyActive = new AtomicInteger();
+
   @BeforeEach
-  void limitTheNode() {
+  void describeTheNode() {
+    node.settings.podDetails(
+        new PodDetails() {
+          @Override
+          public Duration activeFor(PodUid pod) {
+            return ofSeconds(alreadyActive.get());
+          }
+        });
     node.settings.capacity(new Resources(1_000, 0));
   }
 
@@ -110,14 +120,8 @@ class AdmittingTest {
 
   @ParameterizedTest
   @CsvSource({"0, 20", "15, 5", "99, 0"})
-  void theActiveDeadlineCountsFromThePodsStartTime(int alreadyActive, int end) {
-    node.settings.podDetails(
-        new PodDetails() {
-          @Override
-          public Duration activeFor(PodUid pod) {
-            return ofSeconds(alreadyActive);
-          }
-        });
+  void theActiveDeadlineCountsFromThePodsStartTime(int seconds, int end) {
+    alreadyActive.set(seconds);
 
     Pod pod = node.create(WEB.withActiveDeadline(ofSeconds(20)));
     node.pass(20);
@@ -130,10 +134,11 @@ class AdmittingTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"20, 20", "8, 13"})
-  void anUpdateRearmsTheDeadlineOnlyIfItChangesIt(int updated, int end) {
+  @CsvSource({"20, 0, 20", "8, 5, 8"})
+  void anUpdateRearmsTheDeadlineOnlyIfItChangesIt(int updated, int seconds, int end) {
     Pod pod = node.create(WEB.withActiveDeadline(ofSeconds(20)));
     node.pass(5);
+    alreadyActive.set(seconds);
     PodManifest edited =
         pod.manifest().withLabel("edited", "").withSpec(WEB.withActiveDeadline(ofSeconds(updated)));
 
