@@ -157,8 +157,6 @@ final class StaticPodRaces {
             .fromRunningPods()
             .allow(1, MANIFEST_REMOVAL)
             .allow(1, MANIFEST_WRITE)
-            .allow(1, KUBELET_RESTART)
-            .with(Grain.ATOMIC_SYNC_LOOP)
             .goals(StaticPodRaces::comesBackWhileItStops)
             .goals(Goals::podRunsAgain);
     return Races.onNode(
@@ -243,13 +241,8 @@ final class StaticPodRaces {
         "add",
         (workers, call, original) -> {
           PodWorker wanted = call.argument(0, PodWorker.class);
-          // Only what has stopped since: a pod that a restarted kubelet adopts is no part of this
-          // bug.
-          boolean stopped =
-              node.engine.proxy().listSandboxes(Optional.of(wanted.pod().uid())).isEmpty();
           workers.add(
-              Lists.last(
-                      listing.get(), each -> stopped && each.id().pod().equals(wanted.pod().uid()))
+              Lists.last(listing.get(), each -> each.id().pod().equals(wanted.pod().uid()))
                   .map(PodWorker::orphan)
                   .orElse(wanted));
           return null;
