@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatNullPointerException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.podrace.model.component.Concurrency;
+import dev.podrace.model.control.ContainerScript;
 import dev.podrace.model.loop.KubeletParts;
 import dev.podrace.model.memory.EngineState;
 import dev.podrace.model.memory.InMemoryApiServer;
@@ -167,6 +168,21 @@ class KubeletBuilderTest {
     assertThat(logged.entries())
         .containsExactly(
             "The event recorder threw on " + event + ": java.lang.AssertionError: full");
+  }
+
+  @Test
+  void closingStopsTheHostToo() throws InterruptedException {
+    Kubelet kubelet =
+        builder
+            .scripts((pod, name) -> Optional.of(ContainerScript.parse("run 5s; exit 0")))
+            .start();
+    Pod pod = kubelet.api().createPod(PodManifest.of("web", WEB));
+    clock.advance(Duration.ZERO);
+
+    kubelet.close();
+    clock.advance(ofSeconds(5));
+
+    assertThat(kubelet.workloads().exit(pod.uid(), "app", 1)).as("it still ran").isTrue();
   }
 
   private static Kubelet.Builder withRuntime() {

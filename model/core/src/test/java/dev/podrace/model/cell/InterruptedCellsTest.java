@@ -72,10 +72,20 @@ class InterruptedCellsTest {
     assertThat(Cells.collectTwice(() -> directory.with("key", 0), cell -> version)).isNull();
   }
 
-  private record Key(Runnable onComparison) implements Comparable<Key> {
+  private record Key(Runnable onLookUp) implements Comparable<Key> {
     @Override
     public int compareTo(Key other) {
-      onComparison.run();
+      return 0;
+    }
+
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof Key;
+    }
+
+    @Override
+    public int hashCode() {
+      onLookUp.run();
       return 0;
     }
   }

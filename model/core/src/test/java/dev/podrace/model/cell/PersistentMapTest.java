@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -71,6 +72,17 @@ class PersistentMapTest {
       assertThat(map.get(new Key(i, count))).isEqualTo(i);
       assertThat(comparisons[0]).isLessThanOrEqualTo(18);
     }
+  }
+
+  @Property(seed = "9", tries = 100)
+  void anyValueLooksAtEveryEntry(
+      @ForAll Set<@IntRange(max = 20) Integer> values, @ForAll @IntRange(max = 20) int wanted) {
+    PersistentMap<Integer, Integer> map = PersistentMap.empty();
+    for (int value : values) {
+      map = map.with(value, value);
+    }
+
+    assertThat(map.anyValue(value -> value == wanted)).isEqualTo(values.contains(wanted));
   }
 
   /** Takes the depths of a tree's keys in their order, and returns the greatest. */

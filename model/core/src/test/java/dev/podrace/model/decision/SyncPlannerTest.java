@@ -41,6 +41,10 @@ class SyncPlannerTest {
     "ALWAYS, app, app:running dead, '', kill:app stop sandbox start:app",
     "ON_FAILURE, a b, a:0 b:running dead, '', kill:b stop sandbox start:b",
     "NEVER, app, app:running dead, '', over",
+    "NEVER, app, app:created dead, '', stop sandbox start:app",
+    "ALWAYS, init app, init:1 app:1, '', start:app",
+    "ALWAYS, app, app:1 app:created app:created, '', start:app",
+    "ALWAYS, app, app:created app:1 app:1, '', remove:app#0 start:app",
     "NEVER, app, dead, '', stop remove-sandbox sandbox start:app",
     "ALWAYS, init1 init2 app, init1:running, '', nothing",
     "ALWAYS, init1 init2 app, init1:0, '', start:init2",
@@ -118,6 +122,21 @@ class SyncPlannerTest {
     Pod pod = Runtimes.reported(Pod.of(Runtimes.UID, manifest, PodSource.API), status, false);
 
     assertThat(SyncPlanner.plan(pod, status, List.of())).contains(SyncActions.NONE);
+  }
+
+  @Test
+  void aSidecarThatHasToBeReplacedHoldsBackWhatFollowsIt() {
+    Pod started =
+        Runtimes.reported(
+            Runtimes.pod(RestartPolicy.ALWAYS, "side app"), Runtimes.of("side:running"), false);
+
+    assertThat(
+            SyncPlanner.plan(
+                    started,
+                    Runtimes.of("side:running"),
+                    List.of(new ContainerId(Runtimes.UID, "side#0")))
+                .map(SyncPlannerTest::inWords))
+        .contains("kill:side start:side");
   }
 
   private static String inWords(SyncActions actions) {

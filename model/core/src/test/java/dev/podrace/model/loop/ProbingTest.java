@@ -12,6 +12,7 @@ import dev.podrace.model.pod.PodEvent.Reason;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.Probe;
 import dev.podrace.model.pod.ProbeType;
+import dev.podrace.model.pod.RestartPolicy;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -145,6 +146,22 @@ class ProbingTest {
     assertThat(node.calls.to("prober.probe"))
         .extracting(arguments -> arguments.get(1))
         .containsExactly(ProbeType.READINESS, ProbeType.READINESS);
+  }
+
+  @Test
+  void aProbeEndsWithItsPodAndLeavesNoResult() {
+    Pod pod =
+        node.create(
+            PodSpec.of(APP.withProbe(ProbeType.LIVENESS, EVERY_5))
+                .withRestartPolicy(RestartPolicy.NEVER));
+    node.engine.setProbeResult(pod.uid(), "app", ProbeType.LIVENESS, false);
+    node.pass(1);
+
+    node.exit(pod, "app", 0);
+    node.pass(20);
+
+    assertThat(node.calls.to("prober.probe")).hasSize(1);
+    assertThat(node.parts().probeResults().snapshot()).isEmpty();
   }
 
   /** Returns the seconds at which the flag changes. It begins as false. */

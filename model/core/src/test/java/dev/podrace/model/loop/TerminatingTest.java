@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.podrace.model.TestNode;
 import dev.podrace.model.component.Concurrency;
 import dev.podrace.model.pod.Container;
+import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.ContainerState.Terminated;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodEvent.Reason;
@@ -18,6 +19,7 @@ import dev.podrace.model.pod.Probe;
 import dev.podrace.model.pod.ProbeType;
 import dev.podrace.model.pod.RestartPolicy;
 import dev.podrace.model.pod.SandboxId;
+import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -214,5 +216,15 @@ class TerminatingTest {
 
     assertThat(node.running(pod)).containsExactly("proxy");
     assertThat(node.app(pod).isRunning()).isTrue();
+  }
+
+  @Test
+  void containersAreRemovedTooInCaseTheirSandboxIsGone() {
+    Pod pod = node.create(WEB);
+    ContainerId app = node.app(pod).id().orElseThrow();
+
+    node.delete(pod, 30);
+
+    assertThat(node.calls.to("runtime.removeContainer")).containsExactly(List.of(app));
   }
 }

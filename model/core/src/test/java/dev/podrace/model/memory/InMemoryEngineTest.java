@@ -172,6 +172,15 @@ class InMemoryEngineTest {
     assertThat(preStop(30).map(HookResult::succeeded)).contains(false);
   }
 
+  @Test
+  void anExitTakesTheNamedContainerAlone() {
+    started(sandbox, "other");
+
+    engine.exit(UID, "other", 1);
+
+    assertThat(exitCode()).isEmpty();
+  }
+
   private Optional<HookResult> preStop(int timeout) {
     return engine.runHook(app, HookType.PRE_STOP, Optional.of(ofSeconds(timeout)));
   }

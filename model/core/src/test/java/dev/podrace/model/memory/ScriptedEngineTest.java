@@ -1,6 +1,7 @@
 package dev.podrace.model.memory;
 
 import static dev.podrace.model.TestNode.INIT;
+import static dev.podrace.model.TestNode.SIDECAR;
 import static dev.podrace.model.TestNode.WEB;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -56,5 +57,14 @@ class ScriptedEngineTest {
     assertThat(node.app(pod))
         .extracting(ContainerStatus::isRunning, ContainerStatus::restartCount)
         .containsExactly(true, 1);
+  }
+
+  @Test
+  void oneContainersScriptDoesNotHoldAnother() {
+    node.script("proxy", "run 1h");
+
+    Pod pod = node.create(WEB.withInitContainers(SIDECAR, INIT));
+
+    assertThat(node.running(pod)).containsExactly("proxy", "app");
   }
 }

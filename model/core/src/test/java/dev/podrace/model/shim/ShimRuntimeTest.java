@@ -113,6 +113,17 @@ class ShimRuntimeTest {
     assertThat(status(sandbox).lacksAddress()).isTrue();
   }
 
+  @Test
+  void aSandboxsFlagGoesWithItsStopOrWithItsRemoval() {
+    SandboxId stopped = runtime.runPodSandbox(POD, 0);
+    SandboxId removed = runtime.runPodSandbox(POD, 1);
+
+    runtime.stopPodSandbox(stopped);
+    runtime.removePodSandbox(removed);
+
+    assertThat(readiness.snapshot()).isEmpty();
+  }
+
   private SandboxStatus status(SandboxId sandbox) {
     return runtime.podSandboxStatus(sandbox).orElseThrow();
   }

@@ -15,6 +15,7 @@ import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodName;
 import dev.podrace.model.pod.PodPhase;
 import dev.podrace.model.pod.PodSpec;
+import dev.podrace.model.port.ApiServer;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -127,6 +128,24 @@ class InstallerTest {
   @Test
   void aMirrorPodIsNamedAfterItsNodeInLowerCase() {
     assertThat(ETCD.mirrorPod("Node-A")).isEqualTo(PodName.of("etcd-node-a"));
+  }
+
+  @Test
+  void noPodIsPolledOnceTheRolloutIsOver() {
+    Calls calls = new Calls();
+    TurnTaking<Installer> driver = new TurnTaking<>(Installer.WIRING);
+    OperatorApi operator =
+        new InMemoryOperator(new OperatorStatus(1, 1, List.of(NodeStatus.at("a", 1))));
+
+    driver.tick(
+        Installer.of(
+            ETCD,
+            calls.watch("api", ApiServer.class, pods),
+            operator,
+            StatusCache.create(Concurrency.LOCKING, StatusCache.View.EMPTY),
+            driver));
+
+    assertThat(calls.names()).isEmpty();
   }
 
   private Installer start(OperatorApi operator, TurnTaking<Installer> driver) {

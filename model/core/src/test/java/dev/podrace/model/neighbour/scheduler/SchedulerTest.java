@@ -134,6 +134,40 @@ class SchedulerTest {
     assertThat(nodeOf("a")).contains("n1");
   }
 
+  @Test
+  void theFirstListingsBoundPodsAreInTheCacheBeforeAnyPodIsQueued() {
+    cluster.bind(new PodUid("b"), "n1");
+    Calls calls = new Calls();
+    Scheduler scheduler =
+        Scheduler.of(
+            cluster,
+            calls.watch(
+                "cache",
+                SchedulerCache.class,
+                SchedulerCache.create(Concurrency.LOCKING, Map.of())),
+            calls.watch(
+                "queue",
+                SchedulingQueue.class,
+                SchedulingQueue.create(Concurrency.LOCKING, Map.of())),
+            driver);
+
+    driver.settle(scheduler);
+
+    assertThat(calls.names()).containsSubsequence("cache.putPod", "queue.put");
+  }
+
+  @Test
+  void aPodThatIsOnItsNodeIsNotBoundAgain() {
+    Calls calls = new Calls();
+    Scheduler scheduler = start(calls.watch("api", ClusterApi.class, cluster));
+
+    cluster.putNode(Node.of("n2"));
+    driver.settle(scheduler);
+
+    assertThat(calls.to("api.bind"))
+        .containsExactly(List.of(new PodUid("a"), "n1"), List.of(new PodUid("b"), "n2"));
+  }
+
   private Scheduler start(ClusterApi api) {
     Scheduler scheduler =
         Scheduler.of(
