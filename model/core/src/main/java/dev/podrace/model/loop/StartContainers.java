@@ -116,7 +116,8 @@ record StartContainers(Pod pod, SandboxId sandbox, List<Start> starts, Then then
     kubelet.event(pod, name, Reason.STARTED, "Started container " + name);
     kubelet.backOffs().clearStartError(pod.uid(), name);
     if (!container.has(HookType.POST_START)) {
-      return rest(then);
+      // Waiting for its event would not do: one that is removed before a relist gives none.
+      return rest(Then.STEP_AGAIN);
     }
     ContainerInfo started =
         new ContainerInfo(id, sandbox, name, attempt, ContainerInfo.State.RUNNING);

@@ -109,10 +109,7 @@ final class BroadSurveys {
             .coarse()
             .pod(Pods.web(PodSpec.of(Pods.APP).withInitContainers(Pods.INIT)))
             .allow(1, CONTAINER_REMOVAL, DEAD_CONTAINER_REMOVAL, POD_REMOVAL)
-            .allow(1, CRASH, KUBELET_RESTART)
-            // A container that comes and goes between two relists gives no event.
-            .without(Grain.NO_RESYNC)
-            .with(Grain.ATOMIC_SYNC_LOOP)
+            .allow(1, CRASH, KUBELET_RESTART, DELETION)
             .goals(Goals::podRunsAgain);
     return new Survey(
         "removals", "Containers and sandboxes are removed behind the kubelet's back", scenario);
