@@ -23,7 +23,7 @@ final class MutantsIT {
 
   static Stream<Mutant> selected() {
     return Mutants.ALL.stream()
-        .filter(each -> each.name().matches(System.getProperty("stress.mutants")));
+        .filter(each -> each.name().matches(System.getProperty("stress.mutants", ".+")));
   }
 
   @ParameterizedTest
