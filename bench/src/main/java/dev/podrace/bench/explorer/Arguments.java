@@ -28,15 +28,6 @@ final class Arguments {
     return left.isEmpty() ? usual : parse(name, left.remove(0), least, most);
   }
 
-  /** Takes the first word that the options have left. The first choice is the usual one. */
-  String choice(String... choices) {
-    String word = left.isEmpty() ? choices[0] : left.remove(0);
-    if (!List.of(choices).contains(word)) {
-      refuse("'" + word + "' is not one of " + String.join(", ", choices));
-    }
-    return word;
-  }
-
   int threads(int usual) {
     return option("--threads", usual, 1, 1024);
   }

@@ -6,7 +6,9 @@ import static dev.podrace.spec.node.Disturbance.KUBELET_RESTART;
 
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodSpec;
+import dev.podrace.spec.check.Effort;
 import dev.podrace.spec.check.Survey;
+import dev.podrace.spec.check.World;
 import dev.podrace.spec.node.Goals;
 import dev.podrace.spec.node.Grain;
 import dev.podrace.spec.node.NodeScenario;
@@ -23,11 +25,15 @@ public final class DeepSurveys {
             "two-running-pods",
             "Two running pods, at full grain",
             runningPods().allow(1, DELETION).allow(1, FAILED_CALL, KUBELET_RESTART)),
-        // All three together have some 300 million states: `bench/run deep atomic` searches those.
-        new Survey(
-            "two-new-pods",
-            "Two pods that start side by side",
-            coarse(newPods()).allow(1, DELETION, FAILED_CALL, KUBELET_RESTART)));
+        new Survey("two-new-pods", "Two pods that start side by side", DeepSurveys::sideBySide));
+  }
+
+  /** A deep check allows all three disturbances, where one more would make only two. */
+  private static World sideBySide(Effort effort) {
+    NodeScenario pods = coarse(newPods());
+    return effort.deep()
+        ? withAllThree(pods).build(new Effort(effort.concurrency(), effort.budget(), false))
+        : pods.allow(1, DELETION, FAILED_CALL, KUBELET_RESTART).build(effort);
   }
 
   /** Returns two pods from creation, at full grain and with no disturbance. */

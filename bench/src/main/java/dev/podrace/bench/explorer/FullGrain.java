@@ -5,37 +5,29 @@ import dev.podrace.explorer.Result;
 import dev.podrace.explorer.Search;
 import dev.podrace.spec.check.Effort;
 import dev.podrace.spec.check.World;
-import dev.podrace.spec.node.NodeScenario;
 import dev.podrace.spec.race.DeepSurveys;
 
-/** Two pods with a deletion, a fault and a restart of the kubelet, under every rule. */
-public final class Deep {
+/** Two pods from creation, with a deletion, a fault and a restart, and no atomic pass. */
+public final class FullGrain {
   private static final int REPORT_EVERY = 10_000_000;
 
   private long reported;
 
-  private Deep() {}
+  private FullGrain() {}
 
   /** Searches until it is done or out of memory, and prints the count of states last. */
   public static void main(String[] words) {
-    Arguments arguments =
-        new Arguments("deep [running|atomic|full] [--threads T] [--max-states N]", words);
+    Arguments arguments = new Arguments("full-grain [--threads T] [--max-states N]", words);
     int threads = arguments.threads(Runtime.getRuntime().availableProcessors());
     int maxStates = arguments.option("--max-states", Integer.MAX_VALUE, 1, Integer.MAX_VALUE);
-    NodeScenario pods =
-        switch (arguments.choice("running", "atomic", "full")) {
-          case "running" -> DeepSurveys.runningPods();
-          case "atomic" -> DeepSurveys.coarse(DeepSurveys.newPods());
-          default -> DeepSurveys.newPods();
-        };
     arguments.requireNoMore();
-    World world = DeepSurveys.withAllThree(pods).build(Effort.DEFAULT);
+    World world = DeepSurveys.withAllThree(DeepSurveys.newPods()).build(Effort.DEFAULT);
     world.bounds().forEach(bound -> Figures.print("bound: %s", bound));
     Result result =
         new Search(world.model())
             .threads(threads)
             .maxStates(maxStates)
-            .onProgress(new Deep()::report)
+            .onProgress(new FullGrain()::report)
             .run();
     Figures.print(result);
     Figures.requireNotViolated(result);
