@@ -108,14 +108,41 @@
           <!-- Each check instruments its classes anew, so C2's work would be thrown away.
                Class sharing is off because Lincheck's agent makes it warn. -->
           <argLine>-XX:+UseSerialGC -Xmx1g -Xshare:off ${stress.jit}</argLine>
-          <!-- Lincheck's model checker uses one core. -->
-          <forkCount>2</forkCount>
+          <!-- That starts the longest class early. -->
+          <runOrder>alphabetical</runOrder>
           <systemPropertyVariables>
             <stress.run>${maven.build.timestamp}</stress.run>
-            <stress.fork>${surefire.forkNumber}</stress.fork>
             <stress.output>${project.build.directory}</stress.output>
           </systemPropertyVariables>
         </configuration>
+        <executions>
+          <execution>
+            <id>default</id>
+            <configuration>
+              <excludedGroups>alone</excludedGroups>
+              <!-- Lincheck's model checker uses one core. -->
+              <forkCount>2</forkCount>
+              <systemPropertyVariables>
+                <stress.fork>${surefire.forkNumber}</stress.fork>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <execution>
+            <id>alone</id>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+            <configuration>
+              <groups>alone</groups>
+              <reportsDirectory>${project.build.directory}/alone-reports</reportsDirectory>
+              <summaryFile>${project.build.directory}/alone-reports/failsafe-summary.xml</summaryFile>
+              <systemPropertyVariables>
+                <stress.fork>alone</stress.fork>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

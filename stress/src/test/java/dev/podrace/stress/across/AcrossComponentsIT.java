@@ -7,6 +7,7 @@ import dev.podrace.model.component.Concurrency;
 import dev.podrace.stress.lincheck.Check.Mode;
 import dev.podrace.stress.lincheck.Effort;
 import dev.podrace.stress.lincheck.Outcome;
+import dev.podrace.stress.process.Alone;
 import dev.podrace.stress.verdict.Result.Variant;
 import dev.podrace.stress.verdict.Result.Verdict;
 import dev.podrace.stress.verdict.Verdicts;
@@ -70,6 +71,7 @@ final class AcrossComponentsIT {
   /** Here nothing is hidden from the schedule, and no proxy stands before a component. */
   @ParameterizedTest
   @EnumSource
+  @Alone
   void wholePassesOnRealThreadsEndOnlyInTheExplorersWays(Concurrency kind) {
     Comparison comparison = new Comparison(WholePasses.ALL, Exploration::endingsOf);
 

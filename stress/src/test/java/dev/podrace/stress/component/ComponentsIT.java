@@ -9,6 +9,7 @@ import dev.podrace.stress.lincheck.Check.Mode;
 import dev.podrace.stress.lincheck.Effort;
 import dev.podrace.stress.lincheck.Outcome;
 import dev.podrace.stress.lincheck.Scenario;
+import dev.podrace.stress.process.Alone;
 import dev.podrace.stress.verdict.Result.Variant;
 import dev.podrace.stress.verdict.Result.Verdict;
 import dev.podrace.stress.verdict.Verdicts;
@@ -66,6 +67,7 @@ final class ComponentsIT {
   /** Real threads find what hides from the model checker inside the JDK's atomic methods. */
   @ParameterizedTest
   @MethodSource("implementations")
+  @Alone
   void realThreadsGiveLinearizableResults(Harness<?, ?> harness, Concurrency kind) {
     List<Scenario> scenarios =
         Lists.concat(harness.conflicts(), drawn(harness, DRAWN_FOR_STRESS, 2, 4));

@@ -2,6 +2,7 @@ package dev.podrace.stress.deep;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.podrace.stress.process.Alone;
 import dev.podrace.stress.process.ChildJvm;
 import dev.podrace.stress.shard.Shard;
 import dev.podrace.stress.verdict.Verdicts;
@@ -17,6 +18,7 @@ import org.junit.jupiter.params.provider.ArgumentsSource;
  * incomplete search fails.
  */
 @EnabledIfSystemProperty(named = "stress.deep", matches = "true", disabledReason = "nightly only")
+@Alone
 final class DeepCheckIT {
   @ParameterizedTest
   @ArgumentsSource(Shard.Batches.class)
@@ -25,7 +27,8 @@ final class DeepCheckIT {
     List<String> command =
         List.of(
             "-XX:+UseParallelGC",
-            "-XX:MaxRAMPercentage=70",
+            "-XX:MaxRAMPercentage=80",
+            "-XX:NewRatio=30",
             "dev.podrace.cli.Podrace",
             "check",
             "--deep",

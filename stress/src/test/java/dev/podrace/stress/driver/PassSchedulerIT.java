@@ -13,6 +13,7 @@ import dev.podrace.stress.lincheck.Effort;
 import dev.podrace.stress.lincheck.Outcome;
 import dev.podrace.stress.lincheck.Scenario;
 import dev.podrace.stress.lincheck.Subject;
+import dev.podrace.stress.process.Alone;
 import dev.podrace.stress.verdict.Result.Variant;
 import dev.podrace.stress.verdict.Verdicts;
 import java.time.Duration;
@@ -69,6 +70,7 @@ final class PassSchedulerIT {
   }
 
   @Test
+  @Alone
   void keepsItsPromisesOnRealThreads() {
     Outcome outcome = check(Mode.STRESS, PassSchedulerIT::shipped);
 

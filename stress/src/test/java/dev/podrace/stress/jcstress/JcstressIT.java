@@ -2,6 +2,7 @@ package dev.podrace.stress.jcstress;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.podrace.stress.process.Alone;
 import dev.podrace.stress.shard.Shard;
 import dev.podrace.stress.verdict.Verdicts;
 import java.util.List;
@@ -12,6 +13,7 @@ import org.openjdk.jcstress.infra.runners.TestList;
 
 /** No forbidden outcome shows, in a run in which every test ran and every twin was caught. */
 @ExtendWith(Verdicts.Resolver.class)
+@Alone
 final class JcstressIT {
   private static final int MILLIS = Integer.getInteger("stress.jcstressMillis", 200);
 

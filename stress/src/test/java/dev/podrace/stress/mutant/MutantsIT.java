@@ -2,6 +2,7 @@ package dev.podrace.stress.mutant;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.podrace.stress.process.Alone;
 import dev.podrace.stress.process.ChildJvm;
 import dev.podrace.stress.verdict.Verdicts;
 import java.io.File;
@@ -18,6 +19,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Measures the rules and scenarios: runs {@code podrace check}, and nothing else, on each mutant.
  */
 @EnabledIfSystemProperty(named = "stress.mutants", matches = ".+", disabledReason = "nightly only")
+@Alone
 final class MutantsIT {
   private static final int VIOLATION = 1;
 

@@ -6,6 +6,7 @@ import dev.podrace.stress.lincheck.Check;
 import dev.podrace.stress.lincheck.Effort;
 import dev.podrace.stress.lincheck.Outcome;
 import dev.podrace.stress.lincheck.Twin;
+import dev.podrace.stress.process.Alone;
 import dev.podrace.stress.verdict.Result;
 import dev.podrace.stress.verdict.Verdicts;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -37,6 +38,7 @@ final class PortsIT {
 
   @ParameterizedTest
   @MethodSource(PortHarnesses.EACH)
+  @Alone
   void realThreadsGiveLinearizableResults(PortHarness<?> port) {
     Outcome outcome =
         port.shipped().run(Check.Mode.STRESS, port.pairs(), Effort.times(STRESS_RUNS));

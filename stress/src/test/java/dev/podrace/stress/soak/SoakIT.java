@@ -14,6 +14,7 @@ import dev.podrace.model.pod.Probe;
 import dev.podrace.model.pod.ProbeType;
 import dev.podrace.stress.lincheck.Effort;
 import dev.podrace.stress.node.Around;
+import dev.podrace.stress.process.Alone;
 import java.time.Duration;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
@@ -21,6 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** The whole kubelet keeps the rules on real threads, and leaks nothing. */
+@Alone
 final class SoakIT {
   private static final int PODS = 2_000;
 
