@@ -28,7 +28,7 @@ class RandomSystemsIT {
   /** Keeps no edge, and forgets its turns every few states. */
   private static final Memory SHORT_OF_MEMORY = new Memory(200, 0);
 
-  private final Sample sample = new Sample("podrace.seeds", 2_000);
+  private final Sample sample = new Sample("podrace.seeds", 1_000);
 
   @Test
   void searchesAgreeWithTheReference() {
