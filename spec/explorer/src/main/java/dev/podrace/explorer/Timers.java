@@ -9,8 +9,8 @@ import java.util.TreeMap;
 
 /**
  * Named timers on one clock. An armed timer fires in the end, unless it is cancelled, and wakes its
- * actor. Timers fire in any order, except that none overtakes a shorter one that was armed with it
- * or before it.
+ * actor. Timers fire in any order, except that none overtakes a shorter one that was armed before
+ * it.
  */
 public final class Timers {
   final Shared<TimerTable, List<TimerTable.Armed>> table;
@@ -41,7 +41,7 @@ public final class Timers {
   }
 
   /** Arms several timers at the same instant. One step. */
-  public void armTogether(Map<String, Duration> durations) {
+  void armTogether(Map<String, Duration> durations) {
     durations.keySet().forEach(this::targetOf);
     table.proxy().arm(Collections.unmodifiableMap(new TreeMap<>(durations)));
   }
@@ -53,7 +53,7 @@ public final class Timers {
   }
 
   /** Says whether a timer is armed in a state, for rules. */
-  public boolean isArmed(State state, String timer) {
+  boolean isArmed(State state, String timer) {
     targetOf(timer);
     return state.get(table).stream().anyMatch(armed -> armed.name().equals(timer));
   }
