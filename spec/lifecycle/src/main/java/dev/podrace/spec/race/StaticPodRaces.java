@@ -59,15 +59,7 @@ final class StaticPodRaces {
                 + " and its record is kept, because its UID is wanted. No new worker is ever started.",
             "A finished worker is forgotten whether or not its UID is wanted. The sync loop"
                 + " then finds a manifest with no worker, and starts one.");
-    NodeScenario shipped =
-        new NodeScenario("The static pod web runs.")
-            .coarse()
-            .staticPod(Pods.web())
-            .fromRunningPods()
-            .allow(1, MANIFEST_REMOVAL)
-            .allow(1, MANIFEST_WRITE)
-            .goals(StaticPodRaces::comesBackWhileItStops)
-            .goals(Goals::podRunsAgain);
+    NodeScenario shipped = removedAndPutBack();
     Substitute bug = node -> keepsWantedWorkers(node, any -> true);
     return Races.onNode(entry, ProgressRules.WANTED_POD_RUNS, shipped, bug);
   }
@@ -150,15 +142,7 @@ final class StaticPodRaces {
                 + " because its UID is wanted, and the pod never starts. This was caught in review.",
             "One comparison decides on adds and orphans together, and a pod that its source"
                 + " lists is never an orphan. A worker that only kills is forgotten like any other.");
-    NodeScenario shipped =
-        new NodeScenario("The static pod web runs.")
-            .coarse()
-            .staticPod(Pods.web())
-            .fromRunningPods()
-            .allow(1, MANIFEST_REMOVAL)
-            .allow(1, MANIFEST_WRITE)
-            .goals(StaticPodRaces::comesBackWhileItStops)
-            .goals(Goals::podRunsAgain);
+    NodeScenario shipped = removedAndPutBack();
     return Races.onNode(
         entry, ProgressRules.WANTED_POD_RUNS, shipped, StaticPodRaces::killsOrphansFirst);
   }
@@ -190,6 +174,17 @@ final class StaticPodRaces {
             .goals(Goals::lastPodRuns);
     return Races.onNode(
         entry, ProgressRules.WANTED_POD_RUNS, shipped, StaticPodRaces::waitsForAllSources);
+  }
+
+  private static NodeScenario removedAndPutBack() {
+    return new NodeScenario("The static pod web runs.")
+        .coarse()
+        .staticPod(Pods.web())
+        .fromRunningPods()
+        .allow(1, MANIFEST_REMOVAL)
+        .allow(1, MANIFEST_WRITE)
+        .goals(StaticPodRaces::comesBackWhileItStops)
+        .goals(Goals::podRunsAgain);
   }
 
   private static void comesBackWhileItStops(ExploredNode node) {
