@@ -53,6 +53,6 @@ record Outcome(
         ? "It breaks " + rule + "."
         : "No rule is broken, but the goal '"
             + rule
-            + "' is unreachable, so the scenario does not test what it should.";
+            + "' is unreachable: the code has lost that behaviour, or the scenario does not test what it should.";
   }
 }

@@ -35,8 +35,9 @@ final class Overview {
       add(
           header,
           "p.lead",
-          "%s were searched in %s. A verdict holds within its scenario's bounds, and says nothing beyond them."
+          "This run covers %s, and searched %s in %s. A verdict holds within its scenario's bounds, and says nothing beyond them."
               .formatted(
+                  Text.count(report.entries.size(), "scenario"),
                   Text.count(finished.stream().mapToLong(Searched::states).sum(), "state"),
                   Text.seconds(
                       Duration.ofMillis(finished.stream().mapToLong(Searched::millis).sum()))));
