@@ -205,6 +205,24 @@ final class Mutants {
               .harmlessSince(
                   "only entries with no worker are forgotten, by the one pass that adds workers, and an absent entry counts as stale"),
           Mutant.of(
+              "pass-keeps-the-count",
+              "loop/ProbeOnce",
+              "kubelet.probeResults().confirm(key, instance);",
+              ""),
+          Mutant.of(
+              "memory-not-counted", "decision/Admission", "wanted.memoryBytes() > 0", "false"),
+          Mutant.of(
+              "new-deadline-not-armed",
+              "loop/ApplyChanges",
+              "!old.pod().spec().activeDeadline().equals(deadline)",
+              "false"),
+          Mutant.of(
+              "new-image-ignored",
+              "decision/SyncPlanner",
+              "|| !live.image().equals(container.image())",
+              ""),
+          Mutant.of("failed-hook-ignored", "loop/SyncPod", "if (result.succeeded())", "if (true)"),
+          Mutant.of(
               "sidecars-stop-first",
               "decision/TerminationOrder",
               ".orElse(Integer.MAX_VALUE)",

@@ -4,6 +4,7 @@ import static dev.podrace.stress.lincheck.Scenario.FRESH;
 import static dev.podrace.stress.lincheck.Scenario.given;
 import static dev.podrace.stress.port.Refusals.orRefusal;
 
+import dev.podrace.model.memory.ApiHost;
 import dev.podrace.model.memory.InMemoryApiServer;
 import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.Pod;
@@ -33,10 +34,10 @@ final class ApiServerHarness {
   private static final PodCondition GATE = new PodCondition("gate", true, "");
   private static final PodUid UID = new PodUid("a-1");
 
-  static final PortHarness<ApiServer> HARNESS =
+  static final PortHarness<ApiHost> HARNESS =
       PortHarness.of(
           "InMemoryApiServer",
-          ApiServer.class,
+          ApiHost.class,
           InMemoryApiServer::new,
           InMemoryApiServer::snapshot,
           InMemoryApiServer.Contents.EMPTY,
@@ -51,6 +52,7 @@ final class ApiServerHarness {
                   given("create a").race("force a", "create a"),
                   given("create a", "force a").race("create a", "fail a"),
                   given("create a").race("open gate of a", "fail a"),
+                  given("create a").race("edit a", "fail a"),
                   given("create held a").race("release a", "force a"),
                   given("create a").race("delete a", "get a"),
                   given("create a").race("force a", "list")),
@@ -58,11 +60,12 @@ final class ApiServerHarness {
 
   private ApiServerHarness() {}
 
-  private static Calls<ApiServer> calls() {
+  private static Calls<ApiHost> calls() {
     PodName name = FIRST.name();
     PodStatus failed = PodStatus.UNREPORTED.withPhase(PodPhase.FAILED, "");
+    PodSpec edited = PodSpec.of(Container.of("app", "newer"));
     Pod fromFile = Pod.of(new PodUid("static"), SECOND, PodSource.FILE);
-    return new Calls<ApiServer>()
+    return new Calls<ApiHost>()
         .ask("create a", api -> orRefusal(() -> api.createPod(FIRST)))
         .ask("mirror b", api -> orRefusal(() -> api.createMirrorPod(fromFile)))
         .ask("fail a", api -> orRefusal(() -> api.patchStatus(name, UID, failed)))
@@ -70,6 +73,7 @@ final class ApiServerHarness {
         .ask(
             "open gate of a", api -> Refusals.acceptance(() -> api.patchCondition(name, UID, GATE)))
         .ask("release a", api -> Refusals.acceptance(() -> api.removeFinalizer(name, UID, "hold")))
+        .ask("edit a", api -> Refusals.acceptance(() -> api.updateSpec(name, UID, edited)))
         .ask("delete a", api -> delete(api, Duration.ofSeconds(5)))
         .ask("force a", api -> delete(api, Duration.ZERO))
         .ask("get a", api -> api.getPod(name))
@@ -80,7 +84,7 @@ final class ApiServerHarness {
     return Refusals.acceptance(() -> api.deletePod(FIRST.name(), UID, grace));
   }
 
-  private static final class Specification implements ApiServer {
+  private static final class Specification implements ApiHost {
     private final Map<PodName, Pod> pods = new LinkedHashMap<>();
     private int created;
 
@@ -120,6 +124,13 @@ final class ApiServerHarness {
     public void patchCondition(PodName name, PodUid uid, PodCondition condition) {
       Pod pod = find(name, uid);
       put(pod.withStatus(pod.status().withConditions(List.of(condition))));
+    }
+
+    @Override
+    public void updateSpec(PodName name, PodUid uid, PodSpec spec) {
+      Pod pod = find(name, uid);
+      put(Pod.of(uid, pod.manifest().withSpec(spec), pod.source()).withStatus(pod.status()));
+      pod.deletionGracePeriod().ifPresent(grace -> markDeleted(name, grace));
     }
 
     @Override

@@ -7,9 +7,9 @@ import dev.podrace.model.pod.PodCondition;
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodName;
 import dev.podrace.model.pod.PodSource;
+import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.pod.PodUid;
-import dev.podrace.model.port.ApiServer;
 import dev.podrace.model.port.PortException;
 import java.time.Duration;
 import java.util.Comparator;
@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Holds pods, with the API server's rules for deletion, finalizers and UID preconditions. */
-public final class InMemoryApiServer implements ApiServer {
+public final class InMemoryApiServer implements ApiHost {
   /** A pod, and its place in the order of creation. */
   public record Stored(long serial, Pod pod) {}
 
@@ -97,16 +97,20 @@ public final class InMemoryApiServer implements ApiServer {
   }
 
   @Override
+  public synchronized void updateSpec(PodName name, PodUid uid, PodSpec spec) {
+    Stored stored = find(name, uid);
+    replace(stored, withManifest(stored.pod(), stored.pod().manifest().withSpec(spec)));
+    listener.run();
+  }
+
+  @Override
   public synchronized void removeFinalizer(PodName name, PodUid uid, String finalizer) {
     Stored stored = find(name, uid);
     Pod pod = stored.pod();
     PodManifest manifest =
         pod.manifest()
             .withFinalizers(Lists.without(pod.manifest().finalizers(), finalizer::equals));
-    replaceOrRemove(
-        stored,
-        new Pod(
-            uid, manifest, pod.source(), pod.mirrorOf(), pod.deletionGracePeriod(), pod.status()));
+    replaceOrRemove(stored, withManifest(pod, manifest));
     listener.run();
   }
 
@@ -140,6 +144,11 @@ public final class InMemoryApiServer implements ApiServer {
     contents = new Contents(contents.pods().with(pod.name(), new Stored(serial, pod)), serial);
     listener.run();
     return pod;
+  }
+
+  private static Pod withManifest(Pod pod, PodManifest manifest) {
+    return new Pod(
+        pod.uid(), manifest, pod.source(), pod.mirrorOf(), pod.deletionGracePeriod(), pod.status());
   }
 
   private static PodStatus keepingOthers(PodStatus next, PodStatus old) {

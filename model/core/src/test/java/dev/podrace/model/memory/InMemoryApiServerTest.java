@@ -10,10 +10,12 @@ import dev.podrace.model.pod.PodCondition;
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodName;
 import dev.podrace.model.pod.PodPhase;
+import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.port.PortException.Kind;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -83,6 +85,21 @@ class InMemoryApiServerTest {
     api.removeFinalizer(pod.name(), pod.uid(), "b");
 
     assertThat(api.listPods()).isEmpty();
+  }
+
+  @Test
+  void anEditKeepsAllButTheSpecAndIsAnnounced() {
+    Pod pod = api.createPod(KEPT);
+    api.deletePod(pod.name(), pod.uid(), ofSeconds(30));
+    PodSpec limited = WEB.withActiveDeadline(ofSeconds(5));
+    List<Pod> announced = new ArrayList<>();
+    api.onPodsChanged(() -> announced.addAll(api.listPods()));
+
+    api.updateSpec(pod.name(), pod.uid(), limited);
+
+    assertThat(announced)
+        .containsExactly(
+            Pod.of(pod.uid(), KEPT.withSpec(limited), pod.source()).deletingWithin(ofSeconds(30)));
   }
 
   @Test

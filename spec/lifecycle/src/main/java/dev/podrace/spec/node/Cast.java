@@ -50,6 +50,11 @@ public final class Cast {
     }
   }
 
+  /** Adds the pass that a pod needs once it has been given a deadline. */
+  static void addDeadline(ExploredNode node, PodUid uid) {
+    new Cast(node, Set.of()).addFor(uid, new Timeouts.ActiveDeadline(uid));
+  }
+
   private void addPeriodic(Stage<KubeletParts> pass) {
     if (pass instanceof SyncLoop) {
       atomicIf(Grain.ATOMIC_SYNC_LOOP, add(SYNC_LOOP, "sync loop", pass).periodic());

@@ -51,7 +51,7 @@ public final class ContainerRules {
   public static final Rule NO_KILL_WITHOUT_CAUSE =
       Rule.safety(
           "no-kill-without-cause",
-          "A running container is stopped only if its pod is unwanted, has run its course or is past its deadline, its sandbox is dead, or its postStart hook, startup probe or liveness probe fails.");
+          "A running container is stopped only if its pod is unwanted, has run its course or is past its deadline, its sandbox is dead, its image has been changed, or its postStart hook, startup probe or liveness probe fails.");
 
   public static final Rule SIDECARS_STOP_LAST =
       Rule.safety(

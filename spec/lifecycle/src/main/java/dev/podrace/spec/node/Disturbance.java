@@ -9,6 +9,8 @@ public enum Disturbance {
   HURRIED_DELETION("a second deletion, with 1 s of grace"),
   FINALIZER_REMOVAL("a finalizer removed"),
   GATE_CHANGE("the readiness gates opening or closing"),
+  IMAGE_UPDATE("the containers given a new image"),
+  DEADLINE_UPDATE("an active deadline set on a pod that had none"),
   NAMESAKE("the pod force-deleted and created again under its name"),
   MANIFEST_REMOVAL("a manifest removed"),
   MANIFEST_WRITE("a manifest put back or edited"),

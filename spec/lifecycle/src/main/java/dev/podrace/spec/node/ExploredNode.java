@@ -20,6 +20,7 @@ import dev.podrace.model.health.Health;
 import dev.podrace.model.health.HealthTracker;
 import dev.podrace.model.loop.KubeletParts;
 import dev.podrace.model.loop.Wiring;
+import dev.podrace.model.memory.ApiHost;
 import dev.podrace.model.memory.EngineState;
 import dev.podrace.model.memory.HostParts;
 import dev.podrace.model.memory.ImageHost;
@@ -96,7 +97,7 @@ public final class ExploredNode {
   public final Shared<HealthTracker, Health> health;
   public final Shared<NetworkReadiness, Map<SandboxId, Boolean>> readiness;
 
-  public final Shared<ApiServer, Contents> api;
+  public final Shared<ApiHost, Contents> api;
   public final Shared<ManifestDirectory, Map<PodName, Pod>> manifests;
   public final Shared<ProcessHost, EngineState> engine;
   public final Shared<ImageHost, InMemoryImages.Contents> images;
@@ -162,7 +163,7 @@ public final class ExploredNode {
     api =
         model.share(
             "api",
-            ApiServer.class,
+            ApiHost.class,
             inApi,
             contents -> restoreApi(contents, reserved),
             InMemoryApiServer::snapshot);

@@ -133,10 +133,20 @@ record Facts(ExploredNode node, State state) {
 
   /** The explorer has no clock, so the deadline has passed when its timer says so. */
   boolean isPastDeadline(PodUid pod) {
-    return node.specOf(pod).activeDeadline().isPresent()
+    return (node.specOf(pod).activeDeadline().isPresent()
+            || configured().stream()
+                .anyMatch(now -> now.uid().equals(pod) && now.spec().activeDeadline().isPresent()))
         && Optional.ofNullable(state.get(node.workers).get(pod))
             .filter(PodWorker::pastDeadline)
             .isPresent();
+  }
+
+  /** Says whether the pod's spec now names another image than the one that this instance runs. */
+  boolean hasOutdatedImage(Instance instance) {
+    return configured().stream()
+        .filter(pod -> pod.uid().equals(instance.info().id().pod()))
+        .flatMap(pod -> pod.spec().container(instance.info().name()).stream())
+        .anyMatch(wanted -> !wanted.image().equals(instance.record().image()));
   }
 
   /** Says whether the pod has done all that its restart policy lets it do. */

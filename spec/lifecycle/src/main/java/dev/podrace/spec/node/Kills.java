@@ -144,6 +144,7 @@ final class Kills {
     return !facts.isRunning(victim.info().sandbox())
         || facts.hasRunItsCourse(uid)
         || facts.isPastDeadline(uid)
+        || facts.hasOutdatedImage(victim)
         || HookRules.resultOf(victim, HookType.POST_START)
             .filter(hook -> !hook.succeeded())
             .isPresent()

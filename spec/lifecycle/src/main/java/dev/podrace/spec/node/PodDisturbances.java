@@ -10,6 +10,7 @@ import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.HookType;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodCondition;
+import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.ProbeType;
 import dev.podrace.model.pod.PullPolicy;
@@ -18,6 +19,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 
 /** Adds the disturbances that concern one pod. */
 record PodDisturbances(ExploredNode node, Pod pod, Allowance limit) {
@@ -36,6 +38,13 @@ record PodDisturbances(ExploredNode node, Pod pod, Allowance limit) {
       byUser("remove the finalizers of", () -> ifInApi(Pod::isDeleting, this::removeFinalizers));
     } else if (kind == Disturbance.NAMESAKE) {
       byUser("replace", this::replace);
+    } else if (kind == Disturbance.IMAGE_UPDATE) {
+      byUser("update the images of", () -> edit(spec -> spec.mapContainers(this::withNewImage)));
+    } else if (kind == Disturbance.DEADLINE_UPDATE && pod.spec().activeDeadline().isEmpty()) {
+      Cast.addDeadline(node, pod.uid());
+      byUser(
+          "set the deadline of",
+          () -> edit(spec -> spec.withActiveDeadline(Duration.ofMinutes(1))));
     }
     if (kind == Disturbance.GATE_CHANGE) {
       byUser("flip the readiness gates of", () -> ifInApi(any -> true, this::flipGates));
@@ -170,6 +179,23 @@ record PodDisturbances(ExploredNode node, Pod pod, Allowance limit) {
     now.manifest()
         .finalizers()
         .forEach(each -> node.api.proxy().removeFinalizer(now.name(), now.uid(), each));
+  }
+
+  private void edit(UnaryOperator<PodSpec> change) {
+    ifInApi(
+        any -> true,
+        now -> node.api.proxy().updateSpec(now.name(), now.uid(), change.apply(now.spec())));
+  }
+
+  private Container withNewImage(Container old) {
+    return new Container(
+        old.name(),
+        "example/newer",
+        old.pullPolicy(),
+        old.sidecar(),
+        old.requests(),
+        old.probes(),
+        old.hooks());
   }
 
   private void replace() {

@@ -10,6 +10,7 @@ import dev.podrace.model.pod.PodCondition;
 import dev.podrace.model.pod.PodEvent;
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodName;
+import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.pod.ProbeType;
 import dev.podrace.model.port.ContainerInfo;
@@ -125,11 +126,18 @@ record PortPhrases(ExploredNode node, Step step) {
               + call().argument(2, PodCondition.class).type()
               + " to "
               + call().argument(2, PodCondition.class).status();
+      case "updateSpec" -> edit(call().argument(2, PodSpec.class));
       case "removeFinalizer" -> "removes the finalizer " + argument(2);
       case "deletePod" -> deletion();
       case "listPods" -> ifItMatters("lists the API's pods");
       default -> ifItMatters("gets the pod from the API");
     };
+  }
+
+  private String edit(PodSpec spec) {
+    return "edits the pod: image "
+        + spec.containers().get(0).image()
+        + spec.activeDeadline().map(limit -> ", deadline " + limit.toSeconds() + " s").orElse("");
   }
 
   private String deletion() {

@@ -4,10 +4,12 @@ import static dev.podrace.spec.node.Disturbance.API_OUTAGE;
 import static dev.podrace.spec.node.Disturbance.CLEAN_EXIT;
 import static dev.podrace.spec.node.Disturbance.CONTAINER_REMOVAL;
 import static dev.podrace.spec.node.Disturbance.CRASH;
+import static dev.podrace.spec.node.Disturbance.DEADLINE_UPDATE;
 import static dev.podrace.spec.node.Disturbance.DEAD_CONTAINER_REMOVAL;
 import static dev.podrace.spec.node.Disturbance.DELETION;
 import static dev.podrace.spec.node.Disturbance.FAILED_CALL;
 import static dev.podrace.spec.node.Disturbance.FORCE_DELETION;
+import static dev.podrace.spec.node.Disturbance.IMAGE_UPDATE;
 import static dev.podrace.spec.node.Disturbance.KUBELET_RESTART;
 import static dev.podrace.spec.node.Disturbance.MANIFEST_EDIT;
 import static dev.podrace.spec.node.Disturbance.MANIFEST_REMOVAL;
@@ -26,7 +28,9 @@ import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodPhase;
 import dev.podrace.model.pod.PodSpec;
+import dev.podrace.model.pod.Probe;
 import dev.podrace.model.pod.ProbeType;
+import dev.podrace.model.pod.Resources;
 import dev.podrace.model.pod.RestartPolicy;
 import dev.podrace.spec.check.Survey;
 import dev.podrace.spec.node.Goals;
@@ -56,6 +60,8 @@ final class BroadSurveys {
         staticPodGrows(),
         sharedVolume(),
         probeFaults(),
+        flappingProbe(),
+        specUpdates(),
         fullNode());
   }
 
@@ -249,15 +255,43 @@ final class BroadSurveys {
         scenario);
   }
 
-  private static Survey fullNode() {
-    PodSpec large = Pods.large().onHostNetwork().withRestartPolicy(RestartPolicy.NEVER);
+  private static Survey flappingProbe() {
+    Container probed =
+        Pods.APP.withProbe(ProbeType.READINESS, Probe.DEFAULT.withFailureThreshold(2));
     NodeScenario scenario =
-        new NodeScenario("The job web runs on a node with room for one pod.")
+        new NodeScenario("The pod web runs. Two failed probes in a row make it unready.")
+            .with(Grain.ATOMIC_RELIST, Grain.ATOMIC_STATUS_WRITE)
+            .pod(Pods.web(PodSpec.of(probed)))
+            .fromRunningPods()
+            .allow(3, PROBE_FAILURE, READINESS_RECOVERY)
+            .goals(Goals.shows("an unready pod", status -> !status.isReady()));
+    return new Survey("flapping-probe", "A probe fails, passes and fails again", scenario);
+  }
+
+  private static Survey specUpdates() {
+    NodeScenario scenario =
+        new NodeScenario(CREATED)
+            .coarse()
+            .pod(Pods.web())
+            .allow(1, IMAGE_UPDATE, DEADLINE_UPDATE)
+            .allow(1, KUBELET_RESTART, FAILED_CALL, CRASH)
+            .goals(Goals::podRunsAgain)
+            .goals(Goals.shows("a failed pod", status -> status.phase() == PodPhase.FAILED));
+    return new Survey("spec-updates", "A pod gets a new image or a deadline", scenario);
+  }
+
+  private static Survey fullNode() {
+    PodSpec large =
+        PodSpec.of(Pods.APP.withRequests(new Resources(0, 600 << 20)))
+            .onHostNetwork()
+            .withRestartPolicy(RestartPolicy.NEVER);
+    NodeScenario scenario =
+        new NodeScenario("The job web runs on a node with memory for one pod.")
             .coarse()
             .with(Grain.ATOMIC_SYNC_LOOP)
             .pod(Pods.web(large))
             .laterPod(PodManifest.of("next", large))
-            .capacity(Pods.ONE_CORE)
+            .capacity(new Resources(0, 1 << 30))
             .fromRunningPods()
             .allow(1, POD_CREATION)
             .allow(1, CLEAN_EXIT, SANDBOX_LOSS)

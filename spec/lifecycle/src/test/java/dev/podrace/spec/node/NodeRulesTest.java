@@ -143,6 +143,8 @@ class NodeRulesTest {
                     Volumes.class,
                     "ensureMounted",
                     (volumes, call, original) -> original.get() != null),
+            in(ProgressRules.IMAGE_FOLLOWS_SPEC, running(PLAIN).allow(1, Disturbance.IMAGE_UPDATE))
+                .skipping(PodWorkers.class, "updatePod"),
             in(ContainerRules.NO_UNMOUNT_WHILE_WANTED, created(PLAIN.withVolumes("data")))
                 .answering(PodWorkers.class, "uids", List.of()),
             in(

@@ -28,7 +28,7 @@ import java.util.stream.Stream;
  */
 record ClusterPods(
     Shared<ApiServer, InMemoryApiServer.Contents> standIns,
-    Map<PodName, Shared<ApiServer, InMemoryApiServer.Contents>> ofRealNodes)
+    Map<PodName, Shared<? extends ApiServer, InMemoryApiServer.Contents>> ofRealNodes)
     implements ApiServer {
   /** Adds a server to the model, with the pods that {@code populate} puts there. */
   static Shared<ApiServer, InMemoryApiServer.Contents> serverOfStandIns(
@@ -100,11 +100,11 @@ record ClusterPods(
     throw new UnsupportedOperationException("the installer polls its pods");
   }
 
-  private Shared<ApiServer, InMemoryApiServer.Contents> serverOf(PodName name) {
+  private Shared<? extends ApiServer, InMemoryApiServer.Contents> serverOf(PodName name) {
     return ofRealNodes.getOrDefault(name, standIns);
   }
 
-  private Stream<Shared<ApiServer, InMemoryApiServer.Contents>> servers() {
+  private Stream<Shared<? extends ApiServer, InMemoryApiServer.Contents>> servers() {
     return Stream.concat(ofRealNodes.values().stream(), Stream.of(standIns));
   }
 }
