@@ -7,16 +7,17 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
 import dev.podrace.model.driver.Stage;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** The dependencies between modules, and between the model's three kinds of code. */
 class ArchitectureTest {
+  private static final String TESTS =
+      ArchitectureTest.class.getProtectionDomain().getCodeSource().getLocation().getPath();
   private static final JavaClasses CODE =
       new ClassFileImporter()
-          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .withImportOption(location -> !location.contains(TESTS))
           .importPackages("dev.podrace");
 
   private static final String MODEL = "dev.podrace.model..";
@@ -81,6 +82,18 @@ class ArchitectureTest {
   @Test
   void theModelsPackagesHaveNoCycle() {
     slices().matching("dev.podrace.model.(**)").should().beFreeOfCycles().check(CODE);
+  }
+
+  @Test
+  void theCommandLinesPackagesHaveNoCycle() {
+    slices().matching("dev.podrace.cli.(**)").should().beFreeOfCycles().check(CODE);
+    noClasses()
+        .that()
+        .resideInAPackage("dev.podrace.cli.*..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("dev.podrace.cli")
+        .check(CODE);
   }
 
   @Test

@@ -1,5 +1,8 @@
 package dev.podrace.cli;
 
+import dev.podrace.cli.check.Library;
+import dev.podrace.cli.io.Console;
+import dev.podrace.cli.io.Exit;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;

@@ -1,7 +1,19 @@
 package dev.podrace.cli;
 
+import dev.podrace.cli.audit.AuditCommand;
+import dev.podrace.cli.check.CheckCommand;
+import dev.podrace.cli.check.ExplainCommand;
+import dev.podrace.cli.check.HistoriesCommand;
+import dev.podrace.cli.check.Library;
+import dev.podrace.cli.check.ListCommand;
+import dev.podrace.cli.check.ReplayCommand;
 import dev.podrace.cli.io.BadInput;
 import dev.podrace.cli.io.Build;
+import dev.podrace.cli.io.Console;
+import dev.podrace.cli.io.Exit;
+import dev.podrace.cli.report.ReportCommand;
+import dev.podrace.cli.run.NodeCommand;
+import dev.podrace.cli.run.RunCommand;
 import dev.podrace.kube.ManifestException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -30,7 +42,7 @@ public final class Podrace {
     System.exit(run(Library.shipped(), Console.ofProcess(), args));
   }
 
-  static int run(Library library, Console console, String... args) {
+  public static int run(Library library, Console console, String... args) {
     CommandLine line =
         new CommandLine(new Podrace())
             .addSubcommand(new ListCommand(library, console))

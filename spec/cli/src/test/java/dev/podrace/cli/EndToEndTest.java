@@ -2,6 +2,7 @@ package dev.podrace.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.podrace.cli.check.Library;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

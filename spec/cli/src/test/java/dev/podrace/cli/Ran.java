@@ -3,6 +3,8 @@ package dev.podrace.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.podrace.cli.check.Library;
+import dev.podrace.cli.io.Console;
 import dev.podrace.cli.io.Json;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -14,13 +16,13 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** What a command printed and returned. */
-record Ran(int status, String out, String err) {
+public record Ran(int status, String out, String err) {
   /** Runs a command, with its cache in {@code cache} and nothing on standard input. */
-  static Ran run(Library library, Path cache, String... args) {
+  public static Ran run(Library library, Path cache, String... args) {
     return run(library, Map.of("XDG_CACHE_HOME", cache.toString()), false, "", args);
   }
 
-  static Ran run(
+  public static Ran run(
       Library library,
       Map<String, String> environment,
       boolean terminal,
@@ -40,22 +42,22 @@ record Ran(int status, String out, String err) {
   }
 
   /** Runs {@code audit} with the shipped catalogue. */
-  static Ran audit(String... args) {
+  public static Ran audit(String... args) {
     String[] all = Stream.concat(Stream.of("audit"), Stream.of(args)).toArray(String[]::new);
     return run(Library.shipped(), Map.of(), false, "", all);
   }
 
-  JsonNode json() throws IOException {
+  public JsonNode json() throws IOException {
     return Json.MAPPER.readTree(out);
   }
 
   /** Returns standard output with its wrapping and alignment undone. */
-  String words() {
+  public String words() {
     return out.replaceAll("\\s+", " ");
   }
 
   /** Returns the file that the printed replay line names. */
-  String replayed() {
+  public String replayed() {
     return out.lines()
         .filter(line -> line.startsWith("  podrace replay "))
         .findFirst()

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.podrace.cli.audit.Watches;
 import dev.podrace.cli.io.Json;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -21,7 +22,7 @@ import org.snakeyaml.engine.v2.api.DumpSettings;
 import org.snakeyaml.engine.v2.common.FlowStyle;
 
 /** One of the ways in which people save a watch. */
-record SavedForm(
+public record SavedForm(
     Layout layout,
     boolean withTypes,
     boolean newEventApi,
@@ -29,7 +30,7 @@ record SavedForm(
     boolean crlf,
     Encoding encoding,
     boolean gzip) {
-  enum Layout {
+  public enum Layout {
     LINES,
     PRETTY,
     LIST,
@@ -38,7 +39,7 @@ record SavedForm(
     YAML_LIST
   }
 
-  enum Encoding {
+  public enum Encoding {
     PLAIN,
     MARKED,
     WIDE_LITTLE_ENDIAN,
@@ -51,7 +52,7 @@ record SavedForm(
       W1225 08:58:21.709745   4242 reflector.go:456] watch of *v1.Pod ended with: an error on the server ("unable")
       """;
 
-  static SavedForm random(Random random) {
+  public static SavedForm random(Random random) {
     return new SavedForm(
         Layout.values()[random.nextInt(Layout.values().length)],
         random.nextBoolean(),
@@ -62,11 +63,11 @@ record SavedForm(
         random.nextBoolean());
   }
 
-  static SavedForm plain(Layout layout) {
+  public static SavedForm plain(Layout layout) {
     return new SavedForm(layout, true, false, false, false, Encoding.PLAIN, false);
   }
 
-  byte[] bytes(List<ObjectNode> watch) throws IOException {
+  public byte[] bytes(List<ObjectNode> watch) throws IOException {
     String text = crlf ? text(watch).replace("\n", "\r\n") : text(watch);
     String marked = "\ufeff" + text;
     byte[] bytes =
@@ -87,7 +88,7 @@ record SavedForm(
     return packed.toByteArray();
   }
 
-  String text(List<ObjectNode> watch) {
+  public String text(List<ObjectNode> watch) {
     List<ObjectNode> objects = new ArrayList<>(watch.stream().map(this::convert).toList());
     if (noisy && withTypes) {
       objects.add(

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.podrace.cli.check.Library;
 import dev.podrace.cli.io.Json;
 import java.io.IOException;
 import java.io.InputStream;

@@ -16,27 +16,27 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Races for the report's tests, whose panels change and whose every word can be chosen. */
-final class Shop {
+public final class Shop {
   /** Markup of every kind, a change of direction, and a word too long for any line. */
-  static final String HOSTILE =
+  public static final String HOSTILE =
       "\"'></script></style><img src=x onerror=alert(1)><script>alert(2)</script>&amp;\u202e"
           + "w".repeat(300);
 
   private Shop() {}
 
   /** A clerk turns the door's sign to "open", takes stock, and then turns it to "closed". */
-  static Race closing(String id, String word) {
+  public static Race closing(String id, String word) {
     Rule rule = Rule.safety("stays-open" + word, "The shop never closes." + word);
     return race(id, word, rule, door(rule, word, "closed"), door(rule, word, "open"));
   }
 
   /** The same, but round and round. */
-  static Race flapping(String id) {
+  public static Race flapping(String id) {
     Rule rule = Rule.liveness("opens-for-good", "In the end the shop stays open.");
     return race(id, "", rule, door(rule, "", "closed"), door(rule, "", "open"));
   }
 
-  static StressResults stress(int shard, int shards, String variant, String verdict) {
+  public static StressResults stress(int shard, int shards, String variant, String verdict) {
     return new StressResults(
         Origin.now(shard, shards),
         "run",

@@ -1,5 +1,6 @@
 package dev.podrace.cli;
 
+import dev.podrace.cli.check.Library;
 import dev.podrace.explorer.Model;
 import dev.podrace.explorer.Register;
 import dev.podrace.explorer.Shared;
@@ -19,12 +20,12 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Races so small that the commands can be tested in milliseconds. */
-final class Toys {
+public final class Toys {
   static final Rule ONE_SALE = Rule.safety("one-sale", "A seat is sold once.");
   static final Rule DELIVERED = Rule.liveness("delivered", "The letter arrives.");
 
-  static final Race DOUBLE_SALE = sale("double-sale", seat(false), seat(true));
-  static final Race LOST_LETTER =
+  public static final Race DOUBLE_SALE = sale("double-sale", seat(false), seat(true));
+  public static final Race LOST_LETTER =
       new Race(
           "lost-letter",
           "A failed send is not retried",
@@ -36,12 +37,12 @@ final class Toys {
           letter(true),
           Map.of("only the retry", letter(true)));
 
-  static final Library LIBRARY = library(DOUBLE_SALE, LOST_LETTER);
+  public static final Library LIBRARY = library(DOUBLE_SALE, LOST_LETTER);
 
   private Toys() {}
 
   /** A pod on the host's network breaks a rule, and any other holds. */
-  static Library library(Race... races) {
+  public static Library library(Race... races) {
     return new Library(
         List.of(races),
         List.of(new Survey("everything", "The whole shop", seat(true))),
@@ -50,7 +51,7 @@ final class Toys {
         2);
   }
 
-  static Race sale(String id, Scenario buggy, Scenario fixed) {
+  public static Race sale(String id, Scenario buggy, Scenario fixed) {
     return new Race(
         id,
         "Two clerks sell one seat",
@@ -63,7 +64,7 @@ final class Toys {
         Map.of());
   }
 
-  static Scenario seat(boolean atomic) {
+  public static Scenario seat(boolean atomic) {
     return effort -> {
       Model model = new Model(effort.budgetFor(0));
       var seat = model.register("seat", false);
@@ -85,7 +86,7 @@ final class Toys {
     };
   }
 
-  static Scenario letter(boolean retries) {
+  public static Scenario letter(boolean retries) {
     return effort -> {
       Model model = new Model(effort.budgetFor(1));
       var box = model.register("box", false);

@@ -1,0 +1,111 @@
+package dev.podrace.cli.audit;
+
+import dev.podrace.cli.check.ConformOptions;
+import dev.podrace.cli.check.Library;
+import dev.podrace.cli.io.BadInput;
+import dev.podrace.cli.io.Console;
+import dev.podrace.cli.io.Exit;
+import dev.podrace.cli.io.Text;
+import dev.podrace.cli.watch.WatchReader;
+import dev.podrace.spec.audit.Audit;
+import dev.podrace.spec.audit.Finding;
+import dev.podrace.spec.audit.Observed;
+import dev.podrace.spec.conform.Conformity;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.function.Consumer;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "audit",
+    description = "Judge a saved or live watch of pods and events.",
+    footerHeading = "%nTo record a watch:%n",
+    footer = {
+      "  kubectl get pods --watch --output-watch-events -o json > pods.json",
+      "  kubectl get events --watch --output-watch-events -o json > events.json"
+    })
+public final class AuditCommand implements Callable<Integer> {
+  private final Library library;
+  private final Console console;
+  private Exit exit = Exit.OK;
+
+  @Parameters(
+      paramLabel = "FILE",
+      arity = "1..*",
+      description = "Pods or events, as JSON or YAML, gzipped or not; - is standard input.")
+  List<String> files = new ArrayList<>();
+
+  @Option(names = "--json", description = "Print one JSON document, at the end of the input.")
+  boolean json;
+
+  @Mixin ConformOptions conformOptions = new ConformOptions();
+
+  public AuditCommand(Library library, Console console) {
+    this.library = library;
+    this.console = console;
+  }
+
+  @Override
+  public Integer call() throws InterruptedException {
+    AuditReport report = json ? new AuditJson(library, console) : new AuditText(library, console);
+    Audit audit = new Audit(Audit.MEMORY, finding -> report(finding, report));
+    Optional<ConformAudit> conform =
+        conformOptions
+            .conformance()
+            .map(search -> new ConformAudit(search, judged -> report(judged, report)));
+    Consumer<Observed> observer =
+        observed -> {
+          audit.observe(observed);
+          conform.ifPresent(each -> each.observe(observed));
+        };
+    new WatchInputs(console, /* keepJson= */ conform.isPresent(), observer, audit::settle)
+        .read(files);
+    if (audit.pods() == 0) {
+      String found = audit.events() == 0 ? "found no pod. " : "found events, but no pod. ";
+      throw new BadInput(String.join(", ", files) + ": " + found + WatchReader.HOW_TO_RECORD);
+    }
+    audit.settle();
+    conform.ifPresent(ConformAudit::finish);
+    noteWhatWasNotJudged(audit);
+    report.finish(audit);
+    return exit.code;
+  }
+
+  private void report(Finding finding, AuditReport report) {
+    if (finding.severity() == Finding.Severity.VIOLATION) {
+      exit = Exit.VIOLATION;
+    }
+    report.add(finding);
+  }
+
+  private void report(ConformAudit.Judged judged, AuditReport report) {
+    if (judged.conformity().verdict() == Conformity.Verdict.INCOMPLETE && exit == Exit.OK) {
+      exit = Exit.INCOMPLETE;
+    }
+    judged.finding().ifPresent(finding -> report(finding, report));
+    report.add(judged);
+  }
+
+  private void noteWhatWasNotJudged(Audit audit) {
+    if (audit.events() == 0) {
+      console.complain(
+          "note: no events were given, so sandbox warnings and probe failures were not judged");
+    } else if (audit.unjudgedProbeEffects() > 0) {
+      console.complain(
+          "note: events are lacking from the time of "
+              + Text.count(audit.unjudgedProbeEffects(), "possible probe failure")
+              + ", which went unjudged");
+    }
+    if (audit.forgotCounterparts()) {
+      console.complain(
+          "warning: pods and events were paired only within the latest "
+              + Text.number(Audit.MEMORY)
+              + " pods, so findings that need both may be missing; audit a namespace at a time");
+    }
+  }
+}

@@ -1,0 +1,25 @@
+package dev.podrace.cli.audit;
+
+import dev.podrace.cli.check.Library;
+import dev.podrace.spec.audit.Audit;
+import dev.podrace.spec.audit.Finding;
+import dev.podrace.spec.audit.Precedent;
+import java.util.Optional;
+
+/** Where the findings of an audit go. */
+interface AuditReport {
+  void add(Finding finding);
+
+  /** Adds what {@code --conform} says of a pod. A refusal has come as a finding too. */
+  void add(ConformAudit.Judged judged);
+
+  /** Ends the report, when all input has been read. */
+  void finish(Audit audit);
+
+  /** Returns the id of the catalogued race that the finding is like, if there is one. */
+  static Optional<String> race(Finding finding, Library library) {
+    return Optional.ofNullable(finding.precedent())
+        .map(Precedent::race)
+        .filter(id -> library.race(id).isPresent());
+  }
+}

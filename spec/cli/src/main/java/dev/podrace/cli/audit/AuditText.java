@@ -1,0 +1,107 @@
+package dev.podrace.cli.audit;
+
+import dev.podrace.cli.check.Library;
+import dev.podrace.cli.io.Console;
+import dev.podrace.cli.io.Json;
+import dev.podrace.cli.io.Text;
+import dev.podrace.spec.audit.Audit;
+import dev.podrace.spec.audit.Evidence;
+import dev.podrace.spec.audit.Finding;
+import dev.podrace.spec.audit.Precedent;
+import dev.podrace.spec.conform.Conformity;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** Prints each finding as it comes, and a summary at the end. */
+final class AuditText implements AuditReport {
+  private final Library library;
+  private final Console console;
+  private long violations;
+  private long known;
+  private final Map<Conformity.Verdict, Long> verdicts = new EnumMap<>(Conformity.Verdict.class);
+
+  AuditText(Library library, Console console) {
+    this.library = library;
+    this.console = console;
+  }
+
+  @Override
+  public void add(Finding finding) {
+    if (finding.severity() == Finding.Severity.VIOLATION) {
+      violations++;
+    } else {
+      known++;
+    }
+    console.line(
+        "%s: %s: %s: pod %s"
+            .formatted(
+                finding.place(),
+                Json.name(finding.severity()),
+                finding.rule().id(),
+                finding.pod()));
+    console.paragraph("  ", Text.sentence(finding.message()));
+    for (Evidence evidence : finding.evidence()) {
+      console.line("    " + evidence.place());
+      console.paragraph("      ", evidence.summary());
+    }
+    console.paragraph("  rule: ", finding.rule().statement());
+    Precedent precedent = finding.precedent();
+    if (precedent != null) {
+      AuditReport.race(finding, library)
+          .ifPresent(race -> console.line("  race: " + console.command("explain", race)));
+      console.line("  upstream: " + Text.link(precedent.upstream()));
+    }
+    console.blank();
+    console.out().flush();
+  }
+
+  @Override
+  public void add(ConformAudit.Judged judged) {
+    Conformity conformity = judged.conformity();
+    verdicts.merge(conformity.verdict(), 1L, Long::sum);
+    String pod = judged.place() + ": " + Json.name(conformity.verdict()) + ": pod " + judged.pod();
+    if (conformity.verdict() == Conformity.Verdict.INCOMPLETE) {
+      console.line(pod + ": " + conformity.unjudged());
+    } else if (conformity.verdict() == Conformity.Verdict.CONFORMS) {
+      console.line(
+          pod
+              + (conformity.fitting().isEmpty()
+                  ? ": no kubelet has reported on it"
+                  : ", with " + explanation(conformity)));
+    }
+    console.out().flush();
+  }
+
+  private static String explanation(Conformity conformity) {
+    List<String> faults = conformity.faults();
+    return (faults.isEmpty()
+            ? "no fault"
+            : Text.count(faults.size(), "fault") + " (" + String.join("; ", faults) + ")")
+        + " and "
+        + (conformity.restarts() == 0
+            ? "no kubelet restart"
+            : Text.count(conformity.restarts(), "kubelet restart"));
+  }
+
+  @Override
+  public void finish(Audit audit) {
+    if (!verdicts.isEmpty()) {
+      console.line(
+          "Conformance: "
+              + verdicts.entrySet().stream()
+                  .map(each -> Json.name(each.getKey()) + " " + Text.number(each.getValue()))
+                  .collect(Collectors.joining(", "))
+              + ".");
+    }
+    console.line(
+        "%s, %s, %s: %s%s."
+            .formatted(
+                Text.count(audit.pods(), "pod"),
+                Text.count(audit.updates(), "update"),
+                Text.count(audit.events(), "event"),
+                violations == 0 ? "no violation" : Text.count(violations, "violation"),
+                known == 0 ? "" : ", " + Text.count(known, "known bug") + " of kubelet 1.34"));
+  }
+}

@@ -1,0 +1,58 @@
+package dev.podrace.cli.check;
+
+import dev.podrace.kube.Manifests;
+import dev.podrace.spec.check.Race;
+import dev.podrace.spec.check.Rule;
+import dev.podrace.spec.check.Scenario;
+import dev.podrace.spec.check.Survey;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One search to run.
+ *
+ * @param race the name of the race, the survey or the user's pod
+ * @param mustBreak for a buggy variant, the rule that it is there to break
+ * @param repair for one repair on its own, its description
+ * @param pod the user's pod, if it is one
+ */
+record Check(
+    String race,
+    Scenario scenario,
+    @Nullable Rule mustBreak,
+    @Nullable String repair,
+    Manifests.@Nullable Entry pod) {
+  static final String BUGGY = "buggy";
+  static final String FIXED = "fixed";
+
+  /** Returns the buggy variant, the fixed one, and then each single repair. */
+  static List<Check> of(Race race) {
+    List<Check> checks = new ArrayList<>();
+    checks.add(new Check(race.id(), race.buggy(), race.rule(), null, null));
+    checks.add(new Check(race.id(), race.fixed(), null, null, null));
+    race.singleRepairs()
+        .forEach(
+            (repair, scenario) -> checks.add(new Check(race.id(), scenario, null, repair, null)));
+    return checks;
+  }
+
+  static Check of(Survey survey) {
+    return new Check(survey.id(), survey.scenario(), null, null, null);
+  }
+
+  static Check of(Manifests.Entry pod, Library library) {
+    return new Check(
+        pod.manifest().name().name(), library.userPod().apply(pod.manifest()), null, null, pod);
+  }
+
+  String variant() {
+    return mustBreak == null ? FIXED : BUGGY;
+  }
+
+  String label() {
+    return pod != null
+        ? "pod " + race
+        : race + " (" + (repair == null ? variant() : "one repair: " + repair) + ")";
+  }
+}

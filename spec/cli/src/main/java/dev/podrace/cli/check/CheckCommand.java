@@ -1,0 +1,139 @@
+package dev.podrace.cli.check;
+
+import dev.podrace.cli.io.Console;
+import dev.podrace.cli.io.Exit;
+import dev.podrace.kube.Manifests;
+import dev.podrace.spec.check.Effort;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "check",
+    sortOptions = false,
+    description = {
+      "Search every interleaving of all races, of some, or of your own pods.",
+      "A race passes when its buggy variant breaks the rule that it should, and its fixed variant, the shipped code, keeps every rule."
+    })
+public final class CheckCommand implements Callable<Integer> {
+  private final Library library;
+  private final Console console;
+  private final List<String> notes = new ArrayList<>();
+
+  @Parameters(
+      paramLabel = "RACE",
+      description = "Races or surveys, as 'list' names them (default: all, unless -f is given).")
+  List<String> ids = new ArrayList<>();
+
+  @Option(
+      names = {"-f", "--filename"},
+      paramLabel = "MANIFEST",
+      description =
+          "Check every rule on each pod of a YAML or JSON file; - is standard input. May be repeated.")
+  List<Path> files = new ArrayList<>();
+
+  @Option(
+      names = "--shard",
+      paramLabel = "I/N",
+      description = "Run only part I of N, counted from 1.")
+  String shard = "1/1";
+
+  @Option(
+      names = "--report",
+      paramLabel = "DIR",
+      description = "Store the results in DIR, and write DIR/index.html from all that are there.")
+  @Nullable Path folder;
+
+  @Option(names = "--fail-fast", description = "Stop at the first wrong verdict.")
+  boolean failFast;
+
+  @Option(names = "--all-steps", description = "Show the steps of book-keeping too.")
+  boolean allSteps;
+
+  @Option(names = "--json", description = "Print one JSON document.")
+  boolean json;
+
+  @Mixin SearchOptions options = new SearchOptions();
+
+  public CheckCommand(Library library, Console console) {
+    this.library = library;
+    this.console = console;
+  }
+
+  @Override
+  public Integer call() {
+    Effort effort = options.effort();
+    Shard part = Shard.parse(shard);
+    List<List<Check>> subjects = subjects();
+    List<Check> checks = part.of(subjects).stream().flatMap(List::stream).toList();
+    Optional<StoredCheck> stored =
+        Optional.ofNullable(folder)
+            .map(chosen -> new StoredCheck(chosen, library, effort, part, subjects));
+    // This refuses a folder before any search, and leaves no earlier verdict if we are killed.
+    stored.ifPresent(StoredCheck::store);
+    notes.forEach(console::complain);
+    if (json && checks.isEmpty()) {
+      notes.add("shard " + shard + " has nothing to check");
+    }
+    CheckReport report =
+        json
+            ? new CheckJson(console, effort, notes)
+            : new CheckText(console, library, !ids.isEmpty(), allSteps);
+    Exit exit = Exit.OK;
+    int done = 0;
+    try {
+      while (done < checks.size() && !(failFast && exit == Exit.VIOLATION)) {
+        Check check = checks.get(done++);
+        String label = "[" + done + "/" + checks.size() + "] " + check.label();
+        Outcome outcome = options.run(check, library, new ProgressLine(console, label));
+        report.add(
+            outcome,
+            Optional.ofNullable(outcome.trace())
+                .filter(trace -> outcome.exit() != Exit.OK)
+                .flatMap(trace -> TraceStore.save(trace, null, console)));
+        stored.ifPresent(each -> each.add(outcome));
+        exit = Collections.max(List.of(exit, outcome.exit()));
+      }
+      report.finish(checks.size() - done);
+    } finally {
+      stored.ifPresent(StoredCheck::store);
+    }
+    stored.ifPresent(each -> console.complain("the report is " + each.page()));
+    return exit.code;
+  }
+
+  /** Returns the checks of each race, survey and pod, which a shard keeps together. */
+  private List<List<Check>> subjects() {
+    List<List<Check>> subjects = new ArrayList<>();
+    for (String id : new LinkedHashSet<>(ids.isEmpty() && files.isEmpty() ? library.ids() : ids)) {
+      List<Check> checks = library.checks(id);
+      if (checks.isEmpty()) {
+        throw library.unknown(id, console);
+      }
+      subjects.add(checks);
+    }
+    for (Path file : new LinkedHashSet<>(files)) {
+      Manifests read = read(file, console);
+      notes.addAll(read.notes());
+      read.pods()
+          .forEach(
+              pod -> subjects.add(List.of(Check.of(library.requireSmallEnough(pod), library))));
+    }
+    return subjects;
+  }
+
+  static Manifests read(Path file, Console console) {
+    return file.toString().equals("-")
+        ? Manifests.read("standard input", console.in())
+        : Manifests.read(file);
+  }
+}

@@ -1,0 +1,73 @@
+package dev.podrace.cli.check;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.podrace.cli.io.Console;
+import dev.podrace.cli.io.Exit;
+import dev.podrace.cli.io.Json;
+import dev.podrace.spec.check.Effort;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** The document that {@code check --json} prints. */
+final class CheckJson implements CheckReport {
+  private final Console console;
+  private final ObjectNode document = Json.document("podrace-check");
+  private final ArrayNode results = document.putArray("results");
+  private final ArrayNode repairs = document.putArray("repairs");
+
+  CheckJson(Console console, Effort effort, List<String> notes) {
+    this.console = console;
+    document.put(
+        "budget", effort.budget().isPresent() ? Integer.valueOf(effort.budget().getAsInt()) : null);
+    document.put("deep", effort.deep()).put("concurrency", Json.name(effort.concurrency()));
+    document.set("notes", Json.tree(notes));
+  }
+
+  @Override
+  public void add(Outcome outcome, Optional<Path> saved) {
+    ObjectNode result = result(outcome, saved);
+    if (outcome.trace() != null && outcome.exit() != Exit.OK) {
+      result.set("counterexample", TraceFormat.write(outcome.trace()));
+    }
+    (outcome.check().repair() == null ? results : repairs).add(result);
+  }
+
+  @Override
+  public void finish(int notRun) {
+    if (notRun > 0) {
+      document.withArrayProperty("notes").add(CheckReport.stoppedEarly(notRun));
+    }
+    console.out().print(Json.text(document));
+  }
+
+  static ObjectNode result(Outcome outcome, Optional<Path> saved) {
+    Check check = outcome.check();
+    ObjectNode result =
+        Json.MAPPER
+            .createObjectNode()
+            .put("race", check.race())
+            .put("variant", check.variant())
+            .put("verdict", Json.name(outcome.verdict()))
+            .put("rule", outcome.rule())
+            .put("states", outcome.size().states())
+            .put("transitions", outcome.size().transitions())
+            .put("millis", outcome.size().elapsed().toMillis())
+            .put("steps", outcome.trace() == null ? 0 : outcome.trace().steps().size())
+            .put("ok", outcome.exit() == Exit.OK);
+    result.set("bounds", Json.tree(outcome.bounds()));
+    if (check.repair() != null) {
+      result.put("repair", check.repair());
+    }
+    if (check.pod() != null) {
+      result.put("namespace", check.pod().manifest().name().namespace());
+      result.set("unmodelled", Json.tree(check.pod().unmodelled()));
+    }
+    if (outcome.exit() != Exit.OK) {
+      result.put("problem", outcome.problem());
+    }
+    saved.ifPresent(file -> result.put("saved", file.toString()));
+    return result;
+  }
+}

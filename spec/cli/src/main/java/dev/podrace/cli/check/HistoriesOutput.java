@@ -1,0 +1,94 @@
+package dev.podrace.cli.check;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.util.RawValue;
+import dev.podrace.cli.io.Console;
+import dev.podrace.cli.io.Json;
+import dev.podrace.cli.io.Text;
+import dev.podrace.kube.Manifests;
+import dev.podrace.kube.node.StatusMapping;
+import dev.podrace.spec.history.Histories;
+import dev.podrace.spec.history.StatusGraph;
+import dev.podrace.spec.history.StatusLine;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Prints a pod's statuses. Text and Mermaid show single steps; JSON has those that skip updates
+ * too.
+ */
+record HistoriesOutput(
+    Console console, Manifests.Entry pod, Histories histories, StatusGraph graph) {
+  void text() {
+    console.line(
+        "Pod "
+            + pod.manifest().name()
+            + ": "
+            + Text.number(graph.nodes().size())
+            + " statuses. After each come those that can be next; a watch may skip any.");
+    console.blank();
+    for (int number = 0; number < graph.nodes().size(); number++) {
+      int from = number;
+      console.paragraph(String.format(Locale.ROOT, "%4d  ", number), line(number));
+      String next =
+          graph.steps().stream()
+              .filter(step -> step.get(0) == from)
+              .map(step -> step.get(1).toString())
+              .collect(Collectors.joining(", "));
+      if (!next.isEmpty()) {
+        console.paragraph("      -> ", next);
+      }
+    }
+    console.blank();
+    console.line("Bounds (there may be other statuses beyond them)");
+    bounds().forEach(bound -> console.paragraph("  - ", bound));
+  }
+
+  void mermaid() {
+    console.line("flowchart TD");
+    for (int number = 0; number < graph.nodes().size(); number++) {
+      // A condition's type is the user's text.
+      String label =
+          Pattern.compile("[^\\w ,;.()/-]")
+              .matcher(line(number))
+              .replaceAll(found -> "#" + found.group().codePointAt(0) + ";");
+      console.line("  s" + number + "[\"" + label.replace("; ", "<br>") + "\"]");
+    }
+    graph.steps().forEach(step -> console.line("  s" + step.get(0) + " --> s" + step.get(1)));
+  }
+
+  void json() {
+    ObjectNode document =
+        Json.document("podrace-histories")
+            .put("pod", pod.manifest().name().toString())
+            .put("complete", histories.isComplete())
+            .put("states", histories.states());
+    document.set("bounds", Json.tree(bounds()));
+    ArrayNode nodes = document.putArray("nodes");
+    for (StatusGraph.Node node : graph.nodes()) {
+      ObjectNode entry = nodes.addObject();
+      entry.set("status", Json.tree(StatusMapping.toApi(pod.manifest().spec(), node.status())));
+      entry.put("deleting", node.deleting()).put("gone", node.gone());
+    }
+    // There are tens of thousands, and the usual layout would give each four lines.
+    document.putRawValue("edges", new RawValue(Json.tree(graph.edges()).toString()));
+    document.putRawValue("steps", new RawValue(Json.tree(graph.steps()).toString()));
+    console.out().print(Json.text(document));
+  }
+
+  private String line(int number) {
+    StatusGraph.Node node = graph.nodes().get(number);
+    return StatusLine.of(node.status(), node.deleting(), node.gone());
+  }
+
+  private List<String> bounds() {
+    return Stream.concat(
+            histories.bounds().stream(),
+            pod.unmodelled().stream().map(field -> field + " is not modelled"))
+        .toList();
+  }
+}

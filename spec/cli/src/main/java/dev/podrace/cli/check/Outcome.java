@@ -1,0 +1,59 @@
+package dev.podrace.cli.check;
+
+import dev.podrace.cli.io.Exit;
+import dev.podrace.cli.report.Diagram;
+import dev.podrace.explorer.Progress;
+import dev.podrace.explorer.Verdict;
+import dev.podrace.spec.check.Rule;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A finished check. It keeps no model, so the next search has the memory.
+ *
+ * @param rule the broken rule or, if there is no trace, the goal that cannot be reached
+ * @param diagram the trace, as the report shows it
+ * @param limit what stopped an incomplete search
+ */
+record Outcome(
+    Check check,
+    Verdict verdict,
+    @Nullable String rule,
+    @Nullable Trace trace,
+    @Nullable Diagram diagram,
+    @Nullable String limit,
+    Progress size,
+    List<String> bounds) {
+  Exit exit() {
+    if (verdict == Verdict.INCOMPLETE) {
+      return Exit.INCOMPLETE;
+    }
+    Rule wanted = check.mustBreak();
+    boolean right = wanted == null ? verdict == Verdict.HOLDS : wanted.id().equals(rule);
+    return right ? Exit.OK : Exit.VIOLATION;
+  }
+
+  /** Says, in a sentence or two, why this is not as it should be. */
+  String problem() {
+    Rule wanted = check.mustBreak();
+    if (verdict == Verdict.INCOMPLETE) {
+      return "The search stopped ("
+          + limit
+          + "), and says nothing of the states that it did not visit. "
+          + "Try fewer disturbances (--budget 1 or 0), a high --max-states, which is then the only limit, or more memory (PODRACE_JAVA_OPTS=-Xmx...).";
+    }
+    if (wanted != null) {
+      return "With the bug put back, it should break "
+          + wanted.id()
+          + ", but "
+          + (verdict == Verdict.HOLDS
+              ? "that rule holds. A --budget too small for the bug has this effect."
+              : "it breaks " + rule + ".");
+    }
+    return trace != null
+        ? "It breaks " + rule + "."
+        : "No rule is broken, but the goal '"
+            + rule
+            + "' is unreachable: the code has lost that behaviour, or the scenario does not test what it should.";
+  }
+}

@@ -1,0 +1,108 @@
+package dev.podrace.cli.check;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.podrace.cli.io.BadInput;
+import dev.podrace.cli.io.Console;
+import dev.podrace.cli.io.Json;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "replay",
+    description = "Take a saved counterexample again, step by step, on the real classes.")
+public final class ReplayCommand implements Callable<Integer> {
+  private final Library library;
+  private final Console console;
+
+  @Parameters(
+      paramLabel = "FILE",
+      description = "A file that 'explain' or 'check' saved; - is standard input.")
+  Path file = Path.of("-");
+
+  @Option(names = "--json", description = "Print one JSON document.")
+  boolean json;
+
+  public ReplayCommand(Library library, Console console) {
+    this.library = library;
+    this.console = console;
+  }
+
+  @Override
+  public Integer call() {
+    Rerun rerun = Rerun.of(read(), library);
+    if (json) {
+      printJson(rerun);
+    } else {
+      printText(rerun);
+    }
+    return rerun.ending().exit.code;
+  }
+
+  private Trace read() {
+    boolean piped = file.toString().equals("-");
+    try (InputStream in = piped ? console.in() : Files.newInputStream(file)) {
+      return TraceFormat.read(piped ? "standard input" : file.toString(), in);
+    } catch (IOException e) {
+      throw new BadInput(file + ": cannot be read: " + BadInput.reason(e), e);
+    }
+  }
+
+  private void printJson(Rerun rerun) {
+    Trace trace = rerun.trace();
+    ObjectNode document =
+        Json.document("podrace-replay")
+            .put("race", trace.race())
+            .put("variant", trace.variant())
+            .put("rule", trace.rule())
+            .put("outcome", Json.name(rerun.ending()))
+            .put("stepsTaken", rerun.taken())
+            .put("reason", rerun.reason())
+            .put("loopStart", trace.loopStart());
+    document.set("steps", Json.tree(trace.steps()));
+    document.set("ending", Json.tree(trace.ending()));
+    console.out().print(Json.text(document));
+  }
+
+  private void printText(Rerun rerun) {
+    Trace trace = rerun.trace();
+    String code =
+        trace.variant().equals(Check.BUGGY) ? "with the bug put back" : "on the shipped code";
+    console.paragraph(
+        "",
+        "Replay of "
+            + (trace.pod() == null ? "" : "pod ")
+            + trace.race()
+            + ", "
+            + (trace.repair() == null ? code : "with one repair: " + trace.repair()));
+    boolean diverged = rerun.ending() == Rerun.Ending.DIVERGED;
+    TraceText.run(
+        console,
+        trace,
+        true,
+        diverged ? "The run as it was saved" : "The run, on the real classes");
+    TraceText.section(console, "The rule: " + trace.rule(), trace.statement());
+    console.blank();
+    String where =
+        rerun.taken() < trace.steps().size()
+            ? "at step " + (rerun.taken() + 1)
+            : "after its last step";
+    console.paragraph(
+        "",
+        switch (rerun.ending()) {
+          case VIOLATED -> "Confirmed: this run breaks " + trace.rule() + ".";
+          case NOT_VIOLATED -> "The run completes, and no longer breaks " + trace.rule() + ".";
+          case DIVERGED ->
+              "The run diverges "
+                  + where
+                  + ": "
+                  + rerun.reason()
+                  + ". The model has changed since the file was saved, so there is no verdict.";
+        });
+  }
+}

@@ -1,0 +1,138 @@
+package dev.podrace.cli.check;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.podrace.cli.io.BadInput;
+import dev.podrace.cli.io.Json;
+import dev.podrace.cli.io.Text;
+import dev.podrace.explorer.Progress;
+import dev.podrace.explorer.Result;
+import dev.podrace.explorer.Search;
+import dev.podrace.explorer.Verdict;
+import dev.podrace.model.component.Concurrency;
+import dev.podrace.spec.check.Effort;
+import dev.podrace.spec.check.World;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of every command that searches, and the search that they describe. */
+final class SearchOptions {
+  static final int MAX_BUDGET = 100;
+  private static final int MAX_THREADS = 1024;
+
+  @Option(
+      names = "--budget",
+      paramLabel = "N",
+      description =
+          "Allow N disturbances (deletions, exits, faults, restarts) in a run, in place of the scenario's own number, which is 2 for a pod.")
+  @Nullable Integer budget;
+
+  @Option(names = "--deep", description = "Allow one disturbance more, and one more of each kind.")
+  boolean deep;
+
+  @Option(
+      names = "--concurrency",
+      paramLabel = "locking|lock-free",
+      description = "The implementation of the components (default: lock-free).")
+  String concurrency = Json.name(Effort.DEFAULT.concurrency());
+
+  @Option(
+      names = "--threads",
+      paramLabel = "N",
+      description = "Search on N threads (default: all cores).")
+  int threads = Math.min(MAX_THREADS, Runtime.getRuntime().availableProcessors());
+
+  @Option(
+      names = "--max-states",
+      paramLabel = "N",
+      description =
+          "Give up on a search beyond N states (default: after 3 minutes; for a race with --deep or --budget, when memory runs out).")
+  @Nullable Long maxStates;
+
+  /** Ends a search that is too big, or endless. A count could not: big pods have slow states. */
+  Duration timeLimit = Duration.ofMinutes(3);
+
+  /** Validates the options, and returns those that shape a scenario. */
+  Effort effort() {
+    requireLimits(budget, maxStates);
+    if (threads < 1 || threads > MAX_THREADS) {
+      throw new BadInput("--threads must be from 1 to " + MAX_THREADS + ", but is " + threads);
+    }
+    Concurrency chosen =
+        Json.constant(Concurrency.class, concurrency)
+            .orElseThrow(
+                () ->
+                    new BadInput(
+                        "--concurrency must be locking or lock-free, but is '"
+                            + concurrency
+                            + "'"));
+    return new Effort(chosen, budget == null ? OptionalInt.empty() : OptionalInt.of(budget), deep);
+  }
+
+  static void requireLimits(@Nullable Integer budget, @Nullable Long maxStates) {
+    if (budget != null && (budget < 0 || budget > MAX_BUDGET)) {
+      throw new BadInput("--budget must be from 0 to " + MAX_BUDGET + ", but is " + budget);
+    }
+    if (maxStates != null && maxStates < 1) {
+      throw new BadInput("--max-states must be at least 1, but is " + maxStates);
+    }
+  }
+
+  Outcome run(Check check, Library library, ProgressLine progress) {
+    Effort effort = effort();
+    World world = check.scenario().build(effort);
+    boolean timed = maxStates == null && (check.pod() != null || (!deep && budget == null));
+    Search search =
+        new Search(world.model())
+            .threads(threads)
+            .maxStates(requireNonNullElse(maxStates, Long.MAX_VALUE))
+            .onProgress(
+                reached -> {
+                  progress.show(reached);
+                  if (timed && reached.elapsed().compareTo(timeLimit) >= 0) {
+                    throw new OutOfTime(reached);
+                  }
+                });
+    if (check.mustBreak() != null) {
+      search.only(check.mustBreak().id());
+    }
+    Result result;
+    try {
+      result = search.run();
+    } catch (OutOfTime e) {
+      Optional<String> limit = Optional.of("over " + Text.count(timeLimit.toMinutes(), "minute"));
+      result = new Result(Verdict.INCOMPLETE, Optional.empty(), Optional.empty(), limit, e.reached);
+    } finally {
+      progress.erase();
+    }
+    Optional<Trace> trace =
+        result
+            .counterexample()
+            .map(run -> Trace.of(check, effort, world, run, library.statement(run.rule())));
+    return new Outcome(
+        check,
+        result.verdict(),
+        result.rule().orElse(null),
+        trace.orElse(null),
+        result
+            .counterexample()
+            .map(run -> Diagrams.of(run, world, check.scenario().build(effort), library))
+            .orElse(null),
+        result.limit().orElse(null),
+        result.size(),
+        world.bounds());
+  }
+
+  private static final class OutOfTime extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    private final transient Progress reached;
+
+    OutOfTime(Progress reached) {
+      this.reached = reached;
+    }
+  }
+}

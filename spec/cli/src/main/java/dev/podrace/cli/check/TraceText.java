@@ -1,0 +1,51 @@
+package dev.podrace.cli.check;
+
+import dev.podrace.cli.io.Console;
+import dev.podrace.cli.io.Text;
+import java.nio.file.Path;
+
+/** Tells a counterexample in full. */
+final class TraceText {
+  private TraceText() {}
+
+  /** Prints the setting, the steps and how things then stand. */
+  static void run(Console console, Trace trace, boolean allSteps, String heading) {
+    section(console, "The setting", trace.setting());
+    StepTable table = new StepTable(console, trace, allSteps);
+    int hidden = trace.steps().size() - table.size();
+    console.blank();
+    console.line(
+        heading
+            + " ("
+            + Text.count(table.size(), "step")
+            + (hidden == 0
+                ? ""
+                : "; " + hidden + " more, of book-keeping, hidden: --all-steps shows them")
+            + ")");
+    console.blank();
+    table.printLanes();
+    if (!trace.ending().isEmpty()) {
+      console.blank();
+      console.line("How things stand at the end");
+      trace.ending().forEach(line -> console.paragraph("  - ", line));
+    }
+  }
+
+  static void brokenRule(Console console, Trace trace) {
+    section(console, "The broken rule: " + trace.rule(), trace.statement());
+  }
+
+  static void replayLine(Console console, Path saved) {
+    console.blank();
+    console.line("To replay it on the real classes");
+    console.line("  " + console.command("replay", saved.toString()));
+  }
+
+  static void section(Console console, String heading, String text) {
+    console.blank();
+    console.line(heading);
+    if (!text.isBlank()) {
+      console.paragraph("  ", text);
+    }
+  }
+}

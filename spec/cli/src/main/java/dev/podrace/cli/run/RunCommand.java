@@ -1,0 +1,116 @@
+package dev.podrace.cli.run;
+
+import dev.podrace.cli.io.BadInput;
+import dev.podrace.cli.io.Console;
+import dev.podrace.cli.io.Exit;
+import dev.podrace.kube.Manifests;
+import dev.podrace.kube.node.ScriptedRuntime;
+import dev.podrace.model.pod.PodName;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "run",
+    description =
+        "Run pods on the embedded node, in memory, and print the watch. It ends when all have finished; Ctrl-C deletes them first.",
+    sortOptions = false)
+public final class RunCommand implements Callable<Integer> {
+  private static final Pattern TIME = Pattern.compile("\\d{1,6}[smh]");
+
+  private final Console console;
+
+  @Option(
+      names = {"-f", "--filename"},
+      required = true,
+      paramLabel = "MANIFEST",
+      description = "A file of pods or workloads; - is standard input. May be repeated.")
+  private List<Path> files = List.of();
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "table|json",
+      description = "A row for each change, or a watch of pods and events that audit reads.")
+  private String output = "table";
+
+  @Option(names = "--json", description = "The same as -o json.")
+  private boolean json;
+
+  @Option(
+      names = "--for",
+      paramLabel = "TIME",
+      description =
+          "Delete the pods that are left after this long on the node's clock, such as 30s or 5m.")
+  private @Nullable String limit;
+
+  @Option(
+      names = "--speed-up",
+      paramLabel = "N",
+      description = "Make the node's clock run N times faster.")
+  private int speedUp = 1;
+
+  public RunCommand(Console console) {
+    this.console = console;
+  }
+
+  @Override
+  public Integer call() throws InterruptedException {
+    if (!List.of("table", "json").contains(output)) {
+      throw new BadInput("-o: unknown format '" + output + "'; use table or json");
+    }
+    if (speedUp < 1) {
+      throw new BadInput("--speed-up must be at least 1");
+    }
+    Optional<Duration> time = Optional.ofNullable(limit).map(RunCommand::duration);
+    List<Manifests.Entry> pods = read();
+    RunOutput printer =
+        json || output.equals("json") ? new RunJson(console) : new RunTable(console, pods);
+    new EmbeddedRun(pods, speedUp, printer, () -> console.out().checkError()).run(time);
+    return Exit.OK.code;
+  }
+
+  private List<Manifests.Entry> read() {
+    Map<PodName, Manifests.Entry> pods = new LinkedHashMap<>();
+    for (Path file : files) {
+      Manifests read =
+          file.toString().equals("-")
+              ? Manifests.read("standard input", console.in())
+              : Manifests.read(file);
+      read.notes().forEach(console::complain);
+      for (Manifests.Entry pod : read.pods()) {
+        Optional<String> wrong = new ScriptedRuntime().unsupported(pod.pod());
+        if (wrong.isPresent()) {
+          throw new BadInput(pod.location() + ": " + wrong.get());
+        }
+        Manifests.Entry namesake = pods.putIfAbsent(pod.manifest().name(), pod);
+        if (namesake != null) {
+          throw new BadInput(
+              pod.location()
+                  + ": "
+                  + pod.manifest().name()
+                  + " is also the name of the pod at "
+                  + namesake.location());
+        }
+        pod.unmodelled()
+            .forEach(
+                path -> console.complain(pod.location() + ": " + path + ": has no effect here"));
+      }
+    }
+    return List.copyOf(pods.values());
+  }
+
+  private static Duration duration(String text) {
+    if (!TIME.matcher(text).matches()) {
+      throw new BadInput("--for: '" + text + "' must be like 30s, 5m or 1h");
+    }
+    return Duration.parse("PT" + text);
+  }
+}

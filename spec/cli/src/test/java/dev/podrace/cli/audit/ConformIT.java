@@ -1,0 +1,182 @@
+package dev.podrace.cli.audit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.podrace.cli.Ran;
+import dev.podrace.cli.io.Json;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Our kubelet, under the 1.34 profile, against what real ones published. */
+class ConformIT {
+  /** The scenarios whose faults or restarts show in a status. Any other needs none. */
+  private static final Map<String, String> EXPLANATIONS =
+      Map.of(
+          "cni-del-fails-then-ok",
+          "faults 1, restarts 0",
+          "delete-during-failing-cni-add",
+          "faults 1, restarts 0",
+          "image-missing",
+          "faults 1, restarts 0",
+          "sandbox-killed-always",
+          "faults 1, restarts 0",
+          "sandbox-killed-never",
+          "faults 1, restarts 0",
+          "restart-finished-pod",
+          "faults 0, restarts 1",
+          "restart-finished-static-pod",
+          "faults 0, restarts 1",
+          "restart-startup-probe",
+          "faults 0, restarts 1");
+
+  static List<Recording> current() {
+    return Recording.allCurrent();
+  }
+
+  @ParameterizedTest
+  @MethodSource("current")
+  void everyPodConformsWithNoMoreMishapsThanItsScenarioHad(Recording recording) throws IOException {
+    Conforming result = Conforming.of(recording.pods());
+
+    assertThat(result.verdicts())
+        .hasSize(result.json().get("pods").asInt())
+        .containsOnly("conforms");
+    assertThat(result.status()).isZero();
+    assertThat(result.total("faults"))
+        .isLessThanOrEqualTo(steps(recording, "cni .*fail=.*|kill-.*|wait .*=ErrImage.*"));
+    assertThat(result.total("restarts"))
+        .isLessThanOrEqualTo(steps(recording, "(re)?start-kubelet"));
+    assertThat("faults " + result.total("faults") + ", restarts " + result.total("restarts"))
+        .isEqualTo(EXPLANATIONS.getOrDefault(recording.scenario(), "faults 0, restarts 0"));
+  }
+
+  static List<Recording> further() {
+    return Recording.further();
+  }
+
+  @ParameterizedTest
+  @MethodSource("further")
+  void noPodOfTheFurtherRecordingsIsRefusedOrBreaksARule(Recording recording) {
+    Conforming result = Conforming.of(Watches.join(recording.pods(), recording.events()));
+
+    assertThat(result.json().get("findings").findValuesAsText("severity"))
+        .doesNotContain("violation");
+    assertThat(result.json().get("conformance").findValuesAsText("unjudged"))
+        .isNotEmpty()
+        .allMatch(why -> why.equals("null") || why.endsWith("is not modelled"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("current")
+  void soDoesAWatchThatStartsLateAndSkips(Recording recording) {
+    List<ObjectNode> watch = recording.pods();
+    Random random = new Random(Long.getLong("podrace.seed", 1) + recording.scenario().hashCode());
+    List<ObjectNode> rest = watch.subList(random.nextInt(watch.size() - 1), watch.size());
+    List<ObjectNode> seen =
+        rest.stream()
+            .filter(update -> update.equals(rest.get(0)) || random.nextInt(3) > 0)
+            .toList();
+
+    assertThat(Conforming.of(seen).verdicts()).containsOnly("conforms");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "1.17.2, Initialized True instead of absent",
+    "1.22.4, phase Running instead of Failed (DeadlineExceeded)"
+  })
+  void aPodThatFailsWhileItRunsIsRefused(String version, String alternative) {
+    Ran ran = Conforming.run(new Recording(version, "active-deadline").pods());
+
+    assertThat(ran.status()).isEqualTo(1);
+    assertThat(ran.words())
+        .contains(
+            "-:4: violation: kubelet-could-publish",
+            "after the 2 versions",
+            alternative,
+            "-:3 p: Running",
+            "refused 1");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"restart-finished-pod, 6", "restart-startup-probe, 8", "static-exit-0, 4"})
+  void theShippedKubeletHasNoneOfTheOddities(String scenario, int line) {
+    assertThat(
+            Conforming.of(Recording.current(scenario).pods(), "--kubelet", "shipped")
+                .refusedLines())
+        .containsExactly(line);
+  }
+
+  @Test
+  void aPodThatHasCrashedThousandsOfTimesTakesNoLonger() {
+    List<ObjectNode> watch = Recording.current("always-crash-loop").pods().subList(14, 17);
+    Watches.set(watch, 1, 3, "status/containerStatuses/main/restartCount", "5000");
+
+    assertThat(Conforming.of(watch, "--max-states", "20000").verdicts())
+        .containsExactly("conforms");
+  }
+
+  @Test
+  void readyBehindAGateThatNeverOpensIsRefused() {
+    List<ObjectNode> watch = Recording.current("readiness-gate").pods().subList(0, 3);
+    Watches.set(watch, 3, "status/conditions/Ready/status", "'True'");
+    Watches.set(watch, 3, "status/conditions/Ready/reason", "''");
+
+    assertThat(Conforming.of(watch).refusedLines()).containsExactly(3);
+  }
+
+  @Test
+  void theNodeControllersUpdateIsPassedOver() {
+    List<ObjectNode> watch = Recording.current("delete-graceful").pods();
+    watch.add(3, watch.get(2).deepCopy());
+    Watches.set(watch, 4, "status/conditions/Ready/status", "'False'");
+    Watches.set(watch, 4, "status/conditions/Ready/lastTransitionTime", "'2030-01-01T00:00:00Z'");
+
+    assertThat(Conforming.of(watch).verdicts()).containsExactly("conforms");
+  }
+
+  @Test
+  void whatIsNotModelledIsNotJudged() {
+    List<ObjectNode> watch = Recording.current("never-exit-7").pods();
+    Watches.set(watch, 5, 7, "status/reason", "'Evicted'");
+
+    Ran ran = Conforming.run(watch);
+
+    assertThat(ran.status()).isEqualTo(3);
+    assertThat(ran.words())
+        .contains("incomplete: pod never-exit-7/p: -:5 shows the reason Evicted");
+  }
+
+  @Test
+  void aSearchThatHitsItsLimitIsIncomplete() {
+    Conforming result = Conforming.of(Recording.current("init-ok").pods(), "--max-states", "20");
+
+    assertThat(result.verdicts()).containsExactly("incomplete");
+    assertThat(result.status()).isEqualTo(3);
+  }
+
+  @Test
+  void anUnknownProfileIsBadUsage() {
+    Ran ran = Conforming.run(Recording.current("init-ok").pods(), "--kubelet", "1.17");
+
+    assertThat(ran.status()).isEqualTo(2);
+    assertThat(ran.err()).contains("must be 1.34 or shipped");
+  }
+
+  private static int steps(Recording recording, String pattern) throws IOException {
+    JsonNode scenario =
+        Json.MAPPER.readTree(
+            Path.of("../../recordings/scenarios", recording.scenario() + ".json").toFile());
+    return (int)
+        scenario.get("steps").valueStream().filter(step -> step.asText().matches(pattern)).count();
+  }
+}
