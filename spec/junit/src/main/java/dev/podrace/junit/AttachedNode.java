@@ -31,7 +31,6 @@ final class AttachedNode implements AutoCloseable {
   private final ClockedRuntime runtime = new ClockedRuntime();
   private final ScheduledExecutorService ticker = Executors.newSingleThreadScheduledExecutor();
   private final ControlPlane controlPlane;
-  private final Optional<KubernetesClient> ownClient;
   private final ClusterNode node;
 
   private AttachedNode(
@@ -45,11 +44,12 @@ final class AttachedNode implements AutoCloseable {
     this.patience = patience;
     this.clockRuns = clockRuns;
     refuseToReplaceARealNode();
-    boolean mock = MockServers.isMock(client);
+    // A real API server answers this health check with "ok", and the mock does not know it.
+    boolean mock = !"ok".equals(client.raw("/livez/ping"));
     controlPlane = new ControlPlane(client, mock, name, namespaces);
     controlPlane.start();
-    ownClient = mock ? Optional.of(MockServers.withoutNodeSelectors(client)) : Optional.empty();
-    node = ClusterNode.builder(ownClient.orElse(client), name).runtime(runtime).start();
+    ClusterNode.Builder builder = ClusterNode.builder(client, name).runtime(runtime);
+    node = (mock ? builder.watchAllPods() : builder).start();
   }
 
   static AttachedNode start(
@@ -184,7 +184,6 @@ final class AttachedNode implements AutoCloseable {
     ticker.shutdownNow();
     controlPlane.close();
     node.close();
-    ownClient.ifPresent(KubernetesClient::close);
   }
 
   private Map<String, String> watchedVersions() {

@@ -9,7 +9,6 @@ import java.util.function.Supplier;
 /** What all callers of the API server share. */
 final class Calls {
   static final System.Logger LOG = System.getLogger(ClusterNode.class.getName());
-  static final int UNPROCESSABLE = 422;
 
   private Calls() {}
 

@@ -24,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 public final class ClusterNode implements AutoCloseable {
   private final PodWatch watch;
   private final @Nullable StaticPods staticPods;
-  private final PodBinder binder;
   private final ClusterEvents events;
   private final Kubelet kubelet;
   private final Heartbeat heartbeat;
@@ -33,13 +32,12 @@ public final class ClusterNode implements AutoCloseable {
     KubernetesClient client = settings.client;
     String name = settings.name;
     NodeRuntime runtime = settings.runtime;
-    watch = new PodWatch(client, name, settings.bindsPods);
+    watch = new PodWatch(client, name, settings.watchesAllPods);
     staticPods = settings.manifests == null ? null : new StaticPods(settings.manifests, name);
     Config config = new Config(watch, Optional.ofNullable(staticPods), runtime, settings.speedUp);
     PodRequests requests = new PodRequests(client, watch);
     NodeRegistration node = new NodeRegistration(client, name, settings.ip, settings.capacity);
     Stamps stamps = new Stamps(runtime, settings.ip, InstantSource.system());
-    binder = new PodBinder(client, requests, watch, name);
     events = new ClusterEvents(client, new EventSeries(name, config));
     Kubelet.Builder builder =
         Kubelet.builder()
@@ -54,9 +52,6 @@ public final class ClusterNode implements AutoCloseable {
     if (staticPods != null) {
       builder.manifestSource(staticPods);
       staticPods.watch();
-    }
-    if (settings.bindsPods) {
-      binder.start();
     }
     kubelet = builder.start();
     heartbeat = new Heartbeat(node, kubelet, runtime, watch);
@@ -82,7 +77,6 @@ public final class ClusterNode implements AutoCloseable {
   @Override
   public void close() {
     heartbeat.close();
-    binder.close();
     kubelet.close();
     watch.close();
     events.close();
@@ -146,7 +140,7 @@ public final class ClusterNode implements AutoCloseable {
     private NodeRuntime runtime = new ScriptedRuntime();
     private EventRecorder listener = event -> {};
     private @Nullable Path manifests;
-    private boolean bindsPods;
+    private boolean watchesAllPods;
 
     private Builder(KubernetesClient client, String name) {
       this.client = client;
@@ -196,11 +190,11 @@ public final class ClusterNode implements AutoCloseable {
     }
 
     /**
-     * Watches all pods, and binds every unscheduled one to this node. That takes more rights than a
-     * node has. fabric8's mock server needs it, since it cannot select pods by their node.
+     * Watches all pods, and picks out its own. That takes more rights than a node has. fabric8's
+     * mock server needs it, since it cannot select pods by their node.
      */
-    public Builder bindUnscheduledPods() {
-      bindsPods = true;
+    public Builder watchAllPods() {
+      watchesAllPods = true;
       return this;
     }
 

@@ -26,10 +26,7 @@ class ClusterNodeTest {
 
   private final MockCluster cluster = new MockCluster();
   private final ClusterNode.Builder builder =
-      ClusterNode.builder(cluster.client, "n1")
-          .nodeIp("192.0.2.1")
-          .speedUp(50)
-          .bindUnscheduledPods();
+      ClusterNode.builder(cluster.client, "n1").nodeIp("192.0.2.1").speedUp(50).watchAllPods();
   private ClusterNode node;
 
   @AfterEach
@@ -88,16 +85,15 @@ class ClusterNodeTest {
   }
 
   @Test
-  void bindsUnscheduledPodsAndLeavesOtherNodesPodsAlone() {
+  void playsAGivenScriptAndLeavesOtherNodesPodsAlone() {
     ScriptedRuntime retrying =
         new ScriptedRuntime((pod, name) -> Optional.of(ContainerScript.parse("exit 1 | exit 0")));
     cluster.create("name: theirs", APP.replace("n1", "n2"));
     node = builder.runtime(retrying).start();
-    cluster.create("name: free", APP.replace("nodeName: n1", "restartPolicy: OnFailure"));
+    cluster.create("name: ours", APP + ", restartPolicy: OnFailure");
 
-    Pod done = cluster.awaitPhase("free", "Succeeded");
+    Pod done = cluster.awaitPhase("ours", "Succeeded");
 
-    assertThat(done.getSpec().getNodeName()).isEqualTo("n1");
     assertThat(app(done).getRestartCount()).isEqualTo(1);
     assertThat(cluster.get("theirs").getStatus()).isNull();
   }
