@@ -10,8 +10,8 @@ public final class Actor {
 
   final Passes passes;
 
-  /** This actor's bit in a set of fair actors. A disturbance has none. */
-  final long bit;
+  /** Its place among the fair actors, or -1 for a disturbance. */
+  final int index;
 
   boolean atomic;
   boolean periodic;
@@ -25,7 +25,7 @@ public final class Actor {
   <V> Actor(Model model, String name, int index, V first, Function<V, @Nullable V> stages) {
     this.model = model;
     this.name = name;
-    this.bit = index < 0 ? 0 : 1L << index;
+    this.index = index;
     this.slot = index < 0 ? -1 : model.newSlot();
     this.passes = new Passes(model, name, index >= 0, first, stages);
   }

@@ -1,5 +1,7 @@
 package dev.podrace.explorer;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * Packs a state's numbers into few bits. Each bit of each slot gets its place when it is first set,
  * so states that were packed earlier stay valid.
@@ -42,15 +44,15 @@ final class BitLayout {
     }
   }
 
-  /** Flips what these bits of one word stand for. Returns the slots changed, modulo 64. */
-  long unpack(int word, long bits, int[] vector) {
-    long changed = 0;
+  /** Flips what these bits of one word stand for. Notes the slots that it changes. */
+  void unpack(int word, long bits, int[] vector, @Nullable Footprint changed) {
     for (long rest = bits; rest != 0; rest &= rest - 1) {
       int owner = owners[word * Long.SIZE + Long.numberOfTrailingZeros(rest)];
       vector[owner >>> 5] ^= 1 << owner;
-      changed |= 1L << (owner >>> 5);
+      if (changed != null) {
+        changed.add(owner >>> 5);
+      }
     }
-    return changed;
   }
 
   private synchronized int assign(int owner) {

@@ -14,10 +14,9 @@ interface Edges {
     return (state, sink) ->
         expander.expand(
             state,
-            (successor, moved, disturbed) -> {
-              if (!disturbed) {
-                sink.accept(
-                    store.numberOf(successor), StateGraph.label(expander.mover, moved, false));
+            (successor, label) -> {
+              if (label != StateGraph.DISTURBED) {
+                sink.accept(store.numberOf(successor), label);
               }
             });
   }

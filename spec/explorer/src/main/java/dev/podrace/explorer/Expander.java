@@ -5,6 +5,7 @@ import static dev.podrace.explorer.Recall.low;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,19 +13,14 @@ import org.jspecify.annotations.Nullable;
 final class Expander {
   interface Sink {
     /**
-     * Takes one successor, packed. The array is reused.
-     *
-     * @param moved the fair actors that took a step
-     * @param disturbed whether the budget was drawn on, so that no cycle has this edge
+     * Takes one successor, packed, with its edge's {@linkplain StateGraph#label label}. The array
+     * is reused.
      */
-    void accept(long[] successor, long moved, boolean disturbed);
+    void accept(long[] successor, int label);
   }
 
   /** The state at hand. */
   final int[] from;
-
-  /** The index of the fair actor that writes to make the successor at hand, if one does. */
-  int mover;
 
   private final Model model;
   private final StateStore store;
@@ -35,27 +31,38 @@ final class Expander {
   private final Splits splits;
   private final Fault[] faults;
   private final int[] slotOf;
-  private final long everyActor;
+
+  /** For each slot, the index of the fair actor whose position it is, or -1. */
+  private final int[] actorAt;
+
   private final Turns plain;
 
   /** Failures come after the plain steps, so that a counterexample has none it can do without. */
-  private final Turns[] disturbing;
+  private final Turns failing;
+
+  private final Turns disturbing;
 
   private final int[] after;
   private long[] packed = {};
   private long[] written = {};
   private long[] successor = {};
 
-  /** The slots that have changed since a state was last expanded, modulo 64. */
-  private long changed;
+  private final Footprint changed = new Footprint();
+
+  // The actors whose chains a write may split, and what those chains depend on.
+  private final int[] readers;
+  private final long[] readByChain;
+  private int readerCount;
 
   // The move being made, kept so that it can be spelt out for a counterexample.
   private final int[] splitActors;
   private final int[] splitAnswers;
   private final int[] branch;
   private int splitCount;
-  private long cutOff;
-  private int group;
+  private final int[] cutOff;
+  private int cutOffCount;
+  private Turns moving;
+  private int mover;
   private int write;
   private @Nullable Turn speltOut;
 
@@ -75,86 +82,127 @@ final class Expander {
     this.splits = new Splits(stepper, recall, store);
     this.faults = model.faults.toArray(Fault[]::new);
     this.slotOf = model.fairActors.stream().mapToInt(actor -> actor.slot).toArray();
-    this.everyActor = model.fairActors.stream().mapToLong(actor -> actor.bit).sum();
+    this.actorAt = new int[from.length];
+    Arrays.fill(actorAt, -1);
+    model.fairActors.forEach(actor -> actorAt[actor.slot] = actor.index);
     this.plain = turns(model.fairActors, Turn.Kind.PLAIN);
-    List<Turns> groups = new ArrayList<>(List.of(turns(model.fairActors, Turn.Kind.FAILING)));
-    List<Actor> disturbances = model.disturbances;
-    for (int i = 0; i < disturbances.size(); i += Long.SIZE) {
-      int end = Math.min(disturbances.size(), i + Long.SIZE);
-      groups.add(turns(disturbances.subList(i, end), Turn.Kind.DISTURBANCE));
-    }
-    this.disturbing = groups.toArray(Turns[]::new);
+    this.failing = turns(model.fairActors, Turn.Kind.FAILING);
+    this.disturbing = turns(model.disturbances, Turn.Kind.DISTURBANCE);
+    this.moving = plain;
+    this.readers = new int[slotOf.length];
+    this.readByChain = new long[slotOf.length];
+    this.cutOff = new int[slotOf.length];
     this.splitActors = new int[slotOf.length];
     this.splitAnswers = new int[slotOf.length];
     this.branch = new int[slotOf.length];
   }
 
-  /** Takes up a stored state. Returns the slots in which it differs from the last, modulo 64. */
+  /**
+   * Takes up a stored state. Returns the slots, but for positions, in which it differs from the
+   * last, modulo 64.
+   */
   long moveTo(int state) {
     prepare();
-    long different = store.moveTo(state, packed, from);
-    changed |= different;
-    return different;
+    store.get(state, written);
+    return takeUp(written);
   }
 
   /** Takes up a state that need not be stored. */
   void moveTo(long[] state) {
     prepare();
-    for (int i = 0; i < packed.length; i++) {
-      changed |= store.layout.unpack(i, packed[i] ^ state[i], from);
-      packed[i] = state[i];
-    }
+    takeUp(state);
   }
 
-  long expand(int state, Sink sink) {
+  private long takeUp(long[] state) {
+    changed.clear();
+    for (int i = 0; i < packed.length; i++) {
+      store.layout.unpack(i, packed[i] ^ state[i], from, changed);
+      packed[i] = state[i];
+    }
+    long shared = 0;
+    for (int i = 0; i < changed.size(); i++) {
+      int actor = actorAt[changed.slot(i)];
+      if (actor < 0) {
+        shared |= 1L << changed.slot(i);
+      } else {
+        plain.noteMove(actor);
+        failing.noteMove(actor);
+      }
+    }
+    plain.noteChange(shared);
+    failing.noteChange(shared);
+    disturbing.noteChange(shared);
+    return shared;
+  }
+
+  void expand(int state, Sink sink) {
     moveTo(state);
-    return expand(sink);
+    expand(sink);
   }
 
   /**
-   * Hands over every successor of the state at hand, always in the same order. Returns the fair
-   * actors at rest.
+   * Hands over every successor of the state at hand, always in the same order.
    *
    * @throws BitLayout.Overflow if the store must be widened first
    */
-  long expand(Sink sink) {
-    plain.noteChange(changed);
-    for (Turns turns : disturbing) {
-      turns.noteChange(changed);
-    }
-    changed = 0;
+  void expand(Sink sink) {
     plain.refresh(from);
-    group = -1;
+    listReaders();
     makeWrites(plain, sink);
     if (from[model.budget.slot] < model.budget.times) {
-      for (group = mayStrike() ? 0 : 1; group < disturbing.length; group++) {
-        disturbing[group].refresh(from);
-        makeWrites(disturbing[group], sink);
+      if (mayStrike()) {
+        failing.refresh(from);
+        makeWrites(failing, sink);
       }
+      disturbing.refresh(from);
+      makeWrites(disturbing, sink);
     }
-    return everyActor & ~plain.writing;
+  }
+
+  /** Returns the fair actors that are not at rest in the state just expanded. */
+  BitSet writers() {
+    return BitSet.valueOf(plain.writing);
   }
 
   /** Says whether the state just expanded is a deadlock. */
   boolean isDeadlocked() {
-    if (plain.blocked == 0 || lazyReads) {
-      return plain.blocked != 0 && plain.writing == 0;
+    return !isEmpty(plain.blocked)
+        && (lazyReads ? isEmpty(plain.writing) : ReadChain.areAllAtRest(stepper, model, from));
+  }
+
+  private static boolean isEmpty(long[] set) {
+    long any = 0;
+    for (long word : set) {
+      any |= word;
     }
-    return ReadChain.areAllAtRest(stepper, model, from);
+    return any == 0;
+  }
+
+  /** Returns the fair actors that take a step on the way to an undisturbed successor at hand. */
+  BitSet currentMovers() {
+    BitSet movers = new BitSet();
+    movers.set(mover);
+    for (int i = 0; i < cutOffCount; i++) {
+      movers.set(cutOff[i]);
+    }
+    for (int i = 0; i < splitCount; i++) {
+      movers.set(splitActors[i], recall.rows[branchAt(i)] > 0);
+    }
+    return movers;
   }
 
   /** Spells out the move that leads to the successor that the sink is being handed. */
   List<Move> currentMove() {
     List<Move> moves = new ArrayList<>();
-    for (long rest = cutOff; rest != 0; rest &= rest - 1) {
-      addReads(splits.chain(plain.chain(Long.numberOfTrailingZeros(rest))), 1, moves);
+    for (int i = 0; i < cutOffCount; i++) {
+      addReads(splits.chain(plain.chain(cutOff[i])), 1, moves);
     }
     for (int i = 0; i < splitCount; i++) {
       int reads = (int) recall.rows[branchAt(i)];
       addReads(splits.chain(plain.chain(splitActors[i])), reads, moves);
     }
     if (speltOut == null) {
-      speltOut = (group < 0 ? plain : disturbing[group]).workOut(mover, from);
+      speltOut = moving.workOut(mover, from);
     }
     ReadChain chain = speltOut.chain;
     Turn.Write made = speltOut.writes.get(write);
@@ -185,7 +233,9 @@ final class Expander {
       successor = new long[packed.length];
       recall.forget();
       splits.forget();
-      changed = -1;
+      plain.forget();
+      failing.forget();
+      disturbing.forget();
     }
   }
 
@@ -198,93 +248,110 @@ final class Expander {
     return false;
   }
 
-  private void makeWrites(Turns turns, Sink sink) {
-    for (long rest = turns.writing; rest != 0; rest &= rest - 1) {
-      mover = Long.numberOfTrailingZeros(rest);
-      if (speltOut != null) {
-        speltOut = null;
+  private void listReaders() {
+    readerCount = 0;
+    for (int word = 0; word < plain.goingSomewhere.length; word++) {
+      for (long rest = plain.goingSomewhere[word]; rest != 0; rest &= rest - 1) {
+        int actor = word * Long.SIZE + Long.numberOfTrailingZeros(rest);
+        readers[readerCount] = actor;
+        readByChain[readerCount++] = plain.readByChain(actor);
       }
-      long moverBit = turns.actors[mover].bit;
-      int count = turns.writeCount(mover);
-      int at = turns.firstWrite(mover);
-      for (write = 0; write < count; write++) {
-        at = makeWrite(at, moverBit, sink);
+    }
+  }
+
+  private void makeWrites(Turns turns, Sink sink) {
+    moving = turns;
+    for (int word = 0; word < turns.writing.length; word++) {
+      for (long rest = turns.writing[word]; rest != 0; rest &= rest - 1) {
+        mover = word * Long.SIZE + Long.numberOfTrailingZeros(rest);
+        speltOut = null;
+        int count = turns.writeCount(mover);
+        int at = turns.firstWrite(mover);
+        for (write = 0; write < count; write++) {
+          at = makeWrite(at, turns == disturbing ? -1 : mover, sink);
+        }
       }
     }
   }
 
   /** Returns the place of the next write. */
-  private int makeWrite(int at, long moverBit, Sink sink) {
+  private int makeWrite(int at, int writer, Sink sink) {
     long[] rows = recall.rows;
+    int woken = at + Turns.FLIPS + written.length;
+    int restarted = woken + high(rows[at + Turns.WOKEN_AND_RESTARTED]);
+    int others = restarted + low(rows[at + Turns.WOKEN_AND_RESTARTED]);
     int end = at + high(rows[at + Turns.LENGTH_AND_DISTURBED]);
     boolean disturbed = low(rows[at + Turns.LENGTH_AND_DISTURBED]) != 0;
-    long woken = rows[at + Turns.WOKEN];
-    long restarted = rows[at + Turns.RESTARTED];
     store.flip(packed, rows, at + Turns.FLIPS, written);
-    for (long rest = woken; rest != 0; rest &= rest - 1) {
-      int slot = slotOf[Long.numberOfTrailingZeros(rest)];
-      store.layout.pack(slot, ~from[slot] & Position.WOKEN, written, 0, written.length);
+    for (int i = woken; i < others; i++) {
+      int slot = high(rows[i]);
+      int flips = i < restarted ? ~from[slot] & Position.WOKEN : from[slot] ^ low(rows[i]);
+      store.layout.pack(slot, flips, written, 0, written.length);
     }
-    long readers = plain.goingSomewhere & ~moverBit;
-    long affected = readers & woken;
-    for (long rest = readers; rest != 0; rest &= rest - 1) {
-      long read = plain.readByChain(Long.numberOfTrailingZeros(rest)) & rows[at + Turns.CHANGED];
-      affected |= Long.lowestOneBit(rest) & ((read | -read) >> 63);
-    }
-    cutOff = 0;
+    cutOffCount = 0;
     splitCount = 0;
-    if ((affected | restarted) != 0) {
-      System.arraycopy(from, 0, after, 0, from.length);
-      for (int i = at + Turns.FLIPS + written.length; i < end; i++) {
-        after[high(rows[i])] = low(rows[i]);
+    boolean applied = false;
+    for (int i = 0; i < readerCount; i++) {
+      int actor = readers[i];
+      if ((readByChain[i] & rows[at + Turns.CHANGED]) == 0 || actor == writer) {
+        continue;
       }
-      restart(restarted);
-      // Every position of a restarted actor leads to the same state, but fairness must see that it
-      // could have taken a step first.
-      cutOff = disturbed ? 0 : readers & restarted & plain.writing;
-      split(affected & ~restarted, woken);
+      if (!lists(restarted, others, actor)) {
+        applied = applied || apply(others, end);
+        split(actor, lists(woken, restarted, actor) ? Position.WOKEN : 0);
+      } else if (!disturbed && (plain.writing[actor >>> 6] & 1L << actor) != 0) {
+        // Every position of a restarted actor leads to the same state, but fairness must see that
+        // it could have taken a step first.
+        cutOff[cutOffCount++] = actor;
+      }
     }
     if (splitCount == 0) {
-      sink.accept(written, moverBit | cutOff, disturbed);
+      sink.accept(written, StateGraph.label(mover, cutOffCount > 0, disturbed));
     } else {
-      branchOut(moverBit | cutOff, disturbed, sink);
+      branchOut(disturbed, sink);
     }
     return end;
   }
 
-  private void restart(long actors) {
-    for (long rest = actors; rest != 0; rest &= rest - 1) {
-      int slot = slotOf[Long.numberOfTrailingZeros(rest)];
-      store.layout.pack(slot, from[slot] ^ after[slot], written, 0, written.length);
+  private boolean lists(int start, int end, int actor) {
+    for (int i = start; i < end; i++) {
+      if (high(recall.rows[i]) == slotOf[actor]) {
+        return true;
+      }
     }
+    return false;
   }
 
-  private void split(long actors, long woken) {
-    for (long rest = actors; rest != 0; rest &= rest - 1) {
-      int actor = Long.numberOfTrailingZeros(rest);
-      int wakeUp = (int) (woken >>> actor) & Position.WOKEN;
-      int answer = splits.branches(plain.chain(actor), after, wakeUp);
-      if (recall.rows[answer] != 0) {
-        splitActors[splitCount] = actor;
-        splitAnswers[splitCount] = answer;
-        branch[splitCount++] = 0;
-      }
+  private boolean apply(int start, int end) {
+    System.arraycopy(from, 0, after, 0, from.length);
+    for (int i = start; i < end; i++) {
+      after[high(recall.rows[i])] = low(recall.rows[i]);
+    }
+    return true;
+  }
+
+  private void split(int actor, int wakeUp) {
+    int answer = splits.branches(plain.chain(actor), after, wakeUp);
+    if (recall.rows[answer] != 0) {
+      splitActors[splitCount] = actor;
+      splitAnswers[splitCount] = answer;
+      branch[splitCount++] = 0;
     }
   }
 
   /** Branches on which of the other actors' postponed reads came before this write. */
-  private void branchOut(long movedAnyway, boolean disturbed, Sink sink) {
+  private void branchOut(boolean disturbed, Sink sink) {
     long[] rows = recall.rows;
     int turning;
     do {
-      long moved = movedAnyway;
+      long othersSteps = cutOffCount;
       store.copy(written, 0, successor, 0);
       for (int i = 0; i < splitCount; i++) {
         int at = branchAt(i);
         store.flip(successor, rows, at + 1, successor);
-        moved |= (-rows[at] >>> 63) << splitActors[i];
+        othersSteps += rows[at];
       }
-      sink.accept(successor, moved, disturbed);
+      sink.accept(successor, StateGraph.label(mover, othersSteps > 0, disturbed));
       // Counts like an odometer.
       turning = splitCount - 1;
       while (turning >= 0 && ++branch[turning] == rows[splitAnswers[turning]]) {

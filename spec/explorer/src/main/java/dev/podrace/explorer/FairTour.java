@@ -3,6 +3,7 @@ package dev.podrace.explorer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -12,9 +13,9 @@ import java.util.function.Predicate;
 /** A closed walk through a fair component on which every fair actor moves or is seen at rest. */
 final class FairTour {
   /** An edge of the component, spelt out. */
-  record Leg(int from, int to, long moved, List<Move> moves) {}
+  record Leg(int from, int to, BitSet moved, List<Move> moves) {}
 
-  private record Exits(long atRest, List<Leg> legs) {}
+  private record Exits(BitSet writers, List<Leg> legs) {}
 
   final List<Leg> legs = new ArrayList<>();
 
@@ -28,14 +29,11 @@ final class FairTour {
     this.expander = expander;
     this.component = violation.component();
     int home = violation.state();
-    long served = atRestIn(home);
     int at = home;
     for (Actor actor : model.fairActors) {
-      if ((served & actor.bit) == 0) {
-        at = walk(at, leg -> ((leg.moved() | atRestIn(leg.to())) & actor.bit) != 0);
-        for (Leg leg : legs) {
-          served |= leg.moved() | atRestIn(leg.to());
-        }
+      Predicate<Leg> serves = leg -> leg.moved().get(actor.index) || isAtRest(actor, leg.to());
+      if (!isAtRest(actor, home) && legs.stream().noneMatch(serves)) {
+        at = walk(at, serves);
       }
     }
     if (at != home) {
@@ -43,8 +41,8 @@ final class FairTour {
     }
   }
 
-  long atRestIn(int state) {
-    return exitsOf(state).atRest();
+  boolean isAtRest(Actor actor, int state) {
+    return !exitsOf(state).writers().get(actor.index);
   }
 
   /** Appends a shortest walk that ends with a wanted leg, and returns where it ends. */
@@ -72,16 +70,15 @@ final class FairTour {
         state,
         from -> {
           List<Leg> inside = new ArrayList<>();
-          long atRest =
-              expander.expand(
-                  from,
-                  (successor, moved, disturbed) -> {
-                    int to = graph.store.numberOf(successor);
-                    if (Arrays.binarySearch(component, to) >= 0) {
-                      inside.add(new Leg(from, to, moved, expander.currentMove()));
-                    }
-                  });
-          return new Exits(atRest, inside);
+          expander.expand(
+              from,
+              (successor, label) -> {
+                int to = graph.store.numberOf(successor);
+                if (Arrays.binarySearch(component, to) >= 0) {
+                  inside.add(new Leg(from, to, expander.currentMovers(), expander.currentMove()));
+                }
+              });
+          return new Exits(expander.writers(), inside);
         });
   }
 }

@@ -104,7 +104,7 @@ final class FurthestFirst implements Pursuit {
         open.pollLastEntry();
       }
       List<String> disturbances = visits.get(state).disturbances();
-      expand(store.vectorOf(state), (next, moved, disturbed) -> offer(next, disturbances));
+      expand(store.vectorOf(state), (next, label) -> offer(next, disturbances));
     }
   }
 
@@ -115,8 +115,8 @@ final class FurthestFirst implements Pursuit {
     List<String> earlier = visits.get(state).disturbances();
     expand(
         vector,
-        (next, moved, disturbed) -> {
-          if (disturbed && allowed.test(currentDisturbance())) {
+        (next, label) -> {
+          if (label == StateGraph.DISTURBED && allowed.test(currentDisturbance())) {
             offer(next, Stream.concat(earlier.stream(), Stream.of(currentDisturbance())).toList());
           }
         });

@@ -1,9 +1,11 @@
 package dev.podrace.explorer;
 
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +44,7 @@ final class Interpreter {
   private int suspensions;
   private volatile @Nullable String stuck;
   private boolean inOperation;
-  private long wokenByOperation;
+  private final Set<Actor> wokenByOperation = new HashSet<>();
 
   Interpreter(Model model) {
     this.model = model;
@@ -126,7 +128,7 @@ final class Interpreter {
 
   void wake(Actor actor) {
     if (inOperation) {
-      wokenByOperation |= actor.bit;
+      wokenByOperation.add(actor);
     } else {
       perform(new Action.Wake(new Call(actor.name(), "wake", List.of()), actor));
     }
@@ -134,13 +136,13 @@ final class Interpreter {
 
   void beginOperation() {
     inOperation = true;
-    wokenByOperation = 0;
+    wokenByOperation.clear();
   }
 
   /** Returns the actors that the operation woke. */
-  long endOperation() {
+  Set<Actor> endOperation() {
     inOperation = false;
-    return wokenByOperation;
+    return Set.copyOf(wokenByOperation);
   }
 
   Operation operationOf(Action action) {

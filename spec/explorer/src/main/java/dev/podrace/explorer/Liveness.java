@@ -1,6 +1,7 @@
 package dev.podrace.explorer;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,14 +17,12 @@ final class Liveness {
   private final StateGraph graph;
   private final Expander expander;
   private final Edges edges;
-  private final long everyActor;
   private @Nullable Violation nearest;
 
   Liveness(Model model, StateGraph graph, boolean lazyReads, Memory memory) {
     this.graph = graph;
     this.expander = new Expander(model, graph.store, lazyReads, memory);
     this.edges = graph.hasEdges() ? graph : Edges.recomputed(graph.store, expander);
-    this.everyActor = model.fairActors.stream().mapToLong(actor -> actor.bit).sum();
   }
 
   @Nullable Violation find(List<Property> properties) {
@@ -60,20 +59,27 @@ final class Liveness {
   }
 
   private boolean isFair(int[] component) {
-    long[] served = {0};
-    for (int i = 0; i < component.length && served[0] != everyActor; i++) {
-      long atRest =
-          expander.expand(
-              component[i],
-              (successor, moved, disturbed) -> {
-                if (!disturbed
-                    && Arrays.binarySearch(component, graph.store.numberOf(successor)) >= 0) {
-                  served[0] |= moved;
-                }
-              });
-      served[0] |= atRest;
+    BitSet starved = null;
+    BitSet moved = new BitSet();
+    for (int state : component) {
+      expander.expand(
+          state,
+          (successor, label) -> {
+            if (label != StateGraph.DISTURBED
+                && Arrays.binarySearch(component, graph.store.numberOf(successor)) >= 0) {
+              moved.or(expander.currentMovers());
+            }
+          });
+      if (starved == null) {
+        starved = expander.writers();
+      }
+      starved.and(expander.writers());
+      starved.andNot(moved);
+      if (starved.isEmpty()) {
+        return true;
+      }
     }
-    return served[0] == everyActor;
+    return false;
   }
 
   private static List<Property> ofKind(List<Property> properties, Property.Kind kind) {

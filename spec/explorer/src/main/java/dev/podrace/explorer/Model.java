@@ -24,9 +24,6 @@ public final class Model {
   /** The rule that is broken when an actor waits and no fair actor can change anything. */
   public static final String NO_DEADLOCK = "no-deadlock";
 
-  /** Sets of fair actors are bits of a {@code long}. */
-  private static final int MAX_FAIR_ACTORS = Long.SIZE;
-
   static {
     Engine.install(new Inquiries());
   }
@@ -79,10 +76,6 @@ public final class Model {
    * null to end the pass. Only that value is remembered of earlier replies, which saves states.
    */
   public <V> Actor actor(String name, V first, Function<V, @Nullable V> stages) {
-    if (fairActors.size() == MAX_FAIR_ACTORS) {
-      throw new ModelException(
-          "actor '" + name + "' is over the limit of " + MAX_FAIR_ACTORS + " actors and timers");
-    }
     Actor actor = new Actor(this, claim("actor", name), fairActors.size(), first, stages);
     fairActors.add(actor);
     return actor;

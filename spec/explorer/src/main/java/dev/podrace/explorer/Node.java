@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A point in a pass: a stage, the replies since it began, and the call that comes next. */
@@ -23,18 +24,19 @@ final class Node extends IntMap<Node.Edge> {
     final int next;
     final Memo[] updates;
     final int state;
-    final long woken;
+    final Actor[] woken;
 
-    private Edge(int key, Sequel sequel, int state, long woken) {
+    private Edge(int key, Sequel sequel, int state, Set<Actor> woken) {
       super(key);
       this.event = sequel.event;
       this.next = sequel.next;
       this.updates = sequel.updates;
       this.state = state;
-      this.woken = woken;
+      this.woken = woken.isEmpty() ? NOBODY : woken.toArray(NOBODY);
     }
   }
 
+  private static final Actor[] NOBODY = {};
   private static final Fault[] NO_FAULTS = {};
   private static final Sequel BLOCKED = new Sequel(null, 0, new Memo[0]);
 
@@ -93,7 +95,7 @@ final class Node extends IntMap<Node.Edge> {
         Shared.Effect effect = operation.effectIn(state, fault);
         edge =
             effect == null
-                ? new Edge(key, BLOCKED, 0, 0)
+                ? new Edge(key, BLOCKED, 0, Set.of())
                 : new Edge(
                     key,
                     sequels.computeIfAbsent(effect.reply(), this::sequelOf),

@@ -3,6 +3,7 @@ package dev.podrace.explorer;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,10 +32,10 @@ final class Operation {
   /** Returns what it does to its object in that state, or null if the caller must wait. */
   Shared.@Nullable Effect effectIn(int state, @Nullable Fault fault) {
     if (!(action instanceof Action.Invoke invoke)) {
-      return new Shared.Effect(state, Reply.NOTHING, 0);
+      return new Shared.Effect(state, Reply.NOTHING, Set.of());
     }
     if (fault != null && !fault.takesEffect) {
-      return new Shared.Effect(state, fault.reply, 0);
+      return new Shared.Effect(state, fault.reply, Set.of());
     }
     Shared.Effect effect =
         effects

@@ -47,16 +47,14 @@ public final class RestartGroup {
   }
 
   /** Returns the actors that were reset. */
-  long reset(int[] vector, Footprint reads) {
+  List<Actor> reset(int[] vector, Footprint reads) {
     for (Shared<?, ?> object : objects) {
       reads.add(object.slot); // Its value decides whether this is a change.
       vector[object.slot] = 0;
     }
-    long reset = 0;
     for (Actor actor : actors) {
       vector[actor.slot] = actor.initialPosition();
-      reset |= actor.bit;
     }
-    return reset;
+    return actors;
   }
 }

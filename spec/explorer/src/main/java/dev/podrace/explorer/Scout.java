@@ -1,6 +1,5 @@
 package dev.podrace.explorer;
 
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,8 +11,8 @@ final class Scout {
   private final Goal[] goals;
   private final @Nullable Memo end;
 
-  /** For each 64 invariants, what their latest verdicts may have depended on. */
-  private final Readers[] readers;
+  /** What the invariants' latest verdicts may have depended on. */
+  private final Readers readers;
 
   private final int[] vector;
 
@@ -26,17 +25,13 @@ final class Scout {
     this.invariants = invariants.toArray(Property[]::new);
     this.goals = model.goals.stream().filter(Goal::testsStates).toArray(Goal[]::new);
     this.end = end;
-    this.readers = new Readers[(invariants.size() + Long.SIZE - 1) / Long.SIZE];
+    this.readers = new Readers(invariants.size());
     this.vector = expander.from;
-    Arrays.setAll(
-        readers, i -> new Readers(Math.min(Long.SIZE, invariants.size() - i * Long.SIZE)));
   }
 
   void fill(Block block, int from, int to) {
     block.begin(from);
-    Expander.Sink sink =
-        (next, moved, disturbed) ->
-            block.addSuccessor(next, StateGraph.label(expander.mover, moved, disturbed));
+    Expander.Sink sink = block::addSuccessor;
     for (int state = from; state < to; state++) {
       String broken = visit(state, sink);
       if (broken != null) {
@@ -65,14 +60,14 @@ final class Scout {
     if (vector[model.crashedSlot] != 0) {
       return Model.NO_CRASH;
     }
-    for (int group = 0; group < readers.length; group++) {
-      for (long rest = readers[group].of(unchecked); rest != 0; rest &= rest - 1) {
-        int index = Long.numberOfTrailingZeros(rest);
-        Property invariant = invariants[group * Long.SIZE + index];
+    for (int group = 0; group < Readers.wordsFor(invariants.length); group++) {
+      for (long rest = readers.of(group, unchecked); rest != 0; rest &= rest - 1) {
+        int index = group * Long.SIZE + Long.numberOfTrailingZeros(rest);
+        Property invariant = invariants[index];
         if (!invariant.holdsIn(vector)) {
           return invariant.rule();
         }
-        readers[group].set(index, invariant.test().reads);
+        readers.set(index, invariant.test().reads);
       }
     }
     unchecked = 0;

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -19,11 +20,11 @@ import org.jspecify.annotations.Nullable;
 /** An object with interface {@code I} and state {@code S}, whose every operation is one step. */
 public final class Shared<I, S> extends Variable<S> {
   /** What an operation did: the next state's number, the reply, and the fair actors it woke. */
-  record Effect(int state, Reply reply, long woken) {}
+  record Effect(int state, Reply reply, Set<Actor> woken) {}
 
   private record Instance<S>(Object object, Supplier<S> snapshot) {}
 
-  private record Outcome<S>(S state, Reply reply, long woken) {}
+  private record Outcome<S>(S state, Reply reply, Set<Actor> woken) {}
 
   private final Model model;
   private final I proxy;
@@ -102,7 +103,7 @@ public final class Shared<I, S> extends Variable<S> {
     Instance<S> instance = restore.apply(state);
     Reply reply;
     model.interpreter.beginOperation();
-    long woken;
+    Set<Actor> woken;
     try {
       reply = Reply.returning(method.invoke(instance.object(), arguments));
     } catch (InvocationTargetException e) {

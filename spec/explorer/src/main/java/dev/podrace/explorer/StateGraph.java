@@ -11,6 +11,9 @@ final class StateGraph implements Edges {
   static final int OTHERS_MOVE = 1 << 6;
   static final int DISTURBED = 1 << 7;
 
+  /** The index in a label that stands for itself and for all higher ones. */
+  static final int LATE_MOVER = OTHERS_MOVE - 1;
+
   private static final int LABEL_CHUNK_BITS = 13;
   private static final int LABEL_CHUNK_MASK = (1 << LABEL_CHUNK_BITS) - 1;
 
@@ -34,8 +37,8 @@ final class StateGraph implements Edges {
     this.keepsDisturbedEdges = keepsDisturbedEdges;
   }
 
-  static int label(int mover, long moved, boolean disturbed) {
-    return disturbed ? DISTURBED : mover | ((moved & (moved - 1)) == 0 ? 0 : OTHERS_MOVE);
+  static int label(int mover, boolean othersMove, boolean disturbed) {
+    return disturbed ? DISTURBED : Math.min(mover, LATE_MOVER) | (othersMove ? OTHERS_MOVE : 0);
   }
 
   boolean hasEdges() {

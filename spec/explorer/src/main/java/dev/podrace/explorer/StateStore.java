@@ -114,20 +114,15 @@ final class StateStore {
     return chunks[state >>> CHUNK_BITS][(state & CHUNK_MASK) * words + index];
   }
 
-  /** Turns both forms of some state into this one. Returns the slots changed, modulo 64. */
-  long moveTo(int state, long[] packed, int[] vector) {
-    long changed = 0;
-    for (int i = 0; i < words; i++) {
-      long word = word(state, i);
-      changed |= layout.unpack(i, word ^ packed[i], vector);
-      packed[i] = word;
-    }
-    return changed;
+  void get(int state, long[] packed) {
+    copy(chunks[state >>> CHUNK_BITS], (state & CHUNK_MASK) * words, packed, 0);
   }
 
   int[] vectorOf(int state) {
     int[] vector = new int[slots];
-    moveTo(state, new long[words], vector);
+    for (int i = 0; i < words; i++) {
+      layout.unpack(i, word(state, i), vector, null);
+    }
     return vector;
   }
 

@@ -1,5 +1,7 @@
 package dev.podrace.explorer;
 
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The meaning of one step, for the search and the replay alike. Each thread has its own. */
@@ -16,18 +18,16 @@ final class Stepper {
   final Footprint reads = new Footprint();
 
   /** The fair actors that {@link #take} has woken. The caller clears it. */
-  long woken;
+  final List<Actor> woken = new ArrayList<>();
 
   /** The fair actors that {@link #take} has restarted. The caller clears it. */
-  long restarted;
+  final List<Actor> restarted = new ArrayList<>();
 
   private final Model model;
-  private final Actor[] fairActors;
   private final int[] monitorValues;
 
   Stepper(Model model) {
     this.model = model;
-    this.fairActors = model.fairActors.toArray(Actor[]::new);
     this.monitorValues = new int[model.monitors.size()];
   }
 
@@ -65,7 +65,7 @@ final class Stepper {
       if (edge.event == null) {
         return BLOCKED;
       }
-      if (edge.state != vector[node.objectSlot] || edge.woken != 0) {
+      if (edge.state != vector[node.objectSlot] || edge.woken.length > 0) {
         return WRITES;
       }
     } else if (node.action instanceof Action.Wake wake && wake.actor() == actor) {
@@ -106,11 +106,13 @@ final class Stepper {
     }
     if (node.objectSlot >= 0) {
       vector[node.objectSlot] = edge.state;
-      wake(edge.woken, vector);
+      for (Actor other : edge.woken) {
+        wake(other, vector);
+      }
     } else if (node.action instanceof Action.Wake wake) {
-      wake(wake.actor().bit, vector);
+      wake(wake.actor(), vector);
     } else if (node.action instanceof Action.Restart restart) {
-      restarted |= restart.group().reset(vector, reads);
+      restarted.addAll(restart.group().reset(vector, reads));
     } else {
       reads.add(model.crashedSlot);
       vector[model.crashedSlot] = 1;
@@ -145,10 +147,8 @@ final class Stepper {
     }
   }
 
-  private void wake(long actors, int[] vector) {
-    woken |= actors;
-    for (long rest = actors; rest != 0; rest &= rest - 1) {
-      vector[fairActors[Long.numberOfTrailingZeros(rest)].slot] |= Position.WOKEN;
-    }
+  private void wake(Actor actor, int[] vector) {
+    woken.add(actor);
+    vector[actor.slot] |= Position.WOKEN;
   }
 }

@@ -24,6 +24,9 @@ final class StrongComponents {
     long starved;
   }
 
+  /** The actors that share a label are known to starve only in a component with no edge. */
+  private static final long LATE_MOVERS = 1L << StateGraph.LATE_MOVER;
+
   private static final int DONE = Integer.MAX_VALUE;
 
   private final Edges edges;
@@ -99,7 +102,7 @@ final class StrongComponents {
       }
       if (reached != 0 && reached != DONE) {
         lowest[frame.state] = Math.min(lowest[frame.state], reached);
-        frame.starved &= (label & StateGraph.OTHERS_MOVE) == 0 ? ~(1L << label) : 0;
+        frame.starved &= (label & StateGraph.OTHERS_MOVE) == 0 ? ~(1L << label | LATE_MOVERS) : 0;
       }
     }
     return true;

@@ -43,7 +43,8 @@ final class Tracer {
   Counterexample toLoop(Liveness.Violation violation) {
     Run run = play(withoutIdleReads(movesAlong(pathTo(violation.state())), false));
     FairTour tour = new FairTour(model, graph, expander, violation);
-    long moving = tour.legs.stream().mapToLong(FairTour.Leg::moved).reduce(0, (a, b) -> a | b);
+    BitSet moving = new BitSet();
+    tour.legs.forEach(leg -> moving.or(leg.moved()));
     // Actors that only read may need a round to reach the place that they then keep returning to.
     Map<List<Integer>, Integer> roundStarts = new HashMap<>();
     while (true) {
@@ -53,21 +54,22 @@ final class Tracer {
         String rule = violation.property().rule();
         return new Counterexample(rule, run.steps(), OptionalInt.of(loopStart));
       }
-      long served = serve(tour.atRestIn(violation.state()), moving, run);
+      BitSet served = (BitSet) moving.clone();
+      serve(tour, violation.state(), served, run);
       for (FairTour.Leg leg : tour.legs) {
         leg.moves().forEach(run::take);
-        served = serve(tour.atRestIn(leg.to()), served, run);
+        serve(tour, leg.to(), served, run);
       }
     }
   }
 
-  private long serve(long atRest, long served, Run run) {
+  private void serve(FairTour tour, int state, BitSet served, Run run) {
     for (Actor actor : model.fairActors) {
-      if ((atRest & ~served & actor.bit) != 0) {
+      if (!served.get(actor.index) && tour.isAtRest(actor, state)) {
+        served.set(actor.index);
         runToRest(actor, run);
       }
     }
-    return served | atRest;
   }
 
   private void runToRest(Actor actor, Run run) {
@@ -103,8 +105,7 @@ final class Tracer {
   private boolean leadsTo(int state, int target) {
     boolean[] found = {false};
     try {
-      expander.expand(
-          state, (next, moved, disturbed) -> found[0] |= graph.store.matches(target, next, 0));
+      expander.expand(state, (next, label) -> found[0] |= graph.store.matches(target, next, 0));
     } catch (BitLayout.Overflow e) {
       graph.store.widen(); // The search ended at this state, so it is no parent.
     }
@@ -118,7 +119,7 @@ final class Tracer {
       List<List<Move>> ways = new ArrayList<>();
       expander.expand(
           path.get(i - 1),
-          (successor, moved, disturbed) -> {
+          (successor, label) -> {
             if (graph.store.matches(target, successor, 0)) {
               ways.add(expander.currentMove());
             }

@@ -3,6 +3,7 @@ package dev.podrace.explorer;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,9 +23,16 @@ final class Turn {
    *
    * @param reads how far along its chain the actor went first
    * @param calls for each call, the fault that strikes it
+   * @param woken the other actors that it wakes and does not restart
+   * @param restarted the other actors that it restarts
    */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  record Write(int reads, List<@Nullable Fault> calls, int[] after, long woken, long restarted) {}
+  record Write(
+      int reads,
+      List<@Nullable Fault> calls,
+      int[] after,
+      List<Actor> woken,
+      List<Actor> restarted) {}
 
   final ReadChain chain;
 
@@ -78,8 +86,8 @@ final class Turn {
   private void begin(int readsFirst, int position, int[] from) {
     reads = readsFirst;
     calls.clear();
-    stepper.woken = 0;
-    stepper.restarted = 0;
+    stepper.woken.clear();
+    stepper.restarted.clear();
     int[] vector = from.clone();
     vector[actor.slot] = position;
     if (actor.cost != null) {
@@ -101,7 +109,7 @@ final class Turn {
       }
       if (!stepper.take(actor, vector, null)) {
         // A disturbance or a fault need not happen, but a fair actor was counted on to write.
-        if (!mayStrike && actor.bit != 0) {
+        if (!mayStrike && actor.index >= 0) {
           throw Stepper.waitsAfterWriting(actor);
         }
         return;
@@ -116,8 +124,8 @@ final class Turn {
 
   private void strike(Fault fault, int[] vector) {
     int callsBefore = calls.size();
-    long woken = stepper.woken;
-    long restarted = stepper.restarted;
+    int woken = stepper.woken.size();
+    int restarted = stepper.restarted.size();
     if (stepper.take(actor, vector, fault)) {
       calls.add(fault);
       if (isInsideAtomicRun(vector)) {
@@ -126,9 +134,13 @@ final class Turn {
         finish(vector);
       }
     }
-    calls.subList(callsBefore, calls.size()).clear();
-    stepper.woken = woken;
-    stepper.restarted = restarted;
+    truncate(calls, callsBefore);
+    truncate(stepper.woken, woken);
+    truncate(stepper.restarted, restarted);
+  }
+
+  private static void truncate(List<?> list, int size) {
+    list.subList(size, list.size()).clear();
   }
 
   private boolean isInsideAtomicRun(int[] vector) {
@@ -136,6 +148,14 @@ final class Turn {
   }
 
   private void finish(int[] after) {
-    writes.add(new Write(reads, new ArrayList<>(calls), after, stepper.woken, stepper.restarted));
+    List<Actor> woken = others(stepper.woken);
+    woken.removeAll(stepper.restarted);
+    writes.add(new Write(reads, new ArrayList<>(calls), after, woken, others(stepper.restarted)));
+  }
+
+  private List<Actor> others(List<Actor> actors) {
+    List<Actor> others = new ArrayList<>(actors.size() > 1 ? new LinkedHashSet<>(actors) : actors);
+    others.remove(actor);
+    return others;
   }
 }

@@ -8,11 +8,12 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * The turns of up to 64 actors in the state at hand, as answers in a {@link Recall}. States that
- * are expanded one after the other are mostly alike, so most turns need not even be looked up.
+ * The turns of some actors in the state at hand, as answers in a {@link Recall}. States that are
+ * expanded one after the other are mostly alike, so most turns need not even be looked up.
  */
 final class Turns {
-  // An answer: the slots that the turn depends on, those that its chain does, and then the chain's
+  // An answer: the slots that the turn depends on, those that its chain does with the position, and
+  // then the chain's
   // number above the count of writes. The writes follow.
   private static final int READS = 0;
   private static final int READ_BY_CHAIN = 1;
@@ -21,13 +22,13 @@ final class Turns {
   private static final int FIRST_WRITE = 4;
 
   // A write: its length above whether it is a disturbance, the slots that it sets (modulo 64), the
-  // actors that it wakes and restarts, the bits that it flips in the packed state, and then each
-  // slot above its new value. The flips leave out wake-ups of others, and restarts.
+  // count of other actors that it wakes above that of those it restarts, and the bits that it flips
+  // in the packed state, which leave those actors out. Then come slots, each above its new value:
+  // of the woken, of the restarted, and the rest.
   static final int LENGTH_AND_DISTURBED = 0;
   static final int CHANGED = 1;
-  static final int WOKEN = 2;
-  static final int RESTARTED = 3;
-  static final int FLIPS = 4;
+  static final int WOKEN_AND_RESTARTED = 2;
+  static final int FLIPS = 3;
 
   private static final int BLOCKED_BIT = 0;
   private static final int GOES_SOMEWHERE_BIT = 1;
@@ -35,9 +36,12 @@ final class Turns {
   final Actor[] actors;
 
   // Sets of indices into actors.
-  long writing;
-  long blocked;
-  long goingSomewhere;
+  final long[] writing;
+  final long[] blocked;
+  final long[] goingSomewhere;
+
+  /** The actors whose positions have changed since the last {@link #refresh}. */
+  private final long[] moved;
 
   private final Model model;
   private final StateStore store;
@@ -55,7 +59,7 @@ final class Turns {
   private final Recall.Question[][] questions;
 
   /** The slots that have changed since the last {@link #refresh}, modulo 64. */
-  private long changed = -1;
+  private long changed;
 
   Turns(
       Model model,
@@ -77,6 +81,12 @@ final class Turns {
     this.slots = actors.stream().mapToInt(actor -> actor.slot).toArray();
     this.hashes = new int[slots.length];
     this.answers = new int[slots.length];
+    int words = Readers.wordsFor(slots.length);
+    this.writing = new long[words];
+    this.blocked = new long[words];
+    this.goingSomewhere = new long[words];
+    this.moved = new long[words];
+    forget();
     this.readers = new Readers(slots.length);
     this.questions = new Recall.Question[slots.length][0];
   }
@@ -85,15 +95,29 @@ final class Turns {
     changed |= slotsChanged;
   }
 
-  void refresh(int[] vector) {
-    long stale = readers.of(changed);
-    for (long rest = stale; rest != 0; rest &= rest - 1) {
-      int actor = Long.numberOfTrailingZeros(rest);
-      hashes[actor] = Recall.hash(questionOf(actor, vector), vector);
-      recall.prefetch(hashes[actor]);
+  /** Positions are followed exactly, so an idle actor is not looked at until it is woken. */
+  void noteMove(int actor) {
+    moved[actor >>> 6] |= 1L << actor;
+  }
+
+  void forget() {
+    for (int actor = 0; actor < slots.length; actor++) {
+      noteMove(actor);
     }
-    for (long rest = stale; rest != 0; rest &= rest - 1) {
-      lookUp(Long.numberOfTrailingZeros(rest), vector);
+  }
+
+  void refresh(int[] vector) {
+    for (int word = 0; word < moved.length; word++) {
+      long stale = moved[word] | readers.of(word, changed);
+      for (long rest = stale; rest != 0; rest &= rest - 1) {
+        int actor = word * Long.SIZE + Long.numberOfTrailingZeros(rest);
+        hashes[actor] = Recall.hash(questionOf(actor, vector), vector);
+        recall.prefetch(hashes[actor]);
+      }
+      for (long rest = stale; rest != 0; rest &= rest - 1) {
+        lookUp(word * Long.SIZE + Long.numberOfTrailingZeros(rest), vector);
+      }
+      moved[word] = 0;
     }
     changed = 0;
   }
@@ -126,19 +150,22 @@ final class Turns {
     long[] rows = recall.rows;
     answers[actor] = answer;
     readers.set(actor, rows[answer + READS]);
-    long others = ~(1L << actor);
     long flags = rows[answer + FLAGS];
-    writing = (writing & others) | (long) (-low(rows[answer + CHAIN_AND_COUNT]) >>> 31) << actor;
-    blocked = (blocked & others) | ((flags >>> BLOCKED_BIT) & 1) << actor;
-    goingSomewhere = (goingSomewhere & others) | ((flags >>> GOES_SOMEWHERE_BIT) & 1) << actor;
+    put(writing, actor, -low(rows[answer + CHAIN_AND_COUNT]) >>> 31);
+    put(blocked, actor, (flags >>> BLOCKED_BIT) & 1);
+    put(goingSomewhere, actor, (flags >>> GOES_SOMEWHERE_BIT) & 1);
+  }
+
+  private static void put(long[] set, int actor, long bit) {
+    set[actor >>> 6] = (set[actor >>> 6] & ~(1L << actor)) | bit << actor;
   }
 
   private int remember(int actor, int[] vector) {
     Turn turn = workOut(actor, vector);
     int answer = recall.begin(questionOf(actor, vector), vector, stepper.reads);
     boolean maySplit = kind == Turn.Kind.PLAIN && turn.chain.goesSomewhere();
-    recall.append(stepper.reads.mask() | 1L << slots[actor]);
-    recall.append(turn.readByChain);
+    recall.append(stepper.reads.mask());
+    recall.append(turn.readByChain | 1L << slots[actor]);
     recall.append(pair(maySplit ? splits.numberOf(turn.chain) : -1, turn.writes.size()));
     recall.append(
         (turn.chain.end == Stepper.BLOCKED ? 1L << BLOCKED_BIT : 0)
@@ -153,25 +180,26 @@ final class Turns {
   private void append(Turn.Write write, Actor actor, int[] from) {
     int[] after = write.after();
     int start = recall.appendZeros(FLIPS + store.words());
-    recall.rows[start + WOKEN] = write.woken() & ~write.restarted() & ~actor.bit;
-    recall.rows[start + RESTARTED] = write.restarted() & ~actor.bit;
+    recall.rows[start + WOKEN_AND_RESTARTED] = pair(write.woken().size(), write.restarted().size());
+    write.woken().forEach(other -> appendSlot(start, other.slot, after));
+    write.restarted().forEach(other -> appendSlot(start, other.slot, after));
     int own = from[actor.slot] ^ after[actor.slot];
     store.layout.pack(actor.slot, own, recall.rows, start + FLIPS, store.words());
     for (int i = 0; i < stepper.reads.size(); i++) {
       int slot = stepper.reads.slot(i);
       if (after[slot] != from[slot]) {
-        recall.append(pair(slot, after[slot]));
-        recall.rows[start + CHANGED] |= 1L << slot;
+        appendSlot(start, slot, after);
         store.layout.pack(
             slot, from[slot] ^ after[slot], recall.rows, start + FLIPS, store.words());
       }
     }
-    for (long rest = write.restarted(); rest != 0; rest &= rest - 1) {
-      int slot = model.fairActors.get(Long.numberOfTrailingZeros(rest)).slot;
-      recall.append(pair(slot, after[slot]));
-    }
     int disturbed = after[model.budget.slot] == from[model.budget.slot] ? 0 : 1;
     recall.rows[start + LENGTH_AND_DISTURBED] = pair(recall.length() - start, disturbed);
+  }
+
+  private void appendSlot(int write, int slot, int[] after) {
+    recall.append(pair(slot, after[slot]));
+    recall.rows[write + CHANGED] |= 1L << slot;
   }
 
   private Recall.Question questionOf(int actor, int[] vector) {

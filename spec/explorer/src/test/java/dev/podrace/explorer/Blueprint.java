@@ -9,6 +9,7 @@ import java.util.List;
  *
  * @param timerTargets empty, or the actors that the short and the long timer wake
  * @param watched the calls on cell 0 that the monitor follows, or null for no monitor
+ * @param bystanders how many actors that are never woken come before each of the others
  */
 record Blueprint(
     List<Program> actors,
@@ -16,7 +17,8 @@ record Blueprint(
     int budget,
     List<Failure> faults,
     List<Integer> timerTargets,
-    Op watched) {
+    Op watched,
+    int bystanders) {
   static final int CELLS = 4;
   static final int VALUES = 3;
 
@@ -85,6 +87,6 @@ record Blueprint(
             new Instruction(Op.SET, SPARE_CELL, 0, 0, END, END, END, false));
     List<Program> all = new ArrayList<>(actors);
     all.add(new Program("heartbeat", true, false, true, false, beat));
-    return new Blueprint(all, disturbances, budget, faults, timerTargets, watched);
+    return new Blueprint(all, disturbances, budget, faults, timerTargets, watched, bystanders);
   }
 }

@@ -47,7 +47,14 @@ final class BlueprintModel {
     }
     group = model.restartGroup("process");
     group.add(cells.get(Blueprint.VOLATILE_CELL));
-    blueprint.actors().forEach(this::addActor);
+    for (Program program : blueprint.actors()) {
+      // Idle actors spread the others over the words of a set, and make their slots equal modulo
+      // 64.
+      for (int i = 0; i < blueprint.bystanders(); i++) {
+        group.add(model.actor("bystander " + i + " of " + program.name(), () -> {}));
+      }
+      addActor(program);
+    }
     for (Program disturbance : blueprint.disturbances()) {
       model.disturbance(disturbance.name(), () -> runWhole(disturbance));
     }

@@ -38,7 +38,9 @@ class PackingTest {
     assertThat(new StateStore(wide, 1).vectorOf(0)).isEqualTo(wide);
   }
 
-  /** Also has more slots than the 64 bits of a mask of slots, and every one of the fair actors. */
+  /**
+   * Also has more slots than the 64 bits of a mask of slots, and more actors than a word has bits.
+   */
   @ParameterizedTest(name = "{0} threads")
   @ValueSource(ints = {1, 3})
   void searchLosesNoStateWhenItWidens(int threads) {
@@ -48,7 +50,7 @@ class PackingTest {
       model.actor("flipper " + i, () -> flag.set(!flag.get())).periodic().atomic();
     }
     Shared<Register<Boolean>, Boolean> baton = model.register("baton", true);
-    for (int i = 0; i < 55; i++) {
+    for (int i = 0; i < 150; i++) {
       Register<Boolean> from = baton.proxy();
       baton = model.register("baton " + i, false);
       Register<Boolean> to = baton.proxy();
@@ -71,7 +73,7 @@ class PackingTest {
     Result result = new Search(model).threads(threads).run();
 
     assertThat(result.verdict()).isEqualTo(Verdict.HOLDS);
-    assertThat(result.size().states()).isEqualTo(56 << 9);
+    assertThat(result.size().states()).isEqualTo(151 << 9);
   }
 
   /** Disturbances and invariants are each tracked in groups of 64. */

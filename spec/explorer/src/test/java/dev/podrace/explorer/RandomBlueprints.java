@@ -77,7 +77,14 @@ final class RandomBlueprints {
                     new Program(
                         "d" + i, true, false, true, false, code(random.nextInt(1, 3), true)))
             .toList();
-    return new Blueprint(actors, disturbances, random.nextInt(3), faults, timerTargets, watched);
+    return new Blueprint(
+        actors,
+        disturbances,
+        random.nextInt(3),
+        faults,
+        timerTargets,
+        watched,
+        pick(List.of(0, 0, 31, 63)));
   }
 
   private List<Instruction> code(int length, boolean atomic) {

@@ -173,14 +173,6 @@ class UnfitModelTest {
     assertRefused(() -> f.once("late", f::x), "once it has been searched");
   }
 
-  @Test
-  void actorOverTheLimit() {
-    for (int i = 0; i < Long.SIZE; i++) {
-      f.model.actor("actor " + i, f::x);
-    }
-    assertRefused(() -> f.model.actor("extra", f::x), "'extra'", "64");
-  }
-
   private void assertRefused(String... words) {
     assertRefused(new Search(f.model)::run, words);
   }
