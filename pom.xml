@@ -267,6 +267,8 @@
             <includes>
               <include>src/*/java/**/*.java</include>
               <include>examples/*/src/*/java/**/*.java</include>
+              <include>model/api/src/*/java/**/*.java</include>
+              <include>model/control/src/*/java/**/*.java</include>
             </includes>
             <googleJavaFormat>
               <version>1.28.0</version>
@@ -300,7 +302,7 @@
         <configuration>
           <doclint>all,-missing</doclint>
           <!-- What is exported to podrace's own modules alone. -->
-          <excludePackageNames>*.explorer.internal:*.model.cell:*.model.decision:*.model.driver:*.model.loop:*.model.memory:*.model.neighbour:*.model.neighbour.*:*.model.shim:*.model.volume</excludePackageNames>
+          <excludePackageNames>*.explorer.internal:*.model.api:*.model.cell:*.model.collection:*.model.decision:*.model.driver:*.model.loop:*.model.memory:*.model.controlplane:*.model.controlplane.*:*.model.shim:*.model.volume</excludePackageNames>
           <legacyMode>${javadoc.onClassPath}</legacyMode>
           <quiet>true</quiet>
           <notimestamp>true</notimestamp>
@@ -397,7 +399,10 @@
                 <excludes>
                   <exclude>dev.podrace.explorer.internal</exclude>
                   <exclude>dev.podrace.kube.node</exclude>
+                  <exclude>dev.podrace.model.api</exclude>
                   <exclude>dev.podrace.model.cell</exclude>
+                  <exclude>dev.podrace.model.collection</exclude>
+                  <exclude>dev.podrace.model.controlplane</exclude>
                   <exclude>dev.podrace.model.decision</exclude>
                   <exclude>dev.podrace.model.driver</exclude>
                   <exclude>dev.podrace.model.loop</exclude>

@@ -18,6 +18,8 @@ module dev.podrace.model {
   // For the checks alone. Nothing here is promised to stay.
   exports dev.podrace.model.cell to
       dev.podrace.spec;
+  exports dev.podrace.model.collection to
+      dev.podrace.spec;
   exports dev.podrace.model.decision to
       dev.podrace.spec;
   exports dev.podrace.model.loop to
@@ -31,17 +33,17 @@ module dev.podrace.model {
   exports dev.podrace.model.memory to
       dev.podrace.spec;
 
-  // The neighbours, for the checks alone.
-  exports dev.podrace.model.neighbour to
+  // The control plane, for the checks alone.
+  exports dev.podrace.model.controlplane to
       dev.podrace.spec;
-  exports dev.podrace.model.neighbour.balancer to
+  exports dev.podrace.model.controlplane.balancer to
       dev.podrace.spec;
-  exports dev.podrace.model.neighbour.collector to
+  exports dev.podrace.model.controlplane.collector to
       dev.podrace.spec;
-  exports dev.podrace.model.neighbour.endpoints to
+  exports dev.podrace.model.controlplane.endpoints to
       dev.podrace.spec;
-  exports dev.podrace.model.neighbour.installer to
+  exports dev.podrace.model.controlplane.installer to
       dev.podrace.spec;
-  exports dev.podrace.model.neighbour.scheduler to
+  exports dev.podrace.model.controlplane.scheduler to
       dev.podrace.spec;
 }

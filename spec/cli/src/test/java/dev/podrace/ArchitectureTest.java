@@ -72,10 +72,10 @@ class ArchitectureTest {
     noClasses()
         .that(resideInAPackage(MODEL))
         .and()
-        .resideOutsideOfPackage("dev.podrace.model.neighbour..")
+        .resideOutsideOfPackage("dev.podrace.model.controlplane..")
         .should()
         .dependOnClassesThat()
-        .resideInAPackage("dev.podrace.model.neighbour..")
+        .resideInAPackage("dev.podrace.model.controlplane..")
         .check(CODE);
   }
 

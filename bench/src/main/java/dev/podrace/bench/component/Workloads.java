@@ -1,14 +1,14 @@
 package dev.podrace.bench.component;
 
 import dev.podrace.model.component.Concurrency;
+import dev.podrace.model.controlplane.installer.StatusCache;
+import dev.podrace.model.controlplane.scheduler.PodInfo;
+import dev.podrace.model.controlplane.scheduler.SchedulerCache;
+import dev.podrace.model.controlplane.scheduler.SchedulingQueue;
 import dev.podrace.model.health.Health;
 import dev.podrace.model.health.HealthTracker;
 import dev.podrace.model.memory.PoolNetworkPlugin;
 import dev.podrace.model.mirror.StaticPodSlots;
-import dev.podrace.model.neighbour.installer.StatusCache;
-import dev.podrace.model.neighbour.scheduler.PodInfo;
-import dev.podrace.model.neighbour.scheduler.SchedulerCache;
-import dev.podrace.model.neighbour.scheduler.SchedulingQueue;
 import dev.podrace.model.network.AddressPool;
 import dev.podrace.model.network.NetworkReadiness;
 import dev.podrace.model.pleg.PodCache;

@@ -1,7 +1,7 @@
 package dev.podrace.stress.component;
 
 import dev.podrace.model.cell.Change;
-import dev.podrace.model.cell.PersistentMap;
+import dev.podrace.model.collection.PersistentMap;
 import dev.podrace.model.component.Concurrency;
 import java.util.List;
 import java.util.Map;

@@ -5,8 +5,8 @@ import static dev.podrace.stress.component.Fixtures.B;
 import static dev.podrace.stress.lincheck.Scenario.FRESH;
 import static dev.podrace.stress.lincheck.Scenario.given;
 
-import dev.podrace.model.neighbour.scheduler.PodInfo;
-import dev.podrace.model.neighbour.scheduler.SchedulingQueue;
+import dev.podrace.model.controlplane.scheduler.PodInfo;
+import dev.podrace.model.controlplane.scheduler.SchedulingQueue;
 import dev.podrace.model.pod.PodName;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.stress.lincheck.Calls;

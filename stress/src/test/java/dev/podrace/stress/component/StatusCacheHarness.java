@@ -3,8 +3,8 @@ package dev.podrace.stress.component;
 import static dev.podrace.stress.lincheck.Scenario.FRESH;
 import static dev.podrace.stress.lincheck.Scenario.given;
 
-import dev.podrace.model.neighbour.installer.OperatorStatus;
-import dev.podrace.model.neighbour.installer.StatusCache;
+import dev.podrace.model.controlplane.installer.OperatorStatus;
+import dev.podrace.model.controlplane.installer.StatusCache;
 import dev.podrace.stress.lincheck.Calls;
 import dev.podrace.stress.lincheck.Twin;
 import java.util.List;

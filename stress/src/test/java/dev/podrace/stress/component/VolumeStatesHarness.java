@@ -3,7 +3,7 @@ package dev.podrace.stress.component;
 import static dev.podrace.stress.lincheck.Scenario.FRESH;
 import static dev.podrace.stress.lincheck.Scenario.given;
 
-import dev.podrace.model.cell.PersistentMap;
+import dev.podrace.model.collection.PersistentMap;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.port.VolumeMount;
 import dev.podrace.model.volume.MountState;

@@ -2,7 +2,7 @@ package dev.podrace.stress.lincheck;
 
 import static org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt.forClasses;
 
-import dev.podrace.model.cell.PersistentMap;
+import dev.podrace.model.collection.PersistentMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -19,7 +19,7 @@ public final class Unshared {
       "dev\\.podrace\\.model\\.(pod\\..*|decision\\..*|.*\\.(Lists|Change|Leases|PodStatuses"
           + "|RuntimeStatus|PodWorker|PodBackOff|NodeInfo|StoredStatus|Observation"
           + "|EngineState|Contents|Watched|SandboxStatus|SandboxInfo|ContainerInfo|ContainerRecord"
-          + "|HookRun|CachedStatus|PersistentHashMap))([.$].*)?";
+          + "|HookRun|CachedStatus|Directory\\$Buckets))([.$].*)?";
 
   /** By prefix: the JDK's immutable collections, and what iterating over the model's map uses. */
   private static final List<String> COLLECTIONS =

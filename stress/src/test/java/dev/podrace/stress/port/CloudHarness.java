@@ -7,9 +7,9 @@ import static dev.podrace.stress.lincheck.Scenario.given;
 import static dev.podrace.stress.port.Refusals.acceptance;
 import static dev.podrace.stress.port.Refusals.require;
 
-import dev.podrace.model.neighbour.balancer.Cloud;
-import dev.podrace.model.neighbour.balancer.InMemoryCloud;
-import dev.podrace.model.neighbour.balancer.LoadBalancer;
+import dev.podrace.model.controlplane.balancer.Cloud;
+import dev.podrace.model.controlplane.balancer.InMemoryCloud;
+import dev.podrace.model.controlplane.balancer.LoadBalancer;
 import dev.podrace.stress.lincheck.Calls;
 import java.util.List;
 import java.util.Map;

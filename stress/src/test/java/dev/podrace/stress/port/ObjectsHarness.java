@@ -7,9 +7,9 @@ import static dev.podrace.stress.lincheck.Scenario.given;
 import static dev.podrace.stress.port.Refusals.acceptance;
 import static dev.podrace.stress.port.Refusals.require;
 
-import dev.podrace.model.neighbour.collector.ApiObject;
-import dev.podrace.model.neighbour.collector.InMemoryObjects;
-import dev.podrace.model.neighbour.collector.ObjectApi;
+import dev.podrace.model.controlplane.collector.ApiObject;
+import dev.podrace.model.controlplane.collector.InMemoryObjects;
+import dev.podrace.model.controlplane.collector.ObjectApi;
 import dev.podrace.stress.lincheck.Calls;
 import java.util.HashSet;
 import java.util.LinkedHashSet;

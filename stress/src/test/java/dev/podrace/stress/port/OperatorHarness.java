@@ -2,10 +2,10 @@ package dev.podrace.stress.port;
 
 import static dev.podrace.stress.lincheck.Scenario.FRESH;
 
-import dev.podrace.model.neighbour.installer.InMemoryOperator;
-import dev.podrace.model.neighbour.installer.NodeStatus;
-import dev.podrace.model.neighbour.installer.OperatorApi;
-import dev.podrace.model.neighbour.installer.OperatorStatus;
+import dev.podrace.model.controlplane.installer.InMemoryOperator;
+import dev.podrace.model.controlplane.installer.NodeStatus;
+import dev.podrace.model.controlplane.installer.OperatorApi;
+import dev.podrace.model.controlplane.installer.OperatorStatus;
 import dev.podrace.stress.lincheck.Calls;
 import java.util.List;
 

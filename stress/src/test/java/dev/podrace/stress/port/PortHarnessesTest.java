@@ -94,7 +94,7 @@ final class PortHarnessesTest {
   private static boolean isStatefulPort(JavaClass type) {
     return type.getAllRawInterfaces().stream()
             .anyMatch(
-                port -> port.getPackageName().matches(".*\\.model\\.(port|shim|neighbour\\..*)"))
+                port -> port.getPackageName().matches(".*\\.model\\.(port|shim|controlplane\\..*)"))
         && type.getFields().stream()
             .anyMatch(field -> !field.getModifiers().contains(JavaModifier.FINAL));
   }

@@ -3,9 +3,9 @@ package dev.podrace.stress.port;
 import static dev.podrace.stress.lincheck.Scenario.FRESH;
 import static dev.podrace.stress.lincheck.Scenario.given;
 
-import dev.podrace.model.neighbour.Node;
-import dev.podrace.model.neighbour.balancer.InMemoryServices;
-import dev.podrace.model.neighbour.balancer.ServiceApi;
+import dev.podrace.model.controlplane.Node;
+import dev.podrace.model.controlplane.balancer.InMemoryServices;
+import dev.podrace.model.controlplane.balancer.ServiceApi;
 import dev.podrace.stress.lincheck.Calls;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.podrace.model.memory;
 
 import dev.podrace.model.cell.Lists;
-import dev.podrace.model.cell.PersistentMap;
+import dev.podrace.model.collection.PersistentMap;
 import dev.podrace.model.driver.Wakeups;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.port.PortException;

@@ -1,6 +1,6 @@
 package dev.podrace.model.memory;
 
-import dev.podrace.model.cell.PersistentMap;
+import dev.podrace.model.collection.PersistentMap;
 import dev.podrace.model.control.ManifestDirectory;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodManifest;

@@ -1,6 +1,6 @@
 package dev.podrace.model.memory;
 
-import dev.podrace.model.cell.PersistentMap;
+import dev.podrace.model.collection.PersistentMap;
 import dev.podrace.model.driver.Wakeups;
 import dev.podrace.model.pod.PodUid;
 import java.util.List;

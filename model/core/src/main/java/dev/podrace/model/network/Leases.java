@@ -1,7 +1,6 @@
 package dev.podrace.model.network;
 
-import dev.podrace.model.cell.PersistentHashMap;
-import dev.podrace.model.cell.PersistentMap;
+import dev.podrace.model.collection.PersistentMap;
 import dev.podrace.model.pod.SandboxId;
 import java.util.Map;
 import java.util.Objects;
@@ -11,13 +10,17 @@ import org.jspecify.annotations.Nullable;
 /** Who holds which of the numbers from 0 up to {@code size}. The lowest free one is given out. */
 public final class Leases {
   private final int size;
-  private final PersistentHashMap<SandboxId, Integer> held;
+
+  /** Each number is wrapped by the writer, so that readers allocate nothing. */
+  private final PersistentMap<SandboxId, Optional<Integer>> held;
 
   /** The free numbers below the highest that is held. It follows from {@link #held}. */
   private final PersistentMap<Integer, Boolean> gaps;
 
   private Leases(
-      int size, PersistentHashMap<SandboxId, Integer> held, PersistentMap<Integer, Boolean> gaps) {
+      int size,
+      PersistentMap<SandboxId, Optional<Integer>> held,
+      PersistentMap<Integer, Boolean> gaps) {
     this.size = size;
     this.held = held;
     this.gaps = gaps;
@@ -25,16 +28,16 @@ public final class Leases {
 
   /** Returns a range of which nothing is held. */
   public static Leases ofSize(int size) {
-    return new Leases(size, PersistentHashMap.<SandboxId, Integer>empty(), PersistentMap.empty());
+    return new Leases(size, PersistentMap.empty(), PersistentMap.empty());
   }
 
   /** Returns the number that each sandbox holds. */
   public Map<SandboxId, Integer> held() {
-    return held;
+    return held.mapValues(Optional::orElseThrow);
   }
 
   Optional<Integer> numberOf(SandboxId sandbox) {
-    return held.find(sandbox);
+    return Objects.requireNonNullElse(held.get(sandbox), Optional.empty());
   }
 
   Leases grantedTo(SandboxId sandbox) {
@@ -42,11 +45,11 @@ public final class Leases {
       return this;
     }
     int lowest = Objects.requireNonNullElse(gaps.firstKey(), held.size());
-    return new Leases(size, held.with(sandbox, lowest), gaps.without(lowest));
+    return new Leases(size, held.with(sandbox, Optional.of(lowest)), gaps.without(lowest));
   }
 
   Leases releasedBy(SandboxId sandbox) {
-    Integer number = held.get(sandbox);
+    Integer number = numberOf(sandbox).orElse(null);
     if (number == null) {
       return this;
     }
@@ -69,6 +72,6 @@ public final class Leases {
 
   @Override
   public String toString() {
-    return held.toString();
+    return held().toString();
   }
 }

@@ -1,7 +1,7 @@
 package dev.podrace.model.pod;
 
 import dev.podrace.model.cell.Lists;
-import dev.podrace.model.cell.PersistentMap;
+import dev.podrace.model.collection.PersistentMap;
 import java.util.List;
 import java.util.Map;
 

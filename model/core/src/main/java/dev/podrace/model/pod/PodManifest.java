@@ -1,6 +1,6 @@
 package dev.podrace.model.pod;
 
-import dev.podrace.model.cell.PersistentMap;
+import dev.podrace.model.collection.PersistentMap;
 import java.util.List;
 import java.util.Map;
 

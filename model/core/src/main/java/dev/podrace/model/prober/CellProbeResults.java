@@ -2,7 +2,7 @@ package dev.podrace.model.prober;
 
 import dev.podrace.model.cell.Cells;
 import dev.podrace.model.cell.Change;
-import dev.podrace.model.cell.PersistentMap;
+import dev.podrace.model.collection.PersistentMap;
 import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.ProbeType;

@@ -1,6 +1,6 @@
 package dev.podrace.model.status;
 
-import dev.podrace.model.cell.PersistentMap;
+import dev.podrace.model.collection.PersistentMap;
 import dev.podrace.model.pleg.RuntimeStatus;
 import dev.podrace.model.worker.StartError;
 import java.util.Map;

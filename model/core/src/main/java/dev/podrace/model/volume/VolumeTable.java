@@ -1,7 +1,7 @@
 package dev.podrace.model.volume;
 
 import dev.podrace.model.cell.Lists;
-import dev.podrace.model.cell.PersistentMap;
+import dev.podrace.model.collection.PersistentMap;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.port.VolumeMount;
 import java.util.Comparator;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.podrace.model.cell.Cells;
 import dev.podrace.model.cell.Change;
-import dev.podrace.model.cell.PersistentMap;
+import dev.podrace.model.collection.PersistentMap;
 import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.PodUid;
 import java.time.Duration;

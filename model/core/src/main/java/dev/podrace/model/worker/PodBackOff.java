@@ -1,6 +1,6 @@
 package dev.podrace.model.worker;
 
-import dev.podrace.model.cell.PersistentMap;
+import dev.podrace.model.collection.PersistentMap;
 import dev.podrace.model.pod.ContainerId;
 import java.util.List;
 import java.util.Map;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.podrace.model.Calls;
 import dev.podrace.model.component.Concurrency;
-import dev.podrace.model.neighbour.TurnTaking;
-import dev.podrace.model.neighbour.Wiring;
+import dev.podrace.model.controlplane.TurnTaking;
+import dev.podrace.model.controlplane.Wiring;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.port.VolumeDriver;
 import dev.podrace.model.port.VolumeMount;

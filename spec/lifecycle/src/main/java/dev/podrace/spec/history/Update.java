@@ -2,7 +2,7 @@ package dev.podrace.spec.history;
 
 import dev.podrace.explorer.State;
 import dev.podrace.model.cell.Lists;
-import dev.podrace.model.cell.PersistentMap;
+import dev.podrace.model.collection.PersistentMap;
 import dev.podrace.model.memory.EngineState;
 import dev.podrace.model.memory.ImageHost;
 import dev.podrace.model.pod.Container;

@@ -2,7 +2,7 @@ package dev.podrace.spec.node;
 
 import dev.podrace.explorer.Monitor;
 import dev.podrace.model.cell.Lists;
-import dev.podrace.model.cell.PersistentMap;
+import dev.podrace.model.collection.PersistentMap;
 import dev.podrace.model.pod.PodEvent;
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodName;

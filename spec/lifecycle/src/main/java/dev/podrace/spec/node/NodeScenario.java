@@ -3,7 +3,7 @@ package dev.podrace.spec.node;
 import dev.podrace.explorer.Allowance;
 import dev.podrace.explorer.Model;
 import dev.podrace.model.cell.Lists;
-import dev.podrace.model.cell.PersistentMap;
+import dev.podrace.model.collection.PersistentMap;
 import dev.podrace.model.component.Concurrency;
 import dev.podrace.model.memory.InMemoryApiServer;
 import dev.podrace.model.memory.InMemoryManifests;

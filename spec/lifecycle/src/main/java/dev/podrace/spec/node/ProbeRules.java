@@ -4,7 +4,7 @@ import dev.podrace.explorer.Event;
 import dev.podrace.explorer.Monitor;
 import dev.podrace.explorer.State;
 import dev.podrace.model.cell.Lists;
-import dev.podrace.model.cell.PersistentMap;
+import dev.podrace.model.collection.PersistentMap;
 import dev.podrace.model.memory.EngineState.Instance;
 import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.ContainerStatus;

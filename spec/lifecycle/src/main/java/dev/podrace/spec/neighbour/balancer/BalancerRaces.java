@@ -1,8 +1,8 @@
 package dev.podrace.spec.neighbour.balancer;
 
-import dev.podrace.model.neighbour.Node;
-import dev.podrace.model.neighbour.balancer.LoadBalancer;
-import dev.podrace.model.neighbour.balancer.ServiceController;
+import dev.podrace.model.controlplane.Node;
+import dev.podrace.model.controlplane.balancer.LoadBalancer;
+import dev.podrace.model.controlplane.balancer.ServiceController;
 import dev.podrace.spec.check.Race;
 import java.util.List;
 import java.util.Map;

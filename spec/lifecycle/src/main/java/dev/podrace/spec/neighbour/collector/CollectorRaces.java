@@ -1,6 +1,6 @@
 package dev.podrace.spec.neighbour.collector;
 
-import dev.podrace.model.neighbour.collector.ObjectApi;
+import dev.podrace.model.controlplane.collector.ObjectApi;
 import dev.podrace.model.port.PortException;
 import dev.podrace.spec.check.Race;
 import java.util.List;

@@ -2,11 +2,11 @@ package dev.podrace.spec.neighbour.collector;
 
 import dev.podrace.explorer.Model;
 import dev.podrace.explorer.Shared;
-import dev.podrace.model.neighbour.collector.ApiObject;
-import dev.podrace.model.neighbour.collector.Collector;
-import dev.podrace.model.neighbour.collector.InMemoryObjects;
-import dev.podrace.model.neighbour.collector.ObjectApi;
-import dev.podrace.model.neighbour.collector.OrphanDependents;
+import dev.podrace.model.controlplane.collector.ApiObject;
+import dev.podrace.model.controlplane.collector.Collector;
+import dev.podrace.model.controlplane.collector.InMemoryObjects;
+import dev.podrace.model.controlplane.collector.ObjectApi;
+import dev.podrace.model.controlplane.collector.OrphanDependents;
 import dev.podrace.spec.check.Effort;
 import dev.podrace.spec.check.Scenario;
 import dev.podrace.spec.check.World;

@@ -3,7 +3,7 @@ package dev.podrace.spec.neighbour.collector;
 import dev.podrace.explorer.Event;
 import dev.podrace.explorer.State;
 import dev.podrace.explorer.Variable;
-import dev.podrace.model.neighbour.collector.ApiObject;
+import dev.podrace.model.controlplane.collector.ApiObject;
 import dev.podrace.spec.neighbour.Rig;
 import dev.podrace.spec.neighbour.Story;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.podrace.spec.neighbour.collector;
 
-import dev.podrace.model.neighbour.collector.ApiObject;
-import dev.podrace.model.neighbour.collector.ObjectApi;
+import dev.podrace.model.controlplane.collector.ApiObject;
+import dev.podrace.model.controlplane.collector.ObjectApi;
 import java.util.List;
 
 /** Passes every call on, so that a substitute need override only one. */

@@ -1,7 +1,7 @@
 package dev.podrace.spec.neighbour.endpoints;
 
-import dev.podrace.model.neighbour.endpoints.Endpoint;
-import dev.podrace.model.neighbour.endpoints.EndpointsController;
+import dev.podrace.model.controlplane.endpoints.Endpoint;
+import dev.podrace.model.controlplane.endpoints.EndpointsController;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodPhase;
 import dev.podrace.spec.check.Race;

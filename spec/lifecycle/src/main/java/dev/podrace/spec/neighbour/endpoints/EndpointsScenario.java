@@ -5,11 +5,11 @@ import static dev.podrace.spec.node.Disturbance.POD_CREATION;
 
 import dev.podrace.explorer.Register;
 import dev.podrace.explorer.Shared;
-import dev.podrace.model.neighbour.endpoints.Endpoint;
-import dev.podrace.model.neighbour.endpoints.EndpointsApi;
-import dev.podrace.model.neighbour.endpoints.EndpointsController;
-import dev.podrace.model.neighbour.endpoints.Service;
-import dev.podrace.model.neighbour.endpoints.SyncEndpoints;
+import dev.podrace.model.controlplane.endpoints.Endpoint;
+import dev.podrace.model.controlplane.endpoints.EndpointsApi;
+import dev.podrace.model.controlplane.endpoints.EndpointsController;
+import dev.podrace.model.controlplane.endpoints.Service;
+import dev.podrace.model.controlplane.endpoints.SyncEndpoints;
 import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodManifest;

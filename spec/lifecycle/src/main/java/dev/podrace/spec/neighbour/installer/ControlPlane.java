@@ -1,7 +1,7 @@
 package dev.podrace.spec.neighbour.installer;
 
-import dev.podrace.model.neighbour.installer.Member;
-import dev.podrace.model.neighbour.installer.Operand;
+import dev.podrace.model.controlplane.installer.Member;
+import dev.podrace.model.controlplane.installer.Operand;
 import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodCondition;

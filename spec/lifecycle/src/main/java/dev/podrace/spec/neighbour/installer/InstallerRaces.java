@@ -1,8 +1,8 @@
 package dev.podrace.spec.neighbour.installer;
 
-import dev.podrace.model.neighbour.installer.Member;
-import dev.podrace.model.neighbour.installer.OperatorStatus;
-import dev.podrace.model.neighbour.installer.StatusCache;
+import dev.podrace.model.controlplane.installer.Member;
+import dev.podrace.model.controlplane.installer.OperatorStatus;
+import dev.podrace.model.controlplane.installer.StatusCache;
 import dev.podrace.model.pod.PodPhase;
 import dev.podrace.model.pod.PodStatus;
 import dev.podrace.spec.check.Race;

@@ -1,9 +1,9 @@
 package dev.podrace.spec.neighbour.scheduler;
 
-import dev.podrace.model.neighbour.Node;
-import dev.podrace.model.neighbour.scheduler.NodeInfo;
-import dev.podrace.model.neighbour.scheduler.PodInfo;
-import dev.podrace.model.neighbour.scheduler.SchedulerCache;
+import dev.podrace.model.controlplane.Node;
+import dev.podrace.model.controlplane.scheduler.NodeInfo;
+import dev.podrace.model.controlplane.scheduler.PodInfo;
+import dev.podrace.model.controlplane.scheduler.SchedulerCache;
 import dev.podrace.model.pod.PodUid;
 import java.util.Map;
 

@@ -1,10 +1,10 @@
 package dev.podrace.spec.neighbour.scheduler;
 
-import dev.podrace.model.neighbour.scheduler.NodeChoice;
-import dev.podrace.model.neighbour.scheduler.NodeInfo;
-import dev.podrace.model.neighbour.scheduler.Placement;
-import dev.podrace.model.neighbour.scheduler.PodInfo;
-import dev.podrace.model.neighbour.scheduler.SchedulerCache;
+import dev.podrace.model.controlplane.scheduler.NodeChoice;
+import dev.podrace.model.controlplane.scheduler.NodeInfo;
+import dev.podrace.model.controlplane.scheduler.Placement;
+import dev.podrace.model.controlplane.scheduler.PodInfo;
+import dev.podrace.model.controlplane.scheduler.SchedulerCache;
 import dev.podrace.spec.check.Race;
 import java.util.List;
 import java.util.Map;

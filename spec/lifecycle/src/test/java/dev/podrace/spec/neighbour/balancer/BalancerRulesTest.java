@@ -1,7 +1,7 @@
 package dev.podrace.spec.neighbour.balancer;
 
-import dev.podrace.model.neighbour.balancer.ServiceController;
-import dev.podrace.model.neighbour.balancer.SyncNodes;
+import dev.podrace.model.controlplane.balancer.ServiceController;
+import dev.podrace.model.controlplane.balancer.SyncNodes;
 import dev.podrace.spec.neighbour.Teeth;
 import org.junit.jupiter.api.Test;
 

@@ -1,6 +1,6 @@
 package dev.podrace.spec.neighbour.collector;
 
-import dev.podrace.model.neighbour.collector.ApiObject;
+import dev.podrace.model.controlplane.collector.ApiObject;
 import dev.podrace.model.port.PortException;
 import dev.podrace.spec.neighbour.Teeth;
 import org.junit.jupiter.api.Test;

@@ -1,6 +1,6 @@
 package dev.podrace.spec.neighbour.endpoints;
 
-import dev.podrace.model.neighbour.endpoints.EndpointsController;
+import dev.podrace.model.controlplane.endpoints.EndpointsController;
 import dev.podrace.spec.neighbour.Teeth;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;

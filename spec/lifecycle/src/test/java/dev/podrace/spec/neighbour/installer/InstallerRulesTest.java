@@ -1,6 +1,6 @@
 package dev.podrace.spec.neighbour.installer;
 
-import dev.podrace.model.neighbour.installer.Member;
+import dev.podrace.model.controlplane.installer.Member;
 import dev.podrace.spec.neighbour.Teeth;
 import org.junit.jupiter.api.Test;
 

@@ -1,9 +1,9 @@
 package dev.podrace.spec.neighbour.scheduler;
 
-import dev.podrace.model.cell.PersistentMap;
-import dev.podrace.model.neighbour.scheduler.NodeChoice;
-import dev.podrace.model.neighbour.scheduler.NodeInfo;
-import dev.podrace.model.neighbour.scheduler.Placement;
+import dev.podrace.model.collection.PersistentMap;
+import dev.podrace.model.controlplane.scheduler.NodeChoice;
+import dev.podrace.model.controlplane.scheduler.NodeInfo;
+import dev.podrace.model.controlplane.scheduler.Placement;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.spec.neighbour.Teeth;
 import java.util.LinkedHashMap;

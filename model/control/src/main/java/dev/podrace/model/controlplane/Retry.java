@@ -1,0 +1,31 @@
+package dev.podrace.model.controlplane;
+
+import dev.podrace.model.driver.Stage;
+import dev.podrace.model.driver.Wakeups;
+import dev.podrace.model.port.PortException;
+import java.time.Duration;
+import java.util.function.Supplier;
+
+/** What a pass does about a failed call: it runs again from the top, and looks afresh. */
+public record Retry<P>(Wakeups<P> wakeups, Stage<P> pass) {
+  private static final Duration DELAY = Duration.ofSeconds(1);
+
+  /** Returns the next stage that {@code work} gives, or ends the run if one of its calls fails. */
+  public Stage<P> orEnd(Supplier<Stage<P>> work) {
+    try {
+      return work.get();
+    } catch (PortException e) {
+      wakeups.wakeWithin(DELAY, pass);
+      return Stage.done();
+    }
+  }
+
+  /** Lets the run go on if a call fails, so that one failing item does not hold up the others. */
+  public void orSkip(Runnable work) {
+    try {
+      work.run();
+    } catch (PortException e) {
+      wakeups.wakeWithin(DELAY, pass);
+    }
+  }
+}

@@ -1,0 +1,11 @@
+package dev.podrace.model.controlplane.balancer;
+
+import java.util.List;
+
+/** A service's load balancer, and the names of the nodes to which it sends traffic. */
+public record LoadBalancer(String service, List<String> backends) {
+  /** Sorts the backends, whose order means nothing. */
+  public LoadBalancer {
+    backends = backends.stream().sorted().toList();
+  }
+}

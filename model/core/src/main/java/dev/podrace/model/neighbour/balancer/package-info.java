@@ -1,8 +1,0 @@
-/**
- * The service controller, which keeps a cloud load balancer for each service and points it at the
- * right nodes. Start at {@link dev.podrace.model.neighbour.balancer.ServiceController}.
- */
-@NullMarked
-package dev.podrace.model.neighbour.balancer;
-
-import org.jspecify.annotations.NullMarked;

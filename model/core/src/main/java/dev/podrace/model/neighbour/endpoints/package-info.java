@@ -1,5 +1,0 @@
-/** The endpoints controller: turns the status of a service's pods into addresses. */
-@NullMarked
-package dev.podrace.model.neighbour.endpoints;
-
-import org.jspecify.annotations.NullMarked;
