@@ -83,12 +83,23 @@ public record KubeletParts(
     return ports.runtime();
   }
 
-  /** A hook that cannot be run has failed, or it would hold up its pod for ever. */
+  /**
+   * Returns the hook's result, if it has ended. A call that fails says nothing of the hook, which
+   * may be under way, so the worker asks again later.
+   */
   Optional<HookResult> runHook(ContainerId container, HookType type, Optional<Duration> timeout) {
     try {
       return runtime().runHook(container, type, timeout);
     } catch (PortException e) {
-      return Optional.of(HookResult.NOT_RUN);
+      if (e.kind() == PortException.Kind.NOT_FOUND) {
+        return Optional.of(HookResult.NOT_RUN);
+      }
+      EndOfStep.retryLater(this, container.pod());
+      if (timeout.isPresent() && workers.shouldPodContainersBeTerminating(container.pod())) {
+        // The runtime cannot time out a hook that it has never heard of.
+        wakeups.wakeWithin(timeout.get(), new Timeouts.GracePeriodEnd(container.pod()));
+      }
+      return Optional.empty();
     }
   }
 

@@ -40,7 +40,7 @@ record SyncTerminatedPod(Pod pod, boolean forGood) implements Stage<KubeletParts
     if (pod.spec().activeDeadline().isPresent()) {
       kubelet.wakeups().cancelTimer(new Timeouts.ActiveDeadline(pod.uid()));
     }
-    if (pod.spec().hasSidecars()) {
+    if (Timeouts.GracePeriodEnd.concerns(pod.spec())) {
       kubelet.wakeups().wake(new Timeouts.GracePeriodEnd(pod.uid())); // A run uses it up.
     }
   }

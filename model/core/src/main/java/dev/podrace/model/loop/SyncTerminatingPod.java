@@ -17,8 +17,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The worker's step while the pod is stopped: containers in their order, then the sandboxes. */
-record SyncTerminatingPod(PodWorker worker, RuntimeStatus runtime) implements Stage<KubeletParts> {
+/**
+ * The worker's step while the pod is stopped: containers in their order, then the sandboxes.
+ *
+ * @param reported what the status may show of {@code runtime}
+ */
+record SyncTerminatingPod(PodWorker worker, RuntimeStatus runtime, RuntimeStatus reported)
+    implements Stage<KubeletParts> {
   @Override
   public Stage<KubeletParts> run(KubeletParts kubelet) {
     Pod pod = worker.pod();
@@ -39,7 +44,7 @@ record SyncTerminatingPod(PodWorker worker, RuntimeStatus runtime) implements St
     }
     Ending ending = worker.pastDeadline() ? Ending.PAST_DEADLINE : Ending.NONE;
     return new ReportStatus(
-        pod.uid(), ReportStatus.observe(kubelet, pod, runtime, Map.of(), ending), stop);
+        pod.uid(), ReportStatus.observe(kubelet, pod, reported, Map.of(), ending), stop);
   }
 
   private record AwaitExits(StopContainers stops) implements Stage<KubeletParts> {

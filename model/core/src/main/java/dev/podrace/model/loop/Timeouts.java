@@ -1,6 +1,8 @@
 package dev.podrace.model.loop;
 
 import dev.podrace.model.driver.Stage;
+import dev.podrace.model.pod.HookType;
+import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodUid;
 
 /** The short passes that run when a wait is over. */
@@ -45,8 +47,15 @@ public final class Timeouts {
     }
   }
 
-  /** Stops sidecars from waiting for their turn any longer. */
+  /**
+   * Ends a terminating pod's waits: of sidecars for their turn, and for hooks that cannot be run.
+   */
   public record GracePeriodEnd(PodUid uid) implements Stage<KubeletParts> {
+    static boolean concerns(PodSpec spec) {
+      return spec.allContainers().stream()
+          .anyMatch(each -> each.sidecar() || each.has(HookType.PRE_STOP));
+    }
+
     @Override
     public Stage<KubeletParts> run(KubeletParts kubelet) {
       return wakeWorkerIf(kubelet.workers().expireGracePeriod(uid), kubelet, uid);

@@ -39,7 +39,7 @@ public final class Wiring {
     if (spec.activeDeadline().isPresent()) {
       passes.add(new Timeouts.ActiveDeadline(uid));
     }
-    if (spec.hasSidecars()) {
+    if (Timeouts.GracePeriodEnd.concerns(spec)) {
       passes.add(new Timeouts.GracePeriodEnd(uid));
     }
     for (Container container : spec.allContainers()) {

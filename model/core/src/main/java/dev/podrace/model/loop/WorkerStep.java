@@ -42,8 +42,7 @@ public record WorkerStep(PodUid uid) implements Stage<KubeletParts> {
         return Stage.done();
       }
       return switch (worker.state()) {
-        case SYNC -> SyncPod.begin(worker, cached.status());
-        case TERMINATING -> new SyncTerminatingPod(worker, cached.status());
+        case SYNC, TERMINATING -> OwedHooks.before(worker, cached.status());
         default -> new PurgePod(pod.uid(), cached.status());
       };
     }

@@ -70,11 +70,7 @@ public record EngineState(PersistentMap<PodUid, PodObjects> pods, int serialFloo
 
     /** A hook does not outlive its container. */
     Instance in(ContainerInfo.State state, int exitCode) {
-      ContainerInfo was = info();
-      return of(
-              new ContainerInfo(was.id(), was.sandbox(), was.name(), was.attempt(), state),
-              record.image(),
-              exitCode)
+      return of(info().in(state), record.image(), exitCode)
           .withHooks(hooksAfter(HookRun.Fate.FAILS));
     }
 

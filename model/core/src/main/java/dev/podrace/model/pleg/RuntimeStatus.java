@@ -71,6 +71,18 @@ public record RuntimeStatus(
     return new RuntimeStatus(sandboxes, Lists.plus(containers, container), podIp);
   }
 
+  /** Returns a copy in which these containers have only been created. */
+  public RuntimeStatus asNotStarted(List<ContainerInfo> hidden) {
+    return new RuntimeStatus(
+        sandboxes,
+        Lists.replace(
+            containers,
+            each -> hidden.contains(each.info()),
+            each ->
+                new ContainerRecord(each.info().in(ContainerInfo.State.CREATED), each.image(), 0)),
+        podIp);
+  }
+
   /** A pod keeps its last address if its sandboxes have stopped, or the same one shows none. */
   RuntimeStatus keepingAddressOf(RuntimeStatus earlier) {
     boolean down = !isEmpty() && readySandboxes().isEmpty();

@@ -13,4 +13,9 @@ public record ContainerInfo(
     EXITED,
     UNKNOWN
   }
+
+  /** Returns a copy in another state. */
+  public ContainerInfo in(State next) {
+    return new ContainerInfo(id, sandbox, name, attempt, next);
+  }
 }

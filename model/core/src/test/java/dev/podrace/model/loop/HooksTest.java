@@ -14,6 +14,7 @@ import dev.podrace.model.pod.PodEvent.Reason;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.RestartPolicy;
 import dev.podrace.model.port.HookResult;
+import dev.podrace.model.port.PortException;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -52,7 +53,7 @@ class HooksTest {
 
   @Test
   void aFailedPostStartHookKillsItsContainer() {
-    node.calls.fail("runtime.runHook");
+    node.calls.intercept("runtime.runHook", (arguments, real) -> Optional.of(HookResult.NOT_RUN));
 
     Pod pod = node.create(POST_START.withRestartPolicy(RestartPolicy.NEVER));
 
@@ -60,6 +61,72 @@ class HooksTest {
         .containsExactly(
             "0s Started app", "0s FailedPostStartHook app", "0s Killing app", "0s Started other");
     assertThat(node.app(pod).isTerminated()).isTrue();
+  }
+
+  @Test
+  void aCallThatFailsIsNoFailedHook() {
+    node.calls.failOnce("runtime.runHook");
+
+    Pod pod = node.create(POST_START);
+    node.pass(10);
+
+    assertThat(node.events(Reason.FAILED_POST_START_HOOK, Reason.KILLING)).isEmpty();
+    assertThat(node.status(pod).isReady()).isTrue();
+  }
+
+  @Test
+  void aRestartedKubeletWaitsForAPostStartHookAndActsOnItsFailure() {
+    node.calls.intercept("runtime.runHook", (arguments, real) -> Optional.empty());
+    Pod pod = node.create(POST_START.withRestartPolicy(RestartPolicy.NEVER));
+
+    node.restart(() -> {});
+    assertThat(node.app(pod).state()).isEqualTo(new Waiting("ContainerCreating"));
+    node.restart(
+        () ->
+            node.calls.intercept(
+                "runtime.runHook", (arguments, real) -> Optional.of(HookResult.NOT_RUN)));
+
+    assertThat(node.events(Reason.FAILED_POST_START_HOOK, Reason.KILLING))
+        .containsExactly("0s FailedPostStartHook app", "0s Killing app");
+    assertThat(node.running(pod)).containsExactly("other");
+  }
+
+  @Test
+  void aRestartedKubeletLeavesAHookAloneThatTheStatusShowsToBeDone() {
+    Pod pod = node.create(POST_START);
+
+    node.restart(node.calls::forget);
+
+    assertThat(node.calls.to("runtime.runHook")).isEmpty();
+    assertThat(node.status(pod).isReady()).isTrue();
+  }
+
+  @Test
+  void aStartThatSeemsToFailStillGetsItsHook() {
+    node.calls.intercept(
+        "runtime.startContainer",
+        (arguments, real) -> {
+          real.get();
+          throw new PortException("deadline exceeded");
+        });
+    node.calls.intercept("runtime.runHook", (arguments, real) -> Optional.empty());
+
+    Pod pod = node.create(POST_START);
+
+    assertThat(node.running(pod)).contains("app");
+    assertThat(node.app(pod).ready()).isFalse();
+  }
+
+  @Test
+  void aPreStopHookThatCannotBeRunHoldsTheSignalBackOnlyWhileGraceRemains() {
+    Pod pod = node.create(PRE_STOP);
+    node.calls.fail("runtime.runHook");
+
+    node.delete(pod, 30);
+    node.pass(30);
+
+    assertThat(node.events(Reason.KILLING)).containsExactly("30s Killing app");
+    node.assertEmpty();
   }
 
   @Test

@@ -63,6 +63,7 @@ final class Faults {
                 "createContainer",
                 "startContainer",
                 "beginStopContainer",
+                "runHook",
                 "removeContainer")
             .or(node.network.calls("setUpPod", "tearDownPod"))
             .or(node.api.calls("createMirrorPod", "patchStatus", "deletePod"))

@@ -24,6 +24,10 @@ public final class HookRules {
       Rule.safety(
           "post-start-holds-back",
           "While a container's postStart hook is owed, the kubelet that started it reports nothing new of the pod and starts no other container, unless the pod is to terminate.");
+  public static final Rule POST_START_BEFORE_STARTED =
+      Rule.safety(
+          "post-start-before-started",
+          "The API shows a container that has a postStart hook as started, or as ready, only once that hook has succeeded.");
   public static final Rule PRE_STOP_BEFORE_SIGNAL =
       Rule.safety(
           "pre-stop-before-signal",
@@ -32,6 +36,7 @@ public final class HookRules {
   static final List<NodeRule> CHECKS =
       List.of(
           new NodeRule(POST_START_HOLDS_BACK, HookRules::postStartHoldsBack),
+          NodeRule.invariant(POST_START_BEFORE_STARTED, HookRules::postStartBeforeStarted),
           new NodeRule(PRE_STOP_BEFORE_SIGNAL, HookRules::preStopBeforeSignal));
 
   private HookRules() {}
@@ -72,6 +77,19 @@ public final class HookRules {
                           each.pod().equals(pod) && isOwed(node, before, each, HookType.POST_START))
               && !ReportingRules.isToTerminate(node, before, pod);
         });
+  }
+
+  private static boolean postStartBeforeStarted(ExploredNode node, State state) {
+    return new Facts(node, state)
+        .inApi().stream()
+            .flatMap(pod -> pod.status().allContainerStatuses().stream())
+            .filter(shown -> shown.isRunning() && (shown.started() || shown.ready()))
+            .flatMap(
+                shown ->
+                    hooked(node, state, shown.id().orElseThrow(), HookType.POST_START).stream())
+            .allMatch(
+                real ->
+                    resultOf(real, HookType.POST_START).filter(HookResult::succeeded).isPresent());
   }
 
   private static void preStopBeforeSignal(ExploredNode node, String id) {

@@ -7,6 +7,7 @@ import dev.podrace.model.memory.PoolNetworkPlugin;
 import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.ContainerState;
 import dev.podrace.model.pod.ContainerStatus;
+import dev.podrace.model.pod.HookType;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodPhase;
 import dev.podrace.model.pod.PodUid;
@@ -14,6 +15,7 @@ import dev.podrace.model.pod.ProbeType;
 import dev.podrace.model.pod.SandboxId;
 import dev.podrace.model.port.ContainerInfo;
 import dev.podrace.model.port.ContainerRecord;
+import dev.podrace.model.port.HookResult;
 import dev.podrace.spec.check.Rule;
 import java.time.Duration;
 import java.util.List;
@@ -39,7 +41,7 @@ public final class ProgressRules {
   public static final Rule UNHEALTHY_CONTAINER_GOES =
       Rule.liveness(
           "unhealthy-container-goes",
-          "A container that keeps failing its liveness probe, or never passes its startup probe, is stopped in the end.");
+          "A container that keeps failing its liveness probe, never passes its startup probe, or whose postStart hook has failed, is stopped in the end.");
 
   public static final Rule IMAGE_FOLLOWS_SPEC =
       Rule.liveness(
@@ -164,6 +166,9 @@ public final class ProgressRules {
         .allMatch(
             real ->
                 !real.failingProbes().contains(ProbeType.LIVENESS)
+                    && HookRules.resultOf(real, HookType.POST_START)
+                        .map(HookResult::succeeded)
+                        .orElse(true)
                     && (!real.failingProbes().contains(ProbeType.STARTUP)
                         || pod.status()
                             .container(real.info().name())

@@ -25,6 +25,7 @@ import static dev.podrace.spec.node.Disturbance.VOLUME_FAULT;
 import static dev.podrace.spec.node.Disturbance.WATCH_LAG;
 
 import dev.podrace.model.pod.Container;
+import dev.podrace.model.pod.HookType;
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodPhase;
 import dev.podrace.model.pod.PodSpec;
@@ -33,6 +34,7 @@ import dev.podrace.model.pod.ProbeType;
 import dev.podrace.model.pod.Resources;
 import dev.podrace.model.pod.RestartPolicy;
 import dev.podrace.spec.check.Survey;
+import dev.podrace.spec.node.Disturbance;
 import dev.podrace.spec.node.Goals;
 import dev.podrace.spec.node.Grain;
 import dev.podrace.spec.node.NodeScenario;
@@ -61,6 +63,7 @@ final class BroadSurveys {
         sharedVolume(),
         probeFaults(),
         flappingProbe(),
+        hookFaults(),
         specUpdates(),
         fullNode());
   }
@@ -266,6 +269,21 @@ final class BroadSurveys {
             .allow(3, PROBE_FAILURE, READINESS_RECOVERY)
             .goals(Goals.shows("an unready pod", status -> !status.isReady()));
     return new Survey("flapping-probe", "A probe fails, passes and fails again", scenario);
+  }
+
+  private static Survey hookFaults() {
+    Container hooked = Pods.APP.withHook(HookType.POST_START).withHook(HookType.PRE_STOP);
+    NodeScenario scenario =
+        new NodeScenario(CREATED)
+            .coarse()
+            .pod(Pods.web(PodSpec.of(hooked)))
+            .allow(2, FAILED_CALL, KUBELET_RESTART, Disturbance.HOOK_FAILURE, DELETION)
+            .goals(Goals::podBecomesReady)
+            .goals(Goals::podIsCleanedUp);
+    return new Survey(
+        "hook-faults",
+        "Hooks that fail, cannot be run, or are cut off by a restart or a deletion",
+        scenario);
   }
 
   private static Survey specUpdates() {

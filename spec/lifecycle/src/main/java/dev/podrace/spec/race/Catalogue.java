@@ -34,7 +34,8 @@ public final class Catalogue {
             List.of(
                 Kubelet134Races.readyFlipsOnRestart(),
                 Kubelet134Races.readyBeforeProbeWorkers(),
-                Kubelet134Races.shorterGraceIgnored()),
+                Kubelet134Races.shorterGraceIgnored(),
+                Kubelet134Races.postStartForgotten()),
             ProberRaces.all(),
             InitRaces.all(),
             AdmissionRaces.all(),

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.podrace.explorer.Register;
 import dev.podrace.model.cell.Lists;
+import dev.podrace.model.loop.OwedHooks;
 import dev.podrace.model.loop.StatusWrite;
 import dev.podrace.model.loop.WorkerStep;
 import dev.podrace.model.pod.ContainerId;
@@ -41,6 +42,11 @@ final class Kubelet134 {
             statuses.setContainerReadiness(running.id().orElseThrow(), true);
           }
         });
+  }
+
+  /** A postStart hook is run only by the very sync that sees its container start. */
+  static void forgetsOwedHooks(ExploredNode node) {
+    node.decorators.replaceStage(OwedHooks.class, (check, kubelet) -> check.noneOwed());
   }
 
   /** A new readiness worker publishes a failure before it has probed. */

@@ -1,6 +1,7 @@
 package dev.podrace.spec.race;
 
 import dev.podrace.model.memory.ProcessHost;
+import dev.podrace.model.pod.HookType;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodStatus;
@@ -10,6 +11,7 @@ import dev.podrace.spec.node.ContainerRules;
 import dev.podrace.spec.node.Disturbance;
 import dev.podrace.spec.node.ExploredNode;
 import dev.podrace.spec.node.Goals;
+import dev.podrace.spec.node.HookRules;
 import dev.podrace.spec.node.NodeScenario;
 import dev.podrace.spec.node.ProbeRules;
 import java.time.Duration;
@@ -101,6 +103,32 @@ final class Kubelet134Races {
                                 .anyMatch(each -> each.stopping().isPresent())));
     return Races.onNode(
         entry, ContainerRules.SHORTEST_GRACE_COUNTS, shipped, Kubelet134::keepsTheFirstGracePeriod);
+  }
+
+  static Race postStartForgotten() {
+    Races.Entry entry =
+        new Races.Entry(
+            "post-start-forgotten",
+            "A container turns Ready whose postStart hook never ran",
+            List.of(122803, 60053),
+            "The kubelet starts a container, and restarts before the container's postStart hook has ended. Only the sync that starts a container runs its hook, so the new kubelet takes the container for one that is up. The pod turns Ready, although its hook never ran, is still under way, or has failed.",
+            "A container is reported as running only after its hook. So the worker runs the hook of any container that runs and that the status does not show as running, and waits for it.");
+    NodeScenario shipped =
+        new NodeScenario(
+                "The pod web, which has a postStart hook, has just been bound to the node.")
+            .pod(Pods.web(PodSpec.of(Pods.APP.withHook(HookType.POST_START))))
+            .allow(1, Disturbance.KUBELET_RESTART)
+            .allow(1, Disturbance.HOOK_FAILURE)
+            .goals(Goals::podBecomesReady)
+            .goals(
+                Goals.sees(
+                    "the kubelet restarts between a container's start and its hook",
+                    node -> node.kubelet.restarts(),
+                    (node, before) ->
+                        before.get(node.engine).containers().stream()
+                            .anyMatch(each -> each.isRunning() && each.hooks().isEmpty())));
+    return Races.onNode(
+        entry, HookRules.POST_START_BEFORE_STARTED, shipped, Kubelet134::forgetsOwedHooks);
   }
 
   private static void restartsWhile(ExploredNode node, String what, Predicate<PodStatus> status) {

@@ -23,6 +23,7 @@ public enum Profile {
           Kubelet134::publishesInitialReadiness,
           Kubelet134::publishesInitialStartup,
           Kubelet134::forgetsTheAddress,
+          Kubelet134::forgetsOwedHooks,
           Kubelet134::keepsTheFirstGracePeriod));
 
   private final String label;

@@ -129,6 +129,15 @@ class NodeRulesTest {
             in(ContainerRules.NEVER_MEANS_ONCE, created(JOB))
                 .seeingContainers(real -> as(real, ContainerInfo.State.CREATED)),
             in(
+                    ProgressRules.UNHEALTHY_CONTAINER_GOES,
+                    created(PodSpec.of(APP.withHook(HookType.POST_START)))
+                        .allow(1, Disturbance.HOOK_FAILURE))
+                .replacing(
+                    ContainerRuntime.class,
+                    "runHook",
+                    (runtime, call, original) ->
+                        ((Optional<?>) original.get()).map(any -> atOnce.orElseThrow())),
+            in(
                     ContainerRules.NO_KILL_WITHOUT_CAUSE,
                     running(PLAIN).allow(1, KUBELET_RESTART, FAILED_CALL))
                 .replacing(
