@@ -70,6 +70,11 @@ final class StatusStoreHarness {
     }
     Observation ended = seen(A1, ContainerInfo.State.EXITED);
     return calls
+        .tell(
+            "noted a1",
+            store ->
+                store.noteStart(
+                    new ContainerInfo(A1, sandboxOf(A), APP, 0, ContainerInfo.State.RUNNING)))
         .ask("ended a1", store -> store.setPodStatus(A, ended))
         .ask("ready a1", store -> store.setContainerReadiness(A1, true))
         .ask("unready a1", store -> store.setContainerReadiness(A1, false))

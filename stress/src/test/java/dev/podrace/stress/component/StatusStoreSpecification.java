@@ -10,6 +10,7 @@ import dev.podrace.model.pod.PodCondition;
 import dev.podrace.model.pod.PodPhase;
 import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.pod.PodUid;
+import dev.podrace.model.port.ContainerInfo;
 import dev.podrace.model.status.Observation;
 import dev.podrace.model.status.ProbeTarget;
 import dev.podrace.model.status.StatusStore;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** The status store on one thread, for the pods and observations of {@link StatusStoreHarness}. */
 final class StatusStoreSpecification implements StatusStore {
@@ -38,6 +40,7 @@ final class StatusStoreSpecification implements StatusStore {
     /** Null until the first observation. */
     ContainerId instance;
 
+    List<ContainerInfo> unreported = List.of();
     ContainerState state;
     boolean started;
     boolean ready;
@@ -74,7 +77,8 @@ final class StatusStoreSpecification implements StatusStore {
 
       return new StoredStatus(
           pod.withStatus(new PodStatus(phase, "", conditions, ip, List.of(), containers)),
-          progress);
+          progress,
+          unreported);
     }
 
     void refreshConditions() {
@@ -109,6 +113,7 @@ final class StatusStoreSpecification implements StatusStore {
     return change(
         uid,
         facts -> {
+          facts.unreported = List.of();
           if (facts.phase == PodPhase.FAILED && facts.instance == null) {
             return; // It ended before anything ran, like a pod that was rejected.
           }
@@ -118,6 +123,15 @@ final class StatusStoreSpecification implements StatusStore {
           facts.enter(killed ? PodPhase.SUCCEEDED : PodPhase.RUNNING);
           facts.refreshConditions();
         });
+  }
+
+  @Override
+  public void noteStart(ContainerInfo container) {
+    change(
+        container.id().pod(),
+        facts ->
+            facts.unreported =
+                Stream.concat(facts.unreported.stream(), Stream.of(container)).toList());
   }
 
   @Override

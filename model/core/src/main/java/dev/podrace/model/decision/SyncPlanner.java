@@ -59,7 +59,8 @@ public final class SyncPlanner {
 
   private Optional<SyncActions> inNewSandbox() {
     if (spec.restartPolicy() == RestartPolicy.NEVER
-        && runtime.containers().stream().anyMatch(each -> !each.is(State.CREATED))) {
+        && (runtime.containers().stream().anyMatch(each -> !each.is(State.CREATED))
+            || status.allContainerStatuses().stream().anyMatch(ContainerStatus::isTerminated))) {
       return Optional.empty();
     }
     List<Container> first =
@@ -98,8 +99,11 @@ public final class SyncPlanner {
       return keepRunning(init, newest)
           && status.container(init.name()).filter(ContainerStatus::started).isPresent();
     }
+    // Under Never there is no second sandbox, so a success whose record is gone was in this one.
     boolean succeeded =
-        newest.filter(each -> each.is(State.EXITED) && each.exitCode() == 0).isPresent();
+        newest.filter(each -> each.is(State.EXITED) && each.exitCode() == 0).isPresent()
+            || (spec.restartPolicy() == RestartPolicy.NEVER
+                && status.container(init.name()).filter(ContainerStatus::hasSucceeded).isPresent());
     if (!succeeded) {
       keepRunning(init, newest);
     }

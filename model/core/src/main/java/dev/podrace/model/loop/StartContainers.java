@@ -108,23 +108,34 @@ record StartContainers(Pod pod, SandboxId sandbox, List<Start> starts, Then then
       return failed(kubelet, container, StartError.CREATE_CONTAINER, e.getMessage());
     }
     kubelet.event(pod, name, Reason.CREATED, "Created container " + name);
+    ContainerInfo started =
+        new ContainerInfo(id, sandbox, name, attempt, ContainerInfo.State.RUNNING);
     try {
       kubelet.runtime().startContainer(id);
     } catch (PortException e) {
+      if (e.kind() != PortException.Kind.NOT_FOUND) {
+        noteIfOnlyRun(kubelet, container, started); // The call may have taken effect.
+      }
       return failed(kubelet, container, StartError.RUN_CONTAINER, e.getMessage());
     }
+    noteIfOnlyRun(kubelet, container, started);
     kubelet.event(pod, name, Reason.STARTED, "Started container " + name);
     kubelet.backOffs().clearStartError(pod.uid(), name);
     if (!container.has(HookType.POST_START)) {
       // Waiting for its event would not do: one that is removed before a relist gives none.
       return rest(Then.STEP_AGAIN);
     }
-    ContainerInfo started =
-        new ContainerInfo(id, sandbox, name, attempt, ContainerInfo.State.RUNNING);
     kubelet
         .workers()
         .suspend(pod.uid(), Optional.of(SyncActions.afterHookOf(started, Lists.rest(starts))));
     return new EndOfStep(pod.uid(), Then.STEP_AGAIN);
+  }
+
+  /** A container that comes and goes between two relists would otherwise be started again. */
+  private void noteIfOnlyRun(KubeletParts kubelet, Container container, ContainerInfo started) {
+    if (!pod.spec().restarts(container, 1)) {
+      kubelet.statuses().noteStart(started);
+    }
   }
 
   private Stage<KubeletParts> backOff(KubeletParts kubelet, String name, Duration wait) {

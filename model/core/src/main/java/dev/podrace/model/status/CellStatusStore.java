@@ -6,6 +6,7 @@ import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.ContainerStatus;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodUid;
+import dev.podrace.model.port.ContainerInfo;
 import dev.podrace.model.status.StoredStatus.Progress;
 import java.util.Map;
 import java.util.Optional;
@@ -27,7 +28,12 @@ final class CellStatusStore implements StatusStore {
 
   @Override
   public boolean setPodStatus(PodUid uid, Observation seen) {
-    return update(uid, stored -> stored.with(PodStatuses.generate(stored.pod(), seen)));
+    return update(uid, stored -> stored.afterReport(seen));
+  }
+
+  @Override
+  public void noteStart(ContainerInfo container) {
+    update(container.id().pod(), stored -> stored.afterStart(container));
   }
 
   @Override
@@ -46,11 +52,7 @@ final class CellStatusStore implements StatusStore {
   @Override
   public boolean markStopped(PodUid uid) {
     return update(
-        uid,
-        stored ->
-            stored.progress() == Progress.ACTIVE
-                ? new StoredStatus(stored.pod(), Progress.STOPPED)
-                : stored);
+        uid, stored -> stored.progress() == Progress.ACTIVE ? stored.in(Progress.STOPPED) : stored);
   }
 
   @Override
@@ -58,7 +60,7 @@ final class CellStatusStore implements StatusStore {
     return update(
         uid,
         stored -> {
-          StoredStatus finished = new StoredStatus(stored.pod(), Progress.FINISHED);
+          StoredStatus finished = stored.in(Progress.FINISHED);
           return forGood ? finished.with(PodStatuses.finalised(stored.pod())) : finished;
         });
   }

@@ -132,8 +132,11 @@ final class ContainerStatuses {
       return new ContainerStatus(
           container.name(), Optional.empty(), completed, Optional.empty(), false, true, restarts);
     }
-    Waiting waiting = spec.initContainers().isEmpty() ? CREATING : new Waiting("PodInitializing");
     boolean vanished = previous.filter(ContainerStatus::isRunning).isPresent();
+    if (vanished && !spec.restarts(container, UNKNOWN.exitCode())) {
+      return lost(previous.orElseThrow());
+    }
+    Waiting waiting = spec.initContainers().isEmpty() ? CREATING : new Waiting("PodInitializing");
     Optional<Terminated> last = previous.flatMap(ContainerStatus::lastState);
     return new ContainerStatus(
         container.name(),

@@ -1,6 +1,9 @@
 package dev.podrace.model.status;
 
+import dev.podrace.model.cell.Lists;
+import dev.podrace.model.pleg.RuntimeStatus;
 import dev.podrace.model.pod.ContainerId;
+import dev.podrace.model.pod.ContainerState;
 import dev.podrace.model.pod.ContainerStatus;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodCondition;
@@ -8,6 +11,8 @@ import dev.podrace.model.pod.PodEvent;
 import dev.podrace.model.pod.PodPhase;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodStatus;
+import dev.podrace.model.port.ContainerInfo;
+import dev.podrace.model.port.ContainerRecord;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -39,6 +44,27 @@ final class PodStatuses {
               : status.withPhase(Phases.of(spec, status, seen), "");
     }
     return Conditions.generated(spec, status, seen.runtime().hasUsableSandbox());
+  }
+
+  /** Returns the status as it would be had the containers that came and went been seen to run. */
+  static PodStatus withUnseenRuns(
+      PodStatus status, List<ContainerInfo> started, RuntimeStatus runtime) {
+    List<ContainerId> present = runtime.containers().stream().map(ContainerRecord::id).toList();
+    return status.mapContainers(
+        shown ->
+            Lists.last(started, each -> each.name().equals(shown.name()))
+                .filter(each -> !present.contains(each.id()))
+                .map(
+                    gone ->
+                        new ContainerStatus(
+                            gone.name(),
+                            Optional.of(gone.id()),
+                            new ContainerState.Running(),
+                            shown.lastState(),
+                            false,
+                            false,
+                            gone.attempt()))
+                .orElse(shown));
   }
 
   /** As upstream, readiness and Initialized follow at the next sync or readiness probe. */

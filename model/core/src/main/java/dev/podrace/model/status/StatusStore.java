@@ -6,6 +6,7 @@ import dev.podrace.model.component.Concurrency;
 import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodUid;
+import dev.podrace.model.port.ContainerInfo;
 import java.util.Map;
 import java.util.Optional;
 
@@ -27,6 +28,12 @@ public interface StatusStore extends Component<Map<PodUid, StoredStatus>> {
 
   /** Computes the status from what the worker has seen. A terminal phase stays. */
   boolean setPodStatus(PodUid uid, Observation seen);
+
+  /**
+   * Notes a container that has been started, or may have been. If the next observation lacks it, it
+   * counts as having run.
+   */
+  void noteStart(ContainerInfo container);
 
   /** Sets whether a running container has passed its startup probe. */
   boolean setContainerStartup(ContainerId container, boolean started);

@@ -1,11 +1,23 @@
 package dev.podrace.model.status;
 
+import dev.podrace.model.cell.Lists;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodStatus;
+import dev.podrace.model.port.ContainerInfo;
+import java.util.List;
 import java.util.Optional;
 
-/** A pod with the kubelet's latest status of it, and how much of that may be published. */
-public record StoredStatus(Pod pod, Progress progress) {
+/**
+ * A pod with the kubelet's latest status of it, and how much of that may be published.
+ *
+ * @param unreported the {@linkplain StatusStore#noteStart starts} since that status was computed
+ */
+public record StoredStatus(Pod pod, Progress progress, List<ContainerInfo> unreported) {
+  /** Describes a pod in which nothing has been started since its status was computed. */
+  public StoredStatus(Pod pod, Progress progress) {
+    this(pod, progress, List.of());
+  }
+
   /** How far the pod's worker has come. */
   public enum Progress {
     /** Containers could be running, so a terminal phase is held back. */
@@ -33,6 +45,20 @@ public record StoredStatus(Pod pod, Progress progress) {
   }
 
   StoredStatus with(PodStatus status) {
-    return new StoredStatus(pod.withStatus(status), progress);
+    return new StoredStatus(pod.withStatus(status), progress, unreported);
+  }
+
+  StoredStatus afterStart(ContainerInfo started) {
+    return new StoredStatus(pod, progress, Lists.plus(unreported, started));
+  }
+
+  StoredStatus afterReport(Observation seen) {
+    Pod known =
+        pod.withStatus(PodStatuses.withUnseenRuns(pod.status(), unreported, seen.runtime()));
+    return new StoredStatus(pod.withStatus(PodStatuses.generate(known, seen)), progress);
+  }
+
+  StoredStatus in(Progress next) {
+    return new StoredStatus(pod, next, unreported);
   }
 }

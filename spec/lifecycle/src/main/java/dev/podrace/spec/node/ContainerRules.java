@@ -11,10 +11,8 @@ import dev.podrace.model.pleg.RuntimeStatus;
 import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.Pod;
-import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.Resources;
-import dev.podrace.model.pod.RestartPolicy;
 import dev.podrace.model.port.ContainerInfo;
 import dev.podrace.model.port.ContainerRecord;
 import dev.podrace.model.port.SandboxStatus;
@@ -46,7 +44,7 @@ public final class ContainerRules {
   public static final Rule NEVER_MEANS_ONCE =
       Rule.safety(
           "never-means-once",
-          "Under the restart policy Never, no container but a sidecar runs a second time, unless someone removed its first run before the API showed its end.");
+          "Under the restart policy Never, no container but a sidecar runs a second time, unless the kubelet restarted before the API showed the first run, and someone removed that run before the new kubelet saw it.");
 
   public static final Rule NO_KILL_WITHOUT_CAUSE =
       Rule.safety(
@@ -109,9 +107,7 @@ public final class ContainerRules {
           new NodeRule(
               INIT_BEFORE_APP,
               (node, id) -> neverStarts(node, id, ContainerRules::isAheadOfItsTurn)),
-          new NodeRule(
-              NEVER_MEANS_ONCE,
-              (node, id) -> neverStarts(node, id, ContainerRules::isForbiddenRerun)),
+          new NodeRule(NEVER_MEANS_ONCE, Reruns::needAnExcuse),
           new NodeRule(NO_KILL_WITHOUT_CAUSE, Kills::needACause),
           new NodeRule(SIDECARS_STOP_LAST, Kills::keepTheirOrder),
           new NodeRule(GRACE_IS_GIVEN, Kills::allowTheirGrace),
@@ -239,22 +235,6 @@ public final class ContainerRules {
       }
     }
     return false;
-  }
-
-  private static boolean isForbiddenRerun(Facts facts, ContainerInfo starting) {
-    PodSpec spec = facts.node().specOf(starting.id().pod());
-    return spec.restartPolicy() == RestartPolicy.NEVER
-        && !spec.container(starting.name()).orElseThrow().sidecar()
-        && (facts.containersOf(starting.id().pod()).stream()
-                .map(Instance::info)
-                .anyMatch(
-                    each ->
-                        each.name().equals(starting.name())
-                            && each.state() != ContainerInfo.State.CREATED)
-            || facts.inApi().stream()
-                .filter(pod -> pod.uid().equals(starting.id().pod()))
-                .flatMap(pod -> pod.status().containerStatuses().stream())
-                .anyMatch(app -> app.name().equals(starting.name()) && app.isTerminated()));
   }
 
   private static boolean repeatsACount(Facts facts, ContainerInfo starting) {

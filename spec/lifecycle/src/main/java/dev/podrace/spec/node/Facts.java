@@ -117,9 +117,22 @@ record Facts(ExploredNode node, State state) {
   /** Says whether the container has exited, and its restart policy leaves it so. */
   boolean isOver(PodUid pod, Container container) {
     return latestEver(pod, container.name())
-        .filter(record -> record.is(ContainerInfo.State.EXITED))
-        .filter(record -> isFinal(node.specOf(pod).restartPolicy(), record.exitCode()))
-        .isPresent();
+            .filter(record -> record.is(ContainerInfo.State.EXITED))
+            .filter(record -> isFinal(node.specOf(pod).restartPolicy(), record.exitCode()))
+            .isPresent()
+        || isLost(pod, container);
+  }
+
+  /** Says whether someone removed the only run that it may have, and the kubelet missed its end. */
+  private boolean isLost(PodUid pod, Container container) {
+    return node.specOf(pod).restartPolicy() == RestartPolicy.NEVER
+        && latestEver(pod, container.name())
+            .filter(last -> state.get(node.removed).has(last.id()))
+            .isPresent()
+        && Optional.ofNullable(state.get(node.statuses).get(pod))
+            .flatMap(stored -> stored.pod().status().container(container.name()))
+            .filter(shown -> shown.isTerminated() && !shown.hasSucceeded())
+            .isPresent();
   }
 
   /** Stated apart from the model's own decision, so that a mistake there shows. */
@@ -155,7 +168,10 @@ record Facts(ExploredNode node, State state) {
     boolean initFailed =
         spec.initContainers().stream()
             .filter(init -> !init.sidecar() && isOver(pod, init))
-            .anyMatch(init -> latestEver(pod, init.name()).orElseThrow().exitCode() != 0);
+            .anyMatch(
+                init ->
+                    isLost(pod, init)
+                        || latestEver(pod, init.name()).orElseThrow().exitCode() != 0);
     return initFailed || spec.containers().stream().allMatch(app -> isOver(pod, app));
   }
 

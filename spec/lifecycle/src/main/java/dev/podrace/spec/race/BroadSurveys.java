@@ -56,6 +56,7 @@ final class BroadSurveys {
         laggingWatch(),
         removals(),
         removalsFromAJob(),
+        removalsFromANewJob(),
         reboot(),
         staticPodFaults(),
         staticPodUpgrade(),
@@ -141,6 +142,20 @@ final class BroadSurveys {
     return new Survey(
         "job-removals",
         "The records of a job's two containers are removed, or its sandbox dies",
+        scenario);
+  }
+
+  private static Survey removalsFromANewJob() {
+    NodeScenario scenario =
+        new NodeScenario(CREATED)
+            .coarse()
+            .pod(Pods.web(Pods.JOB.withInitContainers(Pods.INIT)))
+            .allow(1, CONTAINER_REMOVAL, DEAD_CONTAINER_REMOVAL, POD_REMOVAL)
+            .allow(1, KUBELET_RESTART, FAILED_CALL, CLEAN_EXIT)
+            .goals(Goals.shows("a failed job", status -> status.phase() == PodPhase.FAILED));
+    return new Survey(
+        "new-job-removals",
+        "A job's containers are removed as it starts, across a restart or a failed call",
         scenario);
   }
 

@@ -7,15 +7,20 @@ import dev.podrace.model.cell.Lists;
 import dev.podrace.model.loop.OwedHooks;
 import dev.podrace.model.loop.StatusWrite;
 import dev.podrace.model.loop.WorkerStep;
+import dev.podrace.model.pleg.RuntimeStatus;
 import dev.podrace.model.pod.ContainerId;
+import dev.podrace.model.pod.ContainerState;
 import dev.podrace.model.pod.ContainerStatus;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.ProbeType;
+import dev.podrace.model.pod.RestartPolicy;
 import dev.podrace.model.port.ContainerRuntime;
+import dev.podrace.model.status.Observation;
 import dev.podrace.model.status.ProbeTarget;
 import dev.podrace.model.status.StatusStore;
+import dev.podrace.model.status.StoredStatus;
 import dev.podrace.spec.node.ExploredNode;
 import java.util.HashMap;
 import java.util.List;
@@ -47,6 +52,51 @@ final class Kubelet134 {
   /** A postStart hook is run only by the very sync that sees its container start. */
   static void forgetsOwedHooks(ExploredNode node) {
     node.decorators.replaceStage(OwedHooks.class, (check, kubelet) -> check.noneOwed());
+  }
+
+  /**
+   * Only the runtime's records say what has run. A container that has lost its record waits to be
+   * started, under any policy.
+   */
+  static void rerunsWhatHasVanished(ExploredNode node) {
+    node.decorators.replace(StatusStore.class, "noteStart", (statuses, call, original) -> null);
+    node.decorators.replace(
+        StatusStore.class,
+        "setPodStatus",
+        (statuses, call, original) -> {
+          PodUid uid = call.argument(0, PodUid.class);
+          RuntimeStatus runtime = call.argument(1, Observation.class).runtime();
+          if (node.specOf(uid).restartPolicy() == RestartPolicy.NEVER) {
+            statuses
+                .get(uid)
+                .map(StoredStatus::pod)
+                .ifPresent(
+                    pod -> {
+                      PodStatus waiting =
+                          pod.status()
+                              .mapContainers(
+                                  each ->
+                                      each.isRunning() && runtime.instancesOf(each.name()).isEmpty()
+                                          ? vanished(each)
+                                          : each);
+                      if (!waiting.equals(pod.status())) {
+                        statuses.addPod(pod.withStatus(waiting));
+                      }
+                    });
+          }
+          return original.get();
+        });
+  }
+
+  private static ContainerStatus vanished(ContainerStatus was) {
+    return new ContainerStatus(
+        was.name(),
+        Optional.empty(),
+        new ContainerState.Waiting("ContainerCreating"),
+        Optional.of(Kubelet134Oddities.LOST),
+        false,
+        false,
+        was.restartCount() + 1);
   }
 
   /** A new readiness worker publishes a failure before it has probed. */

@@ -30,7 +30,7 @@ import java.util.TreeMap;
 
 /** Substitutes for what recordings of kubelet 1.34 show of a pod's end and of a new sandbox. */
 final class Kubelet134Oddities {
-  private static final ContainerState LOST =
+  static final ContainerState.Terminated LOST =
       new ContainerState.Terminated(137, "ContainerStatusUnknown");
 
   private Kubelet134Oddities() {}

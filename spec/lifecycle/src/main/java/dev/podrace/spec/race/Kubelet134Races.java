@@ -3,6 +3,7 @@ package dev.podrace.spec.race;
 import dev.podrace.model.memory.ProcessHost;
 import dev.podrace.model.pod.HookType;
 import dev.podrace.model.pod.Pod;
+import dev.podrace.model.pod.PodPhase;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.pod.ProbeType;
@@ -129,6 +130,25 @@ final class Kubelet134Races {
                             .anyMatch(each -> each.isRunning() && each.hooks().isEmpty())));
     return Races.onNode(
         entry, HookRules.POST_START_BEFORE_STARTED, shipped, Kubelet134::forgetsOwedHooks);
+  }
+
+  static Race vanishedContainerRunsAgain() {
+    Races.Entry entry =
+        new Races.Entry(
+            "vanished-container-runs-again",
+            "A container runs twice under the restart policy Never",
+            List.of(83705, 51142),
+            "The kubelet starts a job's container, and someone removes it before a relist has seen it. The runtime's records are all that the kubelet goes by, so it takes the container for one that has never run, and starts it again.",
+            "The worker notes each such start with the status. A container that has been started and has no record counts as lost, which is a failure, and the policy decides.");
+    NodeScenario shipped =
+        new NodeScenario(
+                "The pod web, with the restart policy Never, has just been bound to the node.")
+            .pod(Pods.web(Pods.JOB))
+            .allow(1, Disturbance.CONTAINER_REMOVAL)
+            .goals(Goals::podBecomesReady)
+            .goals(Goals.shows("a failed pod", status -> status.phase() == PodPhase.FAILED));
+    return Races.onNode(
+        entry, ContainerRules.NEVER_MEANS_ONCE, shipped, Kubelet134::rerunsWhatHasVanished);
   }
 
   private static void restartsWhile(ExploredNode node, String what, Predicate<PodStatus> status) {

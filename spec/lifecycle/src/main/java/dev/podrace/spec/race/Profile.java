@@ -12,10 +12,11 @@ public enum Profile {
   KUBELET_1_34(
       "1.34",
       List.of(
-          // These two store a status of their own, which the later ones must not take for a
+          // These three store a status of their own, which the later ones must not take for a
           // restart's.
           Kubelet134Oddities::reportsOnRefusedPods,
           Kubelet134Oddities::finalisesByAnOldCopy,
+          Kubelet134::rerunsWhatHasVanished,
           Kubelet134Oddities::publishesTheEndEarly,
           Kubelet134Oddities::keepsWaitingReasons,
           Kubelet134Oddities::purgesInitContainers,

@@ -108,6 +108,12 @@ class FeaturesIT {
         Named.of(
             "a namesake, with status writes at full grain",
             running(PLAIN).with(Grain.ATOMIC_RELIST).allow(1, Disturbance.NAMESAKE)),
+        Named.of(
+            "a job with a sidecar, whose containers are removed",
+            coarse(created(JOB.withInitContainers(SIDECAR, INIT)))
+                .with(Grain.ATOMIC_SYNC_LOOP)
+                .allow(1, Disturbance.CONTAINER_REMOVAL, Disturbance.POD_REMOVAL)
+                .allow(1, FAILED_CALL)),
         Named.of("admission", coarse(rivals()).allow(1, FORCE_DELETION).allow(1, KUBELET_RESTART)),
         Named.of(
             "a static pod from its creation",
