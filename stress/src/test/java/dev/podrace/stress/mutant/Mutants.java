@@ -159,8 +159,8 @@ final class Mutants {
           Mutant.of(
               "never-gets-new-sandbox",
               "decision/SyncPlanner",
-              "spec.restartPolicy() == RestartPolicy.NEVER",
-              "false"),
+              "if (spec.restartPolicy() == RestartPolicy.NEVER",
+              "if (false"),
           Mutant.of(
               "sidecar-start-not-awaited",
               "decision/SyncPlanner",

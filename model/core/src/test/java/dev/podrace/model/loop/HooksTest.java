@@ -106,7 +106,7 @@ class HooksTest {
     node.calls.intercept(
         "runtime.startContainer",
         (arguments, real) -> {
-          real.get();
+          var unused = real.get();
           throw new PortException("deadline exceeded");
         });
     node.calls.intercept("runtime.runHook", (arguments, real) -> Optional.empty());
