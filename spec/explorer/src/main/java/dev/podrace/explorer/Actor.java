@@ -13,6 +13,7 @@ public final class Actor {
   /** Its place among the fair actors, or -1 for a disturbance. */
   final int index;
 
+  int rank;
   boolean atomic;
   boolean periodic;
   boolean sitsOutSettling;
@@ -56,6 +57,18 @@ public final class Actor {
   public Actor atomic() {
     model.requireOpen();
     atomic = true;
+    return this;
+  }
+
+  /**
+   * Lets the actor write only while none of a lower rank can. Disturbances and faults have rank 0,
+   * as an actor has unless it is given another. That hides interleavings, so it is a bound on the
+   * search; each run that is found is one of the model without ranks too.
+   */
+  public Actor rank(int place) {
+    model.requireOpen();
+    rank = place;
+    model.ranked |= place != 0;
     return this;
   }
 

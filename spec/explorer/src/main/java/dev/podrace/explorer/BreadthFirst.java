@@ -1,8 +1,11 @@
 package dev.podrace.explorer;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +24,6 @@ final class BreadthFirst implements AutoCloseable {
 
   final StateGraph graph;
 
-  long transitions;
-  int depth;
   int brokenState = -1;
   @Nullable String brokenRule;
 
@@ -31,6 +32,10 @@ final class BreadthFirst implements AutoCloseable {
   private final @Nullable Scout[] scouts;
   private final Supplier<Scout> newScout;
   private final List<Block> blocks = new ArrayList<>();
+  private final Interpreter interpreter;
+  private final long start = System.nanoTime();
+  private long transitions;
+  private int depth;
   private int expanded;
   private int levelEnd = 1;
 
@@ -66,6 +71,7 @@ final class BreadthFirst implements AutoCloseable {
     }
     this.bytesWithEdges = end == null ? memory.withEdges() : Long.MAX_VALUE;
     this.scouts = new Scout[Math.min(threads, MAX_BLOCKS)];
+    this.interpreter = model.interpreter;
     this.crew = new Crew(scouts.length);
     this.newScout =
         () ->
@@ -77,10 +83,28 @@ final class BreadthFirst implements AutoCloseable {
   }
 
   /**
+   * Searches to the end or to a limit. {@code tooLarge} is asked only between levels, where the
+   * counts do not depend on the number of threads.
+   */
+  void run(long maxStates, Predicate<Progress> tooLarge, Consumer<Progress> listener) {
+    while (!isFinished()
+        && graph.store.size() <= maxStates
+        && !(expanded == levelEnd && tooLarge.test(progress()))) {
+      advance(maxStates);
+      listener.accept(progress());
+    }
+  }
+
+  Progress progress() {
+    Duration elapsed = Duration.ofNanos(System.nanoTime() - start);
+    return new Progress(graph.store.size(), transitions, interpreter.stepsLearnt, depth, elapsed);
+  }
+
+  /**
    * Expands some states of the current level. Once over {@code maxStates} it stops early, and the
    * search cannot go on.
    */
-  void advance(long maxStates) {
+  private void advance(long maxStates) {
     if (expanded == levelEnd) {
       depth++;
       levelEnd = graph.store.size();

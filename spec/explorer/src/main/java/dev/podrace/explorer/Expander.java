@@ -49,6 +49,9 @@ final class Expander {
 
   private final Footprint changed = new Footprint();
 
+  /** The lowest rank among the actors that can write in the state at hand. */
+  private int leadingRank;
+
   // The actors whose chains a write may split, and what those chains depend on.
   private final int[] readers;
   private final long[] readByChain;
@@ -148,8 +151,9 @@ final class Expander {
   void expand(Sink sink) {
     plain.refresh(from);
     listReaders();
+    leadingRank = model.ranked ? lowestWritingRank() : 0;
     makeWrites(plain, sink);
-    if (from[model.budget.slot] < model.budget.times) {
+    if (leadingRank >= 0 && from[model.budget.slot] < model.budget.times) {
       if (mayStrike()) {
         failing.refresh(from);
         makeWrites(failing, sink);
@@ -162,6 +166,15 @@ final class Expander {
   /** Returns the fair actors that are not at rest in the state just expanded. */
   BitSet writers() {
     return BitSet.valueOf(plain.writing);
+  }
+
+  /** Says whether an actor must wait for one of a lower rank in the state just expanded. */
+  boolean isHeldBack(Actor actor) {
+    return actor.rank > leadingRank;
+  }
+
+  private int lowestWritingRank() {
+    return writers().stream().map(i -> plain.actors[i].rank).min().orElse(Integer.MAX_VALUE);
   }
 
   /** Says whether the state just expanded is a deadlock. */
@@ -264,6 +277,9 @@ final class Expander {
     for (int word = 0; word < turns.writing.length; word++) {
       for (long rest = turns.writing[word]; rest != 0; rest &= rest - 1) {
         mover = word * Long.SIZE + Long.numberOfTrailingZeros(rest);
+        if (isHeldBack(turns.actors[mover])) {
+          continue;
+        }
         speltOut = null;
         int count = turns.writeCount(mover);
         int at = turns.firstWrite(mover);

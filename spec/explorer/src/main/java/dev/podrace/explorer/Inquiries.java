@@ -3,6 +3,7 @@ package dev.podrace.explorer;
 import dev.podrace.explorer.internal.Engine;
 import dev.podrace.explorer.internal.Pursuit;
 import dev.podrace.explorer.internal.Traces;
+import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 
 /** Answers the questions of the internal package. */
@@ -15,7 +16,12 @@ final class Inquiries extends Engine {
 
   @Override
   protected <T> Traces<T> traces(
-      Model model, Traces.Observer<T> observer, int threads, long maxStates) {
-    return Watchdog.run(model, () -> new TraceGraph<>(model, observer, threads, maxStates));
+      Model model,
+      Traces.Observer<T> observer,
+      int threads,
+      long maxStates,
+      Predicate<Progress> tooLarge) {
+    return Watchdog.run(
+        model, () -> new TraceGraph<>(model, observer, threads, maxStates, tooLarge));
   }
 }

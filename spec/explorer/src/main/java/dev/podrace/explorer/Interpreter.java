@@ -34,6 +34,9 @@ final class Interpreter {
   /** A pass that has been stopped this often at one place will not let itself be stopped. */
   private static final int MAX_SUSPENSIONS = 10_000;
 
+  /** How many steps have been worked out from the model's code. */
+  long stepsLearnt;
+
   private final Model model;
   private final Map<Action, Operation> operations = new HashMap<>();
 

@@ -14,12 +14,17 @@ final class Liveness {
   @SuppressWarnings("ArrayRecordComponent") // May be millions long, and is never compared.
   record Violation(Property property, int state, int[] component) {}
 
+  /** An actor that only its rank keeps from ending a loop that breaks a rule, if there is one. */
+  @Nullable Actor heldBack;
+
+  private final List<Actor> actors;
   private final StateGraph graph;
   private final Expander expander;
   private final Edges edges;
   private @Nullable Violation nearest;
 
   Liveness(Model model, StateGraph graph, boolean lazyReads, Memory memory) {
+    this.actors = model.fairActors;
     this.graph = graph;
     this.expander = new Expander(model, graph.store, lazyReads, memory);
     this.edges = graph.hasEdges() ? graph : Edges.recomputed(graph.store, expander);
@@ -61,6 +66,7 @@ final class Liveness {
   private boolean isFair(int[] component) {
     BitSet starved = null;
     BitSet moved = new BitSet();
+    BitSet outranked = new BitSet();
     for (int state : component) {
       expander.expand(
           state,
@@ -78,6 +84,10 @@ final class Liveness {
       if (starved.isEmpty()) {
         return true;
       }
+      starved.stream().filter(i -> expander.isHeldBack(actors.get(i))).forEach(outranked::set);
+    }
+    if (starved != null && starved.stream().allMatch(outranked::get)) {
+      heldBack = actors.get(starved.nextSetBit(0));
     }
     return false;
   }

@@ -39,6 +39,8 @@ public final class Model {
   final int crashedSlot;
   final Allowance budget;
 
+  boolean ranked;
+
   private final Set<String> names = new HashSet<>();
   private int slots;
   private boolean startsSettled;
@@ -191,6 +193,16 @@ public final class Model {
   /** Returns the names of the rules that were added, each once. */
   public List<String> rules() {
     return properties.stream().map(Property::rule).distinct().toList();
+  }
+
+  /** Returns the fair actors, in the order in which they were added. */
+  public List<Actor> actors() {
+    return List.copyOf(fairActors);
+  }
+
+  /** Returns how many disturbances and faults a run may have. */
+  public int budget() {
+    return budget.times;
   }
 
   int newSlot() {

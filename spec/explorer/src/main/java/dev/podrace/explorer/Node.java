@@ -92,6 +92,7 @@ final class Node extends IntMap<Node.Edge> {
     synchronized (owner.interpreter) {
       Edge edge = get(key);
       if (edge == null) {
+        owner.interpreter.stepsLearnt++;
         Shared.Effect effect = operation.effectIn(state, fault);
         edge =
             effect == null

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Explores a model. The result does not depend on the number of threads. */
@@ -16,7 +17,8 @@ public final class Search {
   private @Nullable Memory memory;
   private long maxStates = Long.MAX_VALUE;
   private Consumer<Progress> listener = progress -> {};
-  private Progress reached = new Progress(0, 0, 0, Duration.ZERO);
+  private Progress reached = new Progress(0, 0, 0, 0, Duration.ZERO);
+  private Predicate<Progress> tooLarge = progress -> false;
 
   /** Prepares a search for all that the model requires, with lazy reads, on one thread. */
   public Search(Model model) {
@@ -45,6 +47,15 @@ public final class Search {
   /** Gives up, with {@link Verdict#INCOMPLETE}, once more states than this are stored. */
   public Search maxStates(long limit) {
     maxStates = limit;
+    return this;
+  }
+
+  /**
+   * Gives up, with {@link Verdict#INCOMPLETE}, at the end of the first level at which this is true.
+   * The counts are then the same on every machine, and on any number of threads.
+   */
+  public Search giveUpIf(Predicate<Progress> tooLarge) {
+    this.tooLarge = tooLarge;
     return this;
   }
 
@@ -88,38 +99,53 @@ public final class Search {
     long start = System.nanoTime();
     Result found;
     try {
-      found = explore(start);
+      found = explore();
     } catch (OutOfMemoryError e) {
       found = incomplete("out of memory at depth " + reached.depth());
     }
     Progress size =
-        new Progress(reached.states(), reached.transitions(), reached.depth(), since(start));
+        new Progress(
+            reached.states(),
+            reached.transitions(),
+            reached.stepsLearnt(),
+            reached.depth(),
+            since(start));
     return new Result(found.verdict(), found.rule(), found.counterexample(), found.limit(), size);
   }
 
-  private Result explore(long start) {
+  private Result explore() {
     BreadthFirst search = new BreadthFirst(model, properties, lazyReads, threads, memory());
     StateGraph graph = search.graph;
     try (search) {
-      while (!search.isFinished() && graph.store.size() <= maxStates) {
-        search.advance(maxStates);
-        reached = new Progress(graph.store.size(), search.transitions, search.depth, since(start));
-        listener.accept(reached);
-      }
+      search.run(
+          maxStates,
+          tooLarge,
+          progress -> {
+            reached = progress;
+            listener.accept(progress);
+          });
     }
     model.variables.forEach(Variable::requireUnchanged);
     if (search.brokenRule != null) {
       return broken(
           new Tracer(model, graph, lazyReads).toState(search.brokenRule, search.brokenState));
     }
-    return search.isFinished() ? judge(graph) : incomplete("over " + maxStates + " states");
+    if (search.isFinished()) {
+      return judge(graph);
+    }
+    return incomplete(
+        graph.store.size() > maxStates ? "over " + maxStates + " states" : "too much work");
   }
 
   /** Checks what only a finished graph can show. */
   private Result judge(StateGraph graph) {
-    Liveness.Violation endless = new Liveness(model, graph, lazyReads, memory()).find(properties);
+    Liveness liveness = new Liveness(model, graph, lazyReads, memory());
+    Liveness.Violation endless = liveness.find(properties);
     if (endless != null) {
       return broken(new Tracer(model, graph, lazyReads).toLoop(endless));
+    }
+    if (liveness.heldBack != null) {
+      return incomplete("'" + liveness.heldBack + "' may wait for its turn for ever");
     }
     Optional<String> missed =
         model.goals.stream()

@@ -9,11 +9,13 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 
 /** The traces of a model, read off its whole graph of states. */
 final class TraceGraph<T> implements Traces<T> {
   private final Model model;
   private final StateGraph graph;
+  private final Progress size;
   private final boolean complete;
   private final boolean everDisturbed;
   private final List<T> values = new ArrayList<>();
@@ -23,7 +25,12 @@ final class TraceGraph<T> implements Traces<T> {
   private final Futures futures;
   private final Map<Integer, Traces.Node<T>> nodes = new ConcurrentHashMap<>();
 
-  TraceGraph(Model model, Observer<T> observer, int threads, long maxStates) {
+  TraceGraph(
+      Model model,
+      Observer<T> observer,
+      int threads,
+      long maxStates,
+      Predicate<Progress> tooLarge) {
     this.model = model;
     BreadthFirst search =
         new BreadthFirst(
@@ -32,15 +39,14 @@ final class TraceGraph<T> implements Traces<T> {
             threads);
     this.graph = search.graph;
     try (search) {
-      while (!search.isFinished() && graph.store.size() <= maxStates) {
-        search.advance(maxStates);
-      }
+      search.run(maxStates, tooLarge, progress -> {});
     }
     if (search.brokenRule != null) {
       throw new ModelException(
           "the model "
               + new Tracer(model, graph, true).toState(search.brokenRule, search.brokenState));
     }
+    this.size = search.progress();
     this.complete = search.isFinished();
     this.everDisturbed = graph.hasDisturbedEdge();
     Memo visible = numbering(observer.visible(), new ArrayList<>());
@@ -67,8 +73,8 @@ final class TraceGraph<T> implements Traces<T> {
   }
 
   @Override
-  public int states() {
-    return toldIn.length;
+  public Progress size() {
+    return size;
   }
 
   @Override

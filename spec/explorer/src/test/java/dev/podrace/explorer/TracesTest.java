@@ -82,7 +82,14 @@ class TracesTest {
     }
     Function<State, String> view = state -> state.get(last);
 
-    assertThat(all(Traces.of(writers, new Traces.Observer<>(view, view, any -> false), 2, 100_000)))
+    assertThat(
+            all(
+                Traces.of(
+                    writers,
+                    new Traces.Observer<>(view, view, any -> false),
+                    2,
+                    100_000,
+                    any -> false)))
         .hasSize((int) shuffles);
   }
 
@@ -99,7 +106,8 @@ class TracesTest {
 
   private Traces<String> traces(int maxStates) {
     Function<State, String> view = state -> state.get(shown);
-    return Traces.of(model, new Traces.Observer<>(view, view, any -> false), 1, maxStates);
+    return Traces.of(
+        model, new Traces.Observer<>(view, view, any -> false), 1, maxStates, any -> false);
   }
 
   private static Set<String> all(Traces<String> traces) {

@@ -3,7 +3,9 @@ package dev.podrace.explorer.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.podrace.explorer.Model;
+import dev.podrace.explorer.Progress;
 import dev.podrace.explorer.State;
+import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -32,5 +34,9 @@ public abstract class Engine {
 
   /** Implements {@link Traces#of}. */
   protected abstract <T> Traces<T> traces(
-      Model model, Traces.Observer<T> observer, int threads, long maxStates);
+      Model model,
+      Traces.Observer<T> observer,
+      int threads,
+      long maxStates,
+      Predicate<Progress> tooLarge);
 }

@@ -2,6 +2,7 @@ package dev.podrace.explorer.internal;
 
 import dev.podrace.explorer.Model;
 import dev.podrace.explorer.ModelException;
+import dev.podrace.explorer.Progress;
 import dev.podrace.explorer.State;
 import dev.podrace.explorer.Step;
 import java.util.List;
@@ -32,12 +33,18 @@ public interface Traces<T> {
   record Node<T>(List<Edge<T>> next, List<T> rests) {}
 
   /**
-   * Explores the model, up to {@code maxStates}. It checks no rule.
+   * Explores the model, up to {@code maxStates} or a level at which it is {@code tooLarge}. It
+   * checks no rule.
    *
    * @throws ModelException if a pass crashes, or the visible part can change for ever
    */
-  static <T> Traces<T> of(Model model, Observer<T> observer, int threads, long maxStates) {
-    return Engine.get().traces(model, observer, threads, maxStates);
+  static <T> Traces<T> of(
+      Model model,
+      Observer<T> observer,
+      int threads,
+      long maxStates,
+      Predicate<Progress> tooLarge) {
+    return Engine.get().traces(model, observer, threads, maxStates, tooLarge);
   }
 
   /** Says whether the search finished. If not, the traces are real but some are missing. */
@@ -46,8 +53,8 @@ public interface Traces<T> {
   /** Says whether any disturbance could happen. */
   boolean isEverDisturbed();
 
-  /** Returns how many states were explored. */
-  int states();
+  /** Returns how much was explored. */
+  Progress size();
 
   /** Returns what the first state shows, and the node from which all traces go on. */
   Edge<T> first();

@@ -59,7 +59,8 @@ public final class Histories {
                 state -> Update.of(node, state, object.apply(state), gone.test(state)),
                 gone),
             Runtime.getRuntime().availableProcessors(),
-            maxStates);
+            maxStates,
+            size -> false);
   }
 
   /** Says whether the search finished. If not, the histories are real but some are missing. */
@@ -74,7 +75,7 @@ public final class Histories {
 
   /** Returns how many states were explored. */
   public int states() {
-    return traces.states();
+    return Math.toIntExact(traces.size().states());
   }
 
   /** Returns all that limits the search. */
