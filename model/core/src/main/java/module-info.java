@@ -16,6 +16,8 @@ module dev.podrace.model {
   exports dev.podrace.model.worker;
 
   // For the checks alone. Nothing here is promised to stay.
+  exports dev.podrace.model.api to
+      dev.podrace.spec;
   exports dev.podrace.model.cell to
       dev.podrace.spec;
   exports dev.podrace.model.collection to

@@ -7,11 +7,11 @@ import static dev.podrace.stress.lincheck.Scenario.given;
 import static dev.podrace.stress.port.Refusals.acceptance;
 import static dev.podrace.stress.port.Refusals.require;
 
+import dev.podrace.model.api.WatchEvent;
 import dev.podrace.model.controlplane.Node;
 import dev.podrace.model.controlplane.scheduler.ClusterApi;
 import dev.podrace.model.controlplane.scheduler.InMemoryCluster;
 import dev.podrace.model.controlplane.scheduler.PodInfo;
-import dev.podrace.model.controlplane.scheduler.WatchEvent;
 import dev.podrace.model.pod.PodName;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.stress.lincheck.Calls;

@@ -1,7 +1,11 @@
 package dev.podrace.model.memory;
 
+import dev.podrace.model.api.ApiStore;
+import dev.podrace.model.api.Deletion;
+import dev.podrace.model.api.StoreView;
+import dev.podrace.model.api.Table;
+import dev.podrace.model.api.Target;
 import dev.podrace.model.cell.Lists;
-import dev.podrace.model.collection.PersistentMap;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodCondition;
 import dev.podrace.model.pod.PodManifest;
@@ -10,38 +14,44 @@ import dev.podrace.model.pod.PodSource;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.pod.PodUid;
-import dev.podrace.model.port.PortException;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
-/** Holds pods, with the API server's rules for deletion, finalizers and UID preconditions. */
+/** The kubelet's view of the store: its port, put in the store's terms. */
 public final class InMemoryApiServer implements ApiHost {
   /** A pod, and its place in the order of creation. */
-  public record Stored(long serial, Pod pod) {}
+  public record Stored(long serial, Pod pod) {
+    Stored withStatus(PodStatus status) {
+      return new Stored(serial, pod.withStatus(status));
+    }
+  }
 
   /** All that the server holds. */
-  public record Contents(PersistentMap<PodName, Stored> pods, long created) {
-    public static final Contents EMPTY = new Contents(PersistentMap.empty(), 0);
+  public record Contents(Table<Stored> table) {
+    public static final Contents EMPTY = new Contents(Table.empty());
+
+    /** Returns the pods, in the order of their names. */
+    public List<Stored> pods() {
+      return table.list();
+    }
 
     /** Returns the pods, oldest first. */
     public List<Pod> list() {
-      return pods.values().stream()
-          .sorted(Comparator.comparingLong(Stored::serial))
-          .map(Stored::pod)
-          .toList();
+      return oldestFirst(pods());
     }
 
     /** Finds a pod by its name. */
     public Optional<Pod> get(PodName name) {
-      return Optional.ofNullable(pods.get(name)).map(Stored::pod);
+      return table.get(PodKind.nameOf(name)).map(Stored::pod);
     }
   }
 
+  private final StoreView<Stored> pods;
   private final Map<PodManifest, PodUid> reserved;
-  private volatile Contents contents;
   private volatile Runnable listener = () -> {};
 
   /** Creates a server that holds these contents. */
@@ -51,78 +61,74 @@ public final class InMemoryApiServer implements ApiHost {
 
   /** Creates a server that gives these pods these UIDs, in whatever order they are created. */
   public InMemoryApiServer(Contents contents, Map<PodManifest, PodUid> reserved) {
-    this.contents = contents;
+    this(contents.table().writable(), reserved);
+  }
+
+  /** Creates such a server that keeps all its state in the table's own map. */
+  public InMemoryApiServer(Table<Stored> table, Map<PodManifest, PodUid> reserved) {
+    this.pods = new ApiStore().view(new PodKind(), table);
     this.reserved = Map.copyOf(reserved);
   }
 
   /** Returns all that it holds. */
   public Contents snapshot() {
-    return contents;
+    return new Contents(pods.snapshot());
   }
 
   @Override
   public List<Pod> listPods() {
-    return contents.list();
+    return oldestFirst(pods.list());
   }
 
   @Override
   public Optional<Pod> getPod(PodName name) {
-    return contents.get(name);
+    return pods.get(PodKind.nameOf(name)).map(Stored::pod);
   }
 
   @Override
-  public synchronized Pod createPod(PodManifest manifest) {
-    return add(newPod(manifest));
+  public Pod createPod(PodManifest manifest) {
+    return create(newPod(manifest));
   }
 
   @Override
-  public synchronized Pod createMirrorPod(Pod staticPod) {
-    return add(newPod(staticPod.manifest().withFinalizers(List.of())).mirroring(staticPod.uid()));
+  public Pod createMirrorPod(Pod staticPod) {
+    return create(
+        newPod(staticPod.manifest().withFinalizers(List.of())).mirroring(staticPod.uid()));
   }
 
   @Override
-  public synchronized Pod patchStatus(PodName name, PodUid uid, PodStatus status) {
-    Stored stored = find(name, uid);
-    return replace(stored, stored.pod().withStatus(keepingOthers(status, stored.pod().status())));
+  public Pod patchStatus(PodName name, PodUid uid, PodStatus status) {
+    return pods.patchStatus(
+            target(name, uid), old -> old.withStatus(keepingOthers(status, old.pod().status())))
+        .pod();
   }
 
   @Override
-  public synchronized void patchCondition(PodName name, PodUid uid, PodCondition condition) {
-    Stored stored = find(name, uid);
-    PodStatus status = stored.pod().status();
-    List<PodCondition> others =
-        Lists.without(status.conditions(), each -> each.type().equals(condition.type()));
-    replace(stored, stored.pod().withStatus(status.withConditions(Lists.plus(others, condition))));
+  public void patchCondition(PodName name, PodUid uid, PodCondition condition) {
+    pods.patchStatus(
+        target(name, uid),
+        old -> {
+          PodStatus status = old.pod().status();
+          List<PodCondition> others =
+              Lists.without(status.conditions(), each -> each.type().equals(condition.type()));
+          return old.withStatus(status.withConditions(Lists.plus(others, condition)));
+        });
     listener.run();
   }
 
   @Override
-  public synchronized void updateSpec(PodName name, PodUid uid, PodSpec spec) {
-    Stored stored = find(name, uid);
-    replace(stored, withManifest(stored.pod(), stored.pod().manifest().withSpec(spec)));
-    listener.run();
+  public void updateSpec(PodName name, PodUid uid, PodSpec spec) {
+    edit(name, uid, manifest -> manifest.withSpec(spec));
   }
 
   @Override
-  public synchronized void removeFinalizer(PodName name, PodUid uid, String finalizer) {
-    Stored stored = find(name, uid);
-    Pod pod = stored.pod();
-    PodManifest manifest =
-        pod.manifest()
-            .withFinalizers(Lists.without(pod.manifest().finalizers(), finalizer::equals));
-    replaceOrRemove(stored, withManifest(pod, manifest));
-    listener.run();
+  public void removeFinalizer(PodName name, PodUid uid, String finalizer) {
+    edit(name, uid, old -> old.withFinalizers(Lists.without(old.finalizers(), finalizer::equals)));
   }
 
   @Override
-  public synchronized void deletePod(PodName name, PodUid uid, Duration gracePeriod) {
-    Stored stored = find(name, uid);
-    Pod pod = stored.pod();
-    Duration asked = gracePeriod.isNegative() ? Duration.ofSeconds(1) : gracePeriod;
-    Duration grace = pod.status().phase().isTerminal() ? Duration.ZERO : asked;
-    if (pod.deletionGracePeriod().map(set -> grace.compareTo(set) < 0).orElse(true)) {
-      replaceOrRemove(stored, pod.deletingWithin(grace));
-    }
+  public void deletePod(PodName name, PodUid uid, Duration gracePeriod) {
+    pods.delete(target(name, uid), new Deletion(gracePeriod, false));
     listener.run();
   }
 
@@ -132,23 +138,32 @@ public final class InMemoryApiServer implements ApiHost {
   }
 
   private Pod newPod(PodManifest manifest) {
-    PodUid uid = new PodUid(manifest.name().name() + "-" + (contents.created() + 1));
-    return Pod.of(reserved.getOrDefault(manifest, uid), manifest, PodSource.API);
+    return Pod.of(reserved.getOrDefault(manifest, new PodUid("")), manifest, PodSource.API);
   }
 
-  private Pod add(Pod pod) {
-    if (contents.pods().containsKey(pod.name())) {
-      throw new PortException(PortException.Kind.CONFLICT, "pod " + pod.name() + " already exists");
-    }
-    long serial = contents.created() + 1;
-    contents = new Contents(contents.pods().with(pod.name(), new Stored(serial, pod)), serial);
+  private Pod create(Pod pod) {
+    Pod created = pods.create(new Stored(0, pod)).pod();
     listener.run();
-    return pod;
+    return created;
   }
 
-  private static Pod withManifest(Pod pod, PodManifest manifest) {
-    return new Pod(
-        pod.uid(), manifest, pod.source(), pod.mirrorOf(), pod.deletionGracePeriod(), pod.status());
+  /** The store keeps the stamp and the status, whatever a patch makes of them. */
+  private void edit(PodName name, PodUid uid, UnaryOperator<PodManifest> change) {
+    pods.patch(
+        target(name, uid),
+        old -> {
+          Pod edited = Pod.of(uid, change.apply(old.pod().manifest()), PodSource.API);
+          return new Stored(0, old.pod().mirrorOf().map(edited::mirroring).orElse(edited));
+        });
+    listener.run();
+  }
+
+  private static List<Pod> oldestFirst(List<Stored> pods) {
+    return pods.stream().sorted(Comparator.comparingLong(Stored::serial)).map(Stored::pod).toList();
+  }
+
+  private static Target target(PodName name, PodUid uid) {
+    return Target.of(PodKind.nameOf(name), uid.value());
   }
 
   private static PodStatus keepingOthers(PodStatus next, PodStatus old) {
@@ -157,31 +172,5 @@ public final class InMemoryApiServer implements ApiHost {
         Lists.concat(
             next.conditions(),
             Lists.without(old.conditions(), each -> written.contains(each.type()))));
-  }
-
-  private void replaceOrRemove(Stored stored, Pod pod) {
-    if (pod.deletionGracePeriod().filter(Duration::isZero).isPresent()
-        && pod.manifest().finalizers().isEmpty()) {
-      contents = new Contents(contents.pods().without(pod.name()), contents.created());
-    } else {
-      replace(stored, pod);
-    }
-  }
-
-  private Pod replace(Stored stored, Pod pod) {
-    Stored next = new Stored(stored.serial(), pod);
-    contents = new Contents(contents.pods().with(pod.name(), next), contents.created());
-    return pod;
-  }
-
-  private Stored find(PodName name, PodUid uid) {
-    Stored stored = contents.pods().get(name);
-    if (stored == null) {
-      throw new PortException(PortException.Kind.NOT_FOUND, "pod " + name + " not found");
-    }
-    if (!stored.pod().uid().equals(uid)) {
-      throw new PortException(PortException.Kind.CONFLICT, "pod " + name + " has another UID");
-    }
-    return stored;
   }
 }

@@ -1,5 +1,6 @@
 package dev.podrace.model.controlplane.scheduler;
 
+import dev.podrace.model.api.WatchEvent;
 import dev.podrace.model.driver.Stage;
 import java.util.Comparator;
 

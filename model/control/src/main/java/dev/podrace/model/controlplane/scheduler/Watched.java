@@ -1,5 +1,6 @@
 package dev.podrace.model.controlplane.scheduler;
 
+import dev.podrace.model.api.WatchEvent;
 import dev.podrace.model.cell.Lists;
 import dev.podrace.model.collection.PersistentMap;
 import dev.podrace.model.port.PortException;

@@ -3,6 +3,7 @@ package dev.podrace.model.controlplane.scheduler;
 import static dev.podrace.model.Failures.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.podrace.model.api.WatchEvent;
 import dev.podrace.model.controlplane.Node;
 import dev.podrace.model.pod.PodName;
 import dev.podrace.model.pod.PodUid;

@@ -1,4 +1,4 @@
-package dev.podrace.model.controlplane.scheduler;
+package dev.podrace.model.api;
 
 import java.util.List;
 

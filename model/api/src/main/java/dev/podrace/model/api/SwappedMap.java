@@ -1,0 +1,51 @@
+package dev.podrace.model.api;
+
+import dev.podrace.model.collection.PersistentMap;
+import java.util.AbstractMap;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A map whose writes, one at a time, swap an immutable one. Each read sees one whole version. */
+final class SwappedMap<K extends Comparable<K>, V> extends AbstractMap<K, V> {
+  private volatile PersistentMap<K, V> current;
+
+  SwappedMap(Map<K, V> initial) {
+    this.current = frozen(initial);
+  }
+
+  /** Returns an immutable copy of any map, at no cost if it is one of these. */
+  static <K extends Comparable<K>, V> PersistentMap<K, V> frozen(Map<K, V> map) {
+    return map instanceof SwappedMap<K, V> swapped ? swapped.current : PersistentMap.copyOf(map);
+  }
+
+  @Override
+  public @Nullable V get(@Nullable Object key) {
+    return current.get(key);
+  }
+
+  @Override
+  public boolean containsKey(@Nullable Object key) {
+    return current.containsKey(key);
+  }
+
+  @Override
+  public @Nullable V put(K key, V value) {
+    PersistentMap<K, V> before = current;
+    current = before.with(key, value);
+    return before.get(key);
+  }
+
+  @Override
+  @SuppressWarnings("unchecked") // Like TreeMap, it throws on a key of another type.
+  public @Nullable V remove(Object key) {
+    PersistentMap<K, V> before = current;
+    current = before.without((K) key);
+    return before.get(key);
+  }
+
+  @Override
+  public Set<Entry<K, V>> entrySet() {
+    return current.entrySet();
+  }
+}
