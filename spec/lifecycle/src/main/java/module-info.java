@@ -9,16 +9,25 @@ module dev.podrace.spec {
   exports dev.podrace.spec.controller;
   exports dev.podrace.spec.audit to
       dev.podrace.cli;
-  exports dev.podrace.spec.check to
-      dev.podrace.cli,
-      dev.podrace.junit;
   exports dev.podrace.spec.conform to
       dev.podrace.cli,
       dev.podrace.explorer;
   exports dev.podrace.spec.history to
       dev.podrace.cli,
       dev.podrace.junit;
-  exports dev.podrace.spec.node to
+  exports dev.podrace.spec.fault to
+      dev.podrace.cli,
+      dev.podrace.junit;
+  exports dev.podrace.spec.release to
+      dev.podrace.cli,
+      dev.podrace.junit;
+  exports dev.podrace.spec.rule to
+      dev.podrace.cli,
+      dev.podrace.junit;
+  exports dev.podrace.spec.scenario to
+      dev.podrace.cli,
+      dev.podrace.junit;
+  exports dev.podrace.spec.world to
       dev.podrace.cli,
       dev.podrace.junit;
   exports dev.podrace.spec.race to

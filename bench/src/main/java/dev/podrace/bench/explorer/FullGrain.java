@@ -3,9 +3,9 @@ package dev.podrace.bench.explorer;
 import dev.podrace.explorer.Progress;
 import dev.podrace.explorer.Result;
 import dev.podrace.explorer.Search;
-import dev.podrace.spec.check.Effort;
-import dev.podrace.spec.check.World;
 import dev.podrace.spec.race.DeepSurveys;
+import dev.podrace.spec.world.Effort;
+import dev.podrace.spec.world.World;
 
 /** Two pods from creation, with a deletion, a fault and a restart, and no atomic pass. */
 public final class FullGrain {

@@ -1,15 +1,15 @@
 package dev.podrace.bench.explorer;
 
-import static dev.podrace.spec.node.Disturbance.CRASH;
-import static dev.podrace.spec.node.Disturbance.DELETION;
-import static dev.podrace.spec.node.Disturbance.FAILED_CALL;
-import static dev.podrace.spec.node.Disturbance.FORCE_DELETION;
+import static dev.podrace.spec.fault.Disturbance.CRASH;
+import static dev.podrace.spec.fault.Disturbance.DELETION;
+import static dev.podrace.spec.fault.Disturbance.FAILED_CALL;
+import static dev.podrace.spec.fault.Disturbance.FORCE_DELETION;
 
 import dev.podrace.explorer.Result;
 import dev.podrace.explorer.Search;
-import dev.podrace.spec.check.Effort;
-import dev.podrace.spec.check.Scenario;
 import dev.podrace.spec.race.DeepSurveys;
+import dev.podrace.spec.world.Effort;
+import dev.podrace.spec.world.Scenario;
 
 /** Two running pods at full grain, under every safety and liveness rule, with no reduction. */
 public final class Lifecycle {

@@ -1,15 +1,15 @@
 package dev.podrace.bench.explorer;
 
-import static dev.podrace.spec.node.Disturbance.DELETION;
-import static dev.podrace.spec.node.Disturbance.FAILED_CALL;
-import static dev.podrace.spec.node.Disturbance.KUBELET_RESTART;
+import static dev.podrace.spec.fault.Disturbance.DELETION;
+import static dev.podrace.spec.fault.Disturbance.FAILED_CALL;
+import static dev.podrace.spec.fault.Disturbance.KUBELET_RESTART;
 
 import dev.podrace.explorer.Result;
 import dev.podrace.explorer.Search;
 import dev.podrace.explorer.Verdict;
-import dev.podrace.spec.check.Effort;
-import dev.podrace.spec.check.Scenario;
 import dev.podrace.spec.race.DeepSurveys;
+import dev.podrace.spec.world.Effort;
+import dev.podrace.spec.world.Scenario;
 
 /** Counts the states of two-pod scenarios with lazy reads and without. */
 public final class Reductions {

@@ -1,6 +1,6 @@
 package dev.podrace.junit;
 
-import dev.podrace.spec.node.Disturbance;
+import dev.podrace.spec.fault.Disturbance;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package dev.podrace.junit;
 
+import dev.podrace.spec.fault.Disturbance;
 import dev.podrace.spec.history.HistoryScenario;
-import dev.podrace.spec.node.Disturbance;
-import dev.podrace.spec.race.Profile;
+import dev.podrace.spec.release.Profile;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.nio.file.Path;
 import java.util.List;

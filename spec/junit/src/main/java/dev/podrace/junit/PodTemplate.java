@@ -7,7 +7,7 @@ import dev.podrace.kube.Manifests;
 import dev.podrace.kube.node.StatusMapping;
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.spec.history.Update;
-import dev.podrace.spec.node.UserPod;
+import dev.podrace.spec.scenario.UserPod;
 import io.fabric8.kubernetes.api.model.ContainerState;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.Pod;

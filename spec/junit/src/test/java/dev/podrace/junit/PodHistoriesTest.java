@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.podrace.spec.history.Histories;
 import dev.podrace.spec.history.HistoryScenario;
-import dev.podrace.spec.race.Profile;
+import dev.podrace.spec.release.Profile;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import java.nio.file.Path;

@@ -7,10 +7,10 @@ import dev.podrace.explorer.Replay;
 import dev.podrace.explorer.Result;
 import dev.podrace.explorer.Search;
 import dev.podrace.explorer.Verdict;
-import dev.podrace.spec.check.Effort;
-import dev.podrace.spec.check.Rule;
-import dev.podrace.spec.check.Scenario;
-import dev.podrace.spec.check.World;
+import dev.podrace.spec.rule.Rule;
+import dev.podrace.spec.world.Effort;
+import dev.podrace.spec.world.Scenario;
+import dev.podrace.spec.world.World;
 import java.util.stream.Collectors;
 
 /** Runs scenarios for tests. */

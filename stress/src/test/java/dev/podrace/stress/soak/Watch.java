@@ -1,7 +1,7 @@
 package dev.podrace.stress.soak;
 
 import dev.podrace.model.driver.PassScheduler;
-import dev.podrace.spec.check.Rule;
+import dev.podrace.spec.rule.Rule;
 import dev.podrace.stress.node.Around;
 import java.util.List;
 import java.util.Queue;

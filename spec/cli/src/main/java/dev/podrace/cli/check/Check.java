@@ -1,10 +1,10 @@
 package dev.podrace.cli.check;
 
 import dev.podrace.kube.Manifests;
-import dev.podrace.spec.check.Race;
-import dev.podrace.spec.check.Rule;
-import dev.podrace.spec.check.Scenario;
-import dev.podrace.spec.check.Survey;
+import dev.podrace.spec.race.Race;
+import dev.podrace.spec.race.Survey;
+import dev.podrace.spec.rule.Rule;
+import dev.podrace.spec.world.Scenario;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

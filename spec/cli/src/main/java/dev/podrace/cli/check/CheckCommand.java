@@ -3,7 +3,7 @@ package dev.podrace.cli.check;
 import dev.podrace.cli.io.Console;
 import dev.podrace.cli.io.Exit;
 import dev.podrace.kube.Manifests;
-import dev.podrace.spec.check.Effort;
+import dev.podrace.spec.world.Effort;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.podrace.cli.io.Console;
 import dev.podrace.cli.io.Exit;
 import dev.podrace.cli.io.Json;
-import dev.podrace.spec.check.Effort;
+import dev.podrace.spec.world.Effort;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;

@@ -8,7 +8,7 @@ import dev.podrace.cli.io.Text;
 import dev.podrace.explorer.Verdict;
 import dev.podrace.kube.Manifests;
 import dev.podrace.model.pod.PodSpec;
-import dev.podrace.spec.check.Race;
+import dev.podrace.spec.race.Race;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;

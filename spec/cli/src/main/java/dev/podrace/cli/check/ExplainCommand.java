@@ -7,7 +7,7 @@ import dev.podrace.cli.io.Console;
 import dev.podrace.cli.io.Exit;
 import dev.podrace.cli.io.Json;
 import dev.podrace.cli.io.Text;
-import dev.podrace.spec.check.Race;
+import dev.podrace.spec.race.Race;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.Callable;

@@ -8,7 +8,7 @@ import dev.podrace.kube.Manifests;
 import dev.podrace.spec.history.Histories;
 import dev.podrace.spec.history.HistoryScenario;
 import dev.podrace.spec.history.StatusGraph;
-import dev.podrace.spec.race.Profile;
+import dev.podrace.spec.release.Profile;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;

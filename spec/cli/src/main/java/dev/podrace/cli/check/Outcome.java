@@ -4,7 +4,7 @@ import dev.podrace.cli.io.Exit;
 import dev.podrace.cli.report.Diagram;
 import dev.podrace.explorer.Progress;
 import dev.podrace.explorer.Verdict;
-import dev.podrace.spec.check.Rule;
+import dev.podrace.spec.rule.Rule;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -3,8 +3,8 @@ package dev.podrace.cli.check;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podrace.cli.Ran;
-import dev.podrace.spec.check.Race;
 import dev.podrace.spec.race.Catalogue;
+import dev.podrace.spec.race.Race;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;

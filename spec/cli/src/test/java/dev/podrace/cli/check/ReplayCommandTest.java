@@ -15,7 +15,7 @@ import dev.podrace.model.pod.Probe;
 import dev.podrace.model.pod.ProbeType;
 import dev.podrace.model.pod.Resources;
 import dev.podrace.model.pod.RestartPolicy;
-import dev.podrace.spec.check.Scenario;
+import dev.podrace.spec.world.Scenario;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -6,7 +6,7 @@ import dev.podrace.cli.Ran;
 import dev.podrace.cli.Shop;
 import dev.podrace.cli.Toys;
 import dev.podrace.cli.check.Library;
-import dev.podrace.spec.check.Race;
+import dev.podrace.spec.race.Race;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -10,7 +10,7 @@ import dev.podrace.cli.Toys;
 import dev.podrace.cli.check.Library;
 import dev.podrace.cli.io.Json;
 import dev.podrace.cli.io.StoredFormat;
-import dev.podrace.spec.check.Scenario;
+import dev.podrace.spec.world.Scenario;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -17,7 +17,7 @@ import dev.podrace.model.port.ContainerRuntime;
 import dev.podrace.model.port.PortException;
 import dev.podrace.model.status.StoredStatus;
 import dev.podrace.model.worker.StartError;
-import dev.podrace.spec.node.ExploredNode;
+import dev.podrace.spec.world.ExploredNode;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;

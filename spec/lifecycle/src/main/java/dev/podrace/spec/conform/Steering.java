@@ -16,7 +16,7 @@ import dev.podrace.model.port.ApiServer;
 import dev.podrace.model.port.ContainerInfo;
 import dev.podrace.model.port.ProbeRunner;
 import dev.podrace.model.worker.BackOffs;
-import dev.podrace.spec.node.ExploredNode;
+import dev.podrace.spec.world.ExploredNode;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeSet;

@@ -3,7 +3,7 @@ package dev.podrace.spec.history;
 import dev.podrace.model.cell.Lists;
 import dev.podrace.model.memory.ProcessHost;
 import dev.podrace.model.port.ContainerInfo;
-import dev.podrace.spec.node.ExploredNode;
+import dev.podrace.spec.world.ExploredNode;
 import java.util.List;
 import java.util.Optional;
 

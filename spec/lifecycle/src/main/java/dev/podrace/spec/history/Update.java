@@ -12,7 +12,7 @@ import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.port.ContainerInfo;
 import dev.podrace.model.port.ContainerRecord;
-import dev.podrace.spec.node.ExploredNode;
+import dev.podrace.spec.world.ExploredNode;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;

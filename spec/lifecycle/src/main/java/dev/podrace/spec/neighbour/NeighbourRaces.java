@@ -1,7 +1,5 @@
 package dev.podrace.spec.neighbour;
 
-import dev.podrace.spec.check.Race;
-import dev.podrace.spec.check.Rule;
 import dev.podrace.spec.neighbour.balancer.BalancerRaces;
 import dev.podrace.spec.neighbour.balancer.BalancerRules;
 import dev.podrace.spec.neighbour.collector.CollectorRaces;
@@ -12,6 +10,8 @@ import dev.podrace.spec.neighbour.installer.InstallerRaces;
 import dev.podrace.spec.neighbour.installer.InstallerRules;
 import dev.podrace.spec.neighbour.scheduler.SchedulerRaces;
 import dev.podrace.spec.neighbour.scheduler.SchedulerRules;
+import dev.podrace.spec.race.Race;
+import dev.podrace.spec.rule.Rule;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.podrace.explorer.Event;
 import dev.podrace.explorer.Step;
-import dev.podrace.spec.check.Narrator;
 import dev.podrace.spec.controller.Controller;
+import dev.podrace.spec.world.Narrator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

@@ -1,10 +1,10 @@
 package dev.podrace.spec.race;
 
-import static dev.podrace.spec.node.Disturbance.DELETION;
-import static dev.podrace.spec.node.Disturbance.FORCE_DELETION;
-import static dev.podrace.spec.node.Disturbance.NAMESAKE;
-import static dev.podrace.spec.node.Disturbance.SET_UP_FAULT;
-import static dev.podrace.spec.node.Disturbance.TEAR_DOWN_FAULT;
+import static dev.podrace.spec.fault.Disturbance.DELETION;
+import static dev.podrace.spec.fault.Disturbance.FORCE_DELETION;
+import static dev.podrace.spec.fault.Disturbance.NAMESAKE;
+import static dev.podrace.spec.fault.Disturbance.SET_UP_FAULT;
+import static dev.podrace.spec.fault.Disturbance.TEAR_DOWN_FAULT;
 
 import dev.podrace.explorer.Register;
 import dev.podrace.model.cell.Lists;
@@ -15,12 +15,11 @@ import dev.podrace.model.port.ContainerRuntime;
 import dev.podrace.model.port.NetworkPlugin;
 import dev.podrace.model.port.PortException;
 import dev.podrace.model.port.SandboxInfo;
-import dev.podrace.spec.check.Race;
-import dev.podrace.spec.node.ExploredNode;
-import dev.podrace.spec.node.Goals;
-import dev.podrace.spec.node.Grain;
-import dev.podrace.spec.node.NetworkRules;
-import dev.podrace.spec.node.NodeScenario;
+import dev.podrace.spec.rule.Goals;
+import dev.podrace.spec.rule.NetworkRules;
+import dev.podrace.spec.scenario.NodeScenario;
+import dev.podrace.spec.world.ExploredNode;
+import dev.podrace.spec.world.Grain;
 import java.util.List;
 import java.util.Optional;
 

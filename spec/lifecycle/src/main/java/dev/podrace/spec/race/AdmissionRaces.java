@@ -1,8 +1,8 @@
 package dev.podrace.spec.race;
 
-import static dev.podrace.spec.node.Disturbance.FORCE_DELETION;
-import static dev.podrace.spec.node.Disturbance.KUBELET_RESTART;
-import static dev.podrace.spec.node.Disturbance.POD_CREATION;
+import static dev.podrace.spec.fault.Disturbance.FORCE_DELETION;
+import static dev.podrace.spec.fault.Disturbance.KUBELET_RESTART;
+import static dev.podrace.spec.fault.Disturbance.POD_CREATION;
 
 import dev.podrace.model.pod.PodEvent;
 import dev.podrace.model.pod.PodManifest;
@@ -11,15 +11,14 @@ import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.Resources;
 import dev.podrace.model.worker.ConfiguredPod;
 import dev.podrace.model.worker.PodWorkers;
-import dev.podrace.spec.check.Race;
-import dev.podrace.spec.node.AdmissionRules;
-import dev.podrace.spec.node.ContainerRules;
-import dev.podrace.spec.node.ExploredNode;
-import dev.podrace.spec.node.Goals;
-import dev.podrace.spec.node.Grain;
-import dev.podrace.spec.node.NodeScenario;
-import dev.podrace.spec.node.ReportingRules;
-import dev.podrace.spec.node.Substitute;
+import dev.podrace.spec.rule.AdmissionRules;
+import dev.podrace.spec.rule.ContainerRules;
+import dev.podrace.spec.rule.Goals;
+import dev.podrace.spec.rule.ReportingRules;
+import dev.podrace.spec.scenario.NodeScenario;
+import dev.podrace.spec.world.ExploredNode;
+import dev.podrace.spec.world.Grain;
+import dev.podrace.spec.world.Substitute;
 import java.util.List;
 import java.util.function.Predicate;
 

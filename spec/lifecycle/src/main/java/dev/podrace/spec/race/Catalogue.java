@@ -1,11 +1,9 @@
 package dev.podrace.spec.race;
 
 import dev.podrace.model.cell.Lists;
-import dev.podrace.spec.check.Race;
-import dev.podrace.spec.check.Rule;
-import dev.podrace.spec.check.Survey;
 import dev.podrace.spec.neighbour.NeighbourRaces;
-import dev.podrace.spec.node.NodeRules;
+import dev.podrace.spec.rule.NodeRules;
+import dev.podrace.spec.rule.Rule;
 import java.util.List;
 import java.util.stream.Stream;
 

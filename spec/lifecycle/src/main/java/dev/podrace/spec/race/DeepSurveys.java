@@ -1,17 +1,16 @@
 package dev.podrace.spec.race;
 
-import static dev.podrace.spec.node.Disturbance.DELETION;
-import static dev.podrace.spec.node.Disturbance.FAILED_CALL;
-import static dev.podrace.spec.node.Disturbance.KUBELET_RESTART;
+import static dev.podrace.spec.fault.Disturbance.DELETION;
+import static dev.podrace.spec.fault.Disturbance.FAILED_CALL;
+import static dev.podrace.spec.fault.Disturbance.KUBELET_RESTART;
 
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodSpec;
-import dev.podrace.spec.check.Effort;
-import dev.podrace.spec.check.Survey;
-import dev.podrace.spec.check.World;
-import dev.podrace.spec.node.Goals;
-import dev.podrace.spec.node.Grain;
-import dev.podrace.spec.node.NodeScenario;
+import dev.podrace.spec.rule.Goals;
+import dev.podrace.spec.scenario.NodeScenario;
+import dev.podrace.spec.world.Effort;
+import dev.podrace.spec.world.Grain;
+import dev.podrace.spec.world.World;
 import java.util.List;
 
 /** Two pods with a deletion, a fault and a kubelet restart. The benchmarks share their parts. */

@@ -1,9 +1,9 @@
 package dev.podrace.spec.race;
 
-import static dev.podrace.spec.node.Disturbance.CRASH;
-import static dev.podrace.spec.node.Disturbance.KUBELET_RESTART;
-import static dev.podrace.spec.node.Disturbance.NODE_REBOOT;
-import static dev.podrace.spec.node.Disturbance.REMOVAL_FAULT;
+import static dev.podrace.spec.fault.Disturbance.CRASH;
+import static dev.podrace.spec.fault.Disturbance.KUBELET_RESTART;
+import static dev.podrace.spec.fault.Disturbance.NODE_REBOOT;
+import static dev.podrace.spec.fault.Disturbance.REMOVAL_FAULT;
 
 import dev.podrace.explorer.Register;
 import dev.podrace.model.cell.Lists;
@@ -18,13 +18,12 @@ import dev.podrace.model.port.ContainerInfo;
 import dev.podrace.model.port.ContainerRuntime;
 import dev.podrace.model.port.PortException;
 import dev.podrace.model.status.StatusStore;
-import dev.podrace.spec.check.Race;
-import dev.podrace.spec.node.ContainerRules;
-import dev.podrace.spec.node.ExploredNode;
-import dev.podrace.spec.node.Goals;
-import dev.podrace.spec.node.NodeScenario;
-import dev.podrace.spec.node.ProgressRules;
-import dev.podrace.spec.node.Substitute;
+import dev.podrace.spec.rule.ContainerRules;
+import dev.podrace.spec.rule.Goals;
+import dev.podrace.spec.rule.ProgressRules;
+import dev.podrace.spec.scenario.NodeScenario;
+import dev.podrace.spec.world.ExploredNode;
+import dev.podrace.spec.world.Substitute;
 import java.util.List;
 import java.util.function.Predicate;
 

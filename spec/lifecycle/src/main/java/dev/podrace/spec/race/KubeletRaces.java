@@ -10,14 +10,13 @@ import dev.podrace.model.pod.ProbeType;
 import dev.podrace.model.port.ContainerRuntime;
 import dev.podrace.model.port.EventRecorder;
 import dev.podrace.model.worker.PodWorkers;
-import dev.podrace.spec.check.Race;
-import dev.podrace.spec.node.Disturbance;
-import dev.podrace.spec.node.ExploredNode;
-import dev.podrace.spec.node.Goals;
-import dev.podrace.spec.node.NodeScenario;
-import dev.podrace.spec.node.ReportingRules;
-import dev.podrace.spec.node.StatusRules;
-import dev.podrace.spec.node.Substitute;
+import dev.podrace.spec.fault.Disturbance;
+import dev.podrace.spec.rule.Goals;
+import dev.podrace.spec.rule.ReportingRules;
+import dev.podrace.spec.rule.StatusRules;
+import dev.podrace.spec.scenario.NodeScenario;
+import dev.podrace.spec.world.ExploredNode;
+import dev.podrace.spec.world.Substitute;
 import java.util.List;
 
 /** Races of the workers, housekeeping, the prober and the health check. */

@@ -1,11 +1,11 @@
 package dev.podrace.spec.race;
 
-import static dev.podrace.spec.node.Disturbance.CLEAN_EXIT;
-import static dev.podrace.spec.node.Disturbance.CRASH;
-import static dev.podrace.spec.node.Disturbance.DELETION;
-import static dev.podrace.spec.node.Disturbance.POD_REMOVAL;
-import static dev.podrace.spec.node.Disturbance.RUNTIME_FAULT;
-import static dev.podrace.spec.node.Disturbance.SANDBOX_LOSS;
+import static dev.podrace.spec.fault.Disturbance.CLEAN_EXIT;
+import static dev.podrace.spec.fault.Disturbance.CRASH;
+import static dev.podrace.spec.fault.Disturbance.DELETION;
+import static dev.podrace.spec.fault.Disturbance.POD_REMOVAL;
+import static dev.podrace.spec.fault.Disturbance.RUNTIME_FAULT;
+import static dev.podrace.spec.fault.Disturbance.SANDBOX_LOSS;
 import static java.util.Objects.requireNonNull;
 
 import dev.podrace.explorer.Register;
@@ -19,13 +19,13 @@ import dev.podrace.model.pod.SandboxId;
 import dev.podrace.model.port.ContainerRuntime;
 import dev.podrace.model.status.Observation;
 import dev.podrace.model.status.StatusStore;
-import dev.podrace.spec.check.Race;
-import dev.podrace.spec.node.ContainerRules;
-import dev.podrace.spec.node.ExploredNode;
-import dev.podrace.spec.node.Goals;
-import dev.podrace.spec.node.NetworkRules;
-import dev.podrace.spec.node.NodeScenario;
-import dev.podrace.spec.node.Substitute;
+import dev.podrace.spec.release.Kubelet134;
+import dev.podrace.spec.rule.ContainerRules;
+import dev.podrace.spec.rule.Goals;
+import dev.podrace.spec.rule.NetworkRules;
+import dev.podrace.spec.scenario.NodeScenario;
+import dev.podrace.spec.world.ExploredNode;
+import dev.podrace.spec.world.Substitute;
 import java.util.List;
 import java.util.Optional;
 

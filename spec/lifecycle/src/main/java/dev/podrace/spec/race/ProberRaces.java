@@ -1,7 +1,7 @@
 package dev.podrace.spec.race;
 
-import static dev.podrace.spec.node.Disturbance.DELETION;
-import static dev.podrace.spec.node.Disturbance.PROBE_FAILURE;
+import static dev.podrace.spec.fault.Disturbance.DELETION;
+import static dev.podrace.spec.fault.Disturbance.PROBE_FAILURE;
 
 import dev.podrace.explorer.Allowance;
 import dev.podrace.explorer.Register;
@@ -17,13 +17,12 @@ import dev.podrace.model.port.PortException;
 import dev.podrace.model.port.ProbeRunner;
 import dev.podrace.model.status.ProbeTarget;
 import dev.podrace.model.status.StatusStore;
-import dev.podrace.spec.check.Race;
-import dev.podrace.spec.node.Cast;
-import dev.podrace.spec.node.ExploredNode;
-import dev.podrace.spec.node.Goals;
-import dev.podrace.spec.node.NodeScenario;
-import dev.podrace.spec.node.ProbeRules;
-import dev.podrace.spec.node.ProgressRules;
+import dev.podrace.spec.rule.Goals;
+import dev.podrace.spec.rule.ProbeRules;
+import dev.podrace.spec.rule.ProgressRules;
+import dev.podrace.spec.scenario.NodeScenario;
+import dev.podrace.spec.world.Cast;
+import dev.podrace.spec.world.ExploredNode;
 import java.time.Duration;
 import java.util.List;
 

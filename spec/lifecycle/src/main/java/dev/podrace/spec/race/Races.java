@@ -1,9 +1,8 @@
 package dev.podrace.spec.race;
 
-import dev.podrace.spec.check.Race;
-import dev.podrace.spec.check.Rule;
-import dev.podrace.spec.node.NodeScenario;
-import dev.podrace.spec.node.Substitute;
+import dev.podrace.spec.rule.Rule;
+import dev.podrace.spec.scenario.NodeScenario;
+import dev.podrace.spec.world.Substitute;
 import java.util.List;
 import java.util.Map;
 

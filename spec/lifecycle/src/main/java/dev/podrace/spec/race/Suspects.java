@@ -1,6 +1,6 @@
 package dev.podrace.spec.race;
 
-import static dev.podrace.spec.node.Disturbance.CRASH;
+import static dev.podrace.spec.fault.Disturbance.CRASH;
 
 import dev.podrace.explorer.Actor;
 import dev.podrace.model.cell.Lists;
@@ -11,12 +11,11 @@ import dev.podrace.model.pod.PodPhase;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.port.ContainerRuntime;
 import dev.podrace.model.status.StatusStore;
-import dev.podrace.spec.check.Race;
-import dev.podrace.spec.node.ExploredNode;
-import dev.podrace.spec.node.Goals;
-import dev.podrace.spec.node.NodeScenario;
-import dev.podrace.spec.node.StatusRules;
-import dev.podrace.spec.node.Substitute;
+import dev.podrace.spec.rule.Goals;
+import dev.podrace.spec.rule.StatusRules;
+import dev.podrace.spec.scenario.NodeScenario;
+import dev.podrace.spec.world.ExploredNode;
+import dev.podrace.spec.world.Substitute;
 import java.util.List;
 
 /** Bugs that the source of kubelet 1.36 suggests, and that have no upstream report. */

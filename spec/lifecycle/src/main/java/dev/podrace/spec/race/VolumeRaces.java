@@ -1,9 +1,9 @@
 package dev.podrace.spec.race;
 
-import static dev.podrace.spec.node.Disturbance.DELETION;
-import static dev.podrace.spec.node.Disturbance.FORCE_DELETION;
-import static dev.podrace.spec.node.Disturbance.KUBELET_RESTART;
-import static dev.podrace.spec.node.Disturbance.VOLUME_FAULT;
+import static dev.podrace.spec.fault.Disturbance.DELETION;
+import static dev.podrace.spec.fault.Disturbance.FORCE_DELETION;
+import static dev.podrace.spec.fault.Disturbance.KUBELET_RESTART;
+import static dev.podrace.spec.fault.Disturbance.VOLUME_FAULT;
 
 import dev.podrace.explorer.Allowance;
 import dev.podrace.model.pod.PodManifest;
@@ -11,15 +11,14 @@ import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.port.VolumeDriver;
 import dev.podrace.model.volume.VolumeOperation;
 import dev.podrace.model.volume.VolumeStates;
-import dev.podrace.spec.check.Race;
-import dev.podrace.spec.node.Cast;
-import dev.podrace.spec.node.ContainerRules;
-import dev.podrace.spec.node.ExploredNode;
-import dev.podrace.spec.node.Goals;
-import dev.podrace.spec.node.Grain;
-import dev.podrace.spec.node.NodeScenario;
-import dev.podrace.spec.node.ProgressRules;
-import dev.podrace.spec.node.Substitute;
+import dev.podrace.spec.rule.ContainerRules;
+import dev.podrace.spec.rule.Goals;
+import dev.podrace.spec.rule.ProgressRules;
+import dev.podrace.spec.scenario.NodeScenario;
+import dev.podrace.spec.world.Cast;
+import dev.podrace.spec.world.ExploredNode;
+import dev.podrace.spec.world.Grain;
+import dev.podrace.spec.world.Substitute;
 import java.util.List;
 
 /** Races between what the volume manager believes and what is mounted. */

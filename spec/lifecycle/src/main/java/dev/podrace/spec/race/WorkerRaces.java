@@ -1,12 +1,12 @@
 package dev.podrace.spec.race;
 
-import static dev.podrace.spec.node.Disturbance.API_OUTAGE;
-import static dev.podrace.spec.node.Disturbance.DELETION;
-import static dev.podrace.spec.node.Disturbance.FAILED_CALL;
-import static dev.podrace.spec.node.Disturbance.FORCE_DELETION;
-import static dev.podrace.spec.node.Disturbance.KUBELET_RESTART;
-import static dev.podrace.spec.node.Disturbance.STOP_FAULT;
-import static dev.podrace.spec.node.Disturbance.WATCH_LAG;
+import static dev.podrace.spec.fault.Disturbance.API_OUTAGE;
+import static dev.podrace.spec.fault.Disturbance.DELETION;
+import static dev.podrace.spec.fault.Disturbance.FAILED_CALL;
+import static dev.podrace.spec.fault.Disturbance.FORCE_DELETION;
+import static dev.podrace.spec.fault.Disturbance.KUBELET_RESTART;
+import static dev.podrace.spec.fault.Disturbance.STOP_FAULT;
+import static dev.podrace.spec.fault.Disturbance.WATCH_LAG;
 
 import dev.podrace.explorer.Allowance;
 import dev.podrace.explorer.Register;
@@ -18,12 +18,11 @@ import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.port.ApiServer;
 import dev.podrace.model.worker.ConfiguredPod;
-import dev.podrace.spec.check.Race;
-import dev.podrace.spec.node.ContainerRules;
-import dev.podrace.spec.node.ExploredNode;
-import dev.podrace.spec.node.Goals;
-import dev.podrace.spec.node.NodeScenario;
-import dev.podrace.spec.node.ProgressRules;
+import dev.podrace.spec.rule.ContainerRules;
+import dev.podrace.spec.rule.Goals;
+import dev.podrace.spec.rule.ProgressRules;
+import dev.podrace.spec.scenario.NodeScenario;
+import dev.podrace.spec.world.ExploredNode;
 import java.util.List;
 import java.util.Optional;
 

@@ -7,10 +7,10 @@ import dev.podrace.explorer.Search;
 import dev.podrace.explorer.Step;
 import dev.podrace.model.driver.Stage;
 import dev.podrace.model.driver.Wakeups;
-import dev.podrace.spec.check.Effort;
-import dev.podrace.spec.check.Rule;
-import dev.podrace.spec.check.Scenario;
-import dev.podrace.spec.check.World;
+import dev.podrace.spec.rule.Rule;
+import dev.podrace.spec.world.Effort;
+import dev.podrace.spec.world.Scenario;
+import dev.podrace.spec.world.World;
 import java.time.Duration;
 import java.util.List;
 

@@ -2,11 +2,9 @@ package dev.podrace.spec.race;
 
 import dev.podrace.model.cell.Lists;
 import dev.podrace.spec.GeneratedPage;
-import dev.podrace.spec.check.Effort;
-import dev.podrace.spec.check.Race;
-import dev.podrace.spec.check.Scenario;
-import dev.podrace.spec.check.Survey;
-import dev.podrace.spec.node.NodeScenario;
+import dev.podrace.spec.scenario.NodeScenario;
+import dev.podrace.spec.world.Effort;
+import dev.podrace.spec.world.Scenario;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

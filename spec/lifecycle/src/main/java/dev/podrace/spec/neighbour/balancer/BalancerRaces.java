@@ -3,7 +3,7 @@ package dev.podrace.spec.neighbour.balancer;
 import dev.podrace.model.controlplane.Node;
 import dev.podrace.model.controlplane.balancer.LoadBalancer;
 import dev.podrace.model.controlplane.balancer.ServiceController;
-import dev.podrace.spec.check.Race;
+import dev.podrace.spec.race.Race;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;

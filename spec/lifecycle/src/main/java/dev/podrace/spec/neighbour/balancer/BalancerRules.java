@@ -12,7 +12,7 @@ import dev.podrace.model.controlplane.balancer.InMemoryServices;
 import dev.podrace.model.controlplane.balancer.LoadBalancer;
 import dev.podrace.model.controlplane.balancer.NodeFilter;
 import dev.podrace.model.controlplane.balancer.ServiceApi;
-import dev.podrace.spec.check.Rule;
+import dev.podrace.spec.rule.Rule;
 import java.util.List;
 import java.util.function.Predicate;
 

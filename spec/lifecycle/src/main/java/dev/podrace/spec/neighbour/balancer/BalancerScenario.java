@@ -10,10 +10,10 @@ import dev.podrace.model.controlplane.balancer.LoadBalancer;
 import dev.podrace.model.controlplane.balancer.ServiceApi;
 import dev.podrace.model.controlplane.balancer.ServiceController;
 import dev.podrace.model.controlplane.balancer.SyncServices;
-import dev.podrace.spec.check.Effort;
-import dev.podrace.spec.check.Scenario;
-import dev.podrace.spec.check.World;
 import dev.podrace.spec.neighbour.Rig;
+import dev.podrace.spec.world.Effort;
+import dev.podrace.spec.world.Scenario;
+import dev.podrace.spec.world.World;
 import java.util.List;
 import java.util.function.UnaryOperator;
 

@@ -2,7 +2,7 @@ package dev.podrace.spec.neighbour.collector;
 
 import dev.podrace.model.controlplane.collector.ObjectApi;
 import dev.podrace.model.port.PortException;
-import dev.podrace.spec.check.Race;
+import dev.podrace.spec.race.Race;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;

@@ -7,7 +7,7 @@ import dev.podrace.explorer.Shared;
 import dev.podrace.model.cell.Lists;
 import dev.podrace.model.controlplane.collector.ApiObject;
 import dev.podrace.model.controlplane.collector.ObjectApi;
-import dev.podrace.spec.check.Rule;
+import dev.podrace.spec.rule.Rule;
 import java.util.List;
 import java.util.function.Predicate;
 

@@ -7,10 +7,10 @@ import dev.podrace.model.controlplane.collector.Collector;
 import dev.podrace.model.controlplane.collector.InMemoryObjects;
 import dev.podrace.model.controlplane.collector.ObjectApi;
 import dev.podrace.model.controlplane.collector.OrphanDependents;
-import dev.podrace.spec.check.Effort;
-import dev.podrace.spec.check.Scenario;
-import dev.podrace.spec.check.World;
 import dev.podrace.spec.neighbour.Rig;
+import dev.podrace.spec.world.Effort;
+import dev.podrace.spec.world.Scenario;
+import dev.podrace.spec.world.World;
 import java.util.List;
 import java.util.function.UnaryOperator;
 

@@ -4,7 +4,7 @@ import dev.podrace.model.controlplane.endpoints.Endpoint;
 import dev.podrace.model.controlplane.endpoints.EndpointsController;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodPhase;
-import dev.podrace.spec.check.Race;
+import dev.podrace.spec.race.Race;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

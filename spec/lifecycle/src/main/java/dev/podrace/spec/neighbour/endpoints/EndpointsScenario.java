@@ -1,7 +1,7 @@
 package dev.podrace.spec.neighbour.endpoints;
 
-import static dev.podrace.spec.node.Disturbance.CRASH;
-import static dev.podrace.spec.node.Disturbance.POD_CREATION;
+import static dev.podrace.spec.fault.Disturbance.CRASH;
+import static dev.podrace.spec.fault.Disturbance.POD_CREATION;
 
 import dev.podrace.explorer.Register;
 import dev.podrace.explorer.Shared;
@@ -15,13 +15,13 @@ import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.RestartPolicy;
-import dev.podrace.spec.check.Effort;
-import dev.podrace.spec.check.ExplorerDriver;
-import dev.podrace.spec.check.Scenario;
-import dev.podrace.spec.check.World;
-import dev.podrace.spec.node.ExploredNode;
-import dev.podrace.spec.node.Grain;
-import dev.podrace.spec.node.NodeScenario;
+import dev.podrace.spec.scenario.NodeScenario;
+import dev.podrace.spec.world.Effort;
+import dev.podrace.spec.world.ExploredNode;
+import dev.podrace.spec.world.ExplorerDriver;
+import dev.podrace.spec.world.Grain;
+import dev.podrace.spec.world.Scenario;
+import dev.podrace.spec.world.World;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

@@ -9,10 +9,10 @@ import dev.podrace.model.controlplane.installer.OperatorStatus;
 import dev.podrace.model.memory.InMemoryApiServer;
 import dev.podrace.model.pod.PodName;
 import dev.podrace.model.port.ApiServer;
-import dev.podrace.spec.check.Effort;
-import dev.podrace.spec.check.Scenario;
-import dev.podrace.spec.check.World;
 import dev.podrace.spec.neighbour.Rig;
+import dev.podrace.spec.world.Effort;
+import dev.podrace.spec.world.Scenario;
+import dev.podrace.spec.world.World;
 import java.util.List;
 import java.util.Map;
 

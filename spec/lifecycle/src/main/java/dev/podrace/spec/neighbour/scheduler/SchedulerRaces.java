@@ -5,7 +5,7 @@ import dev.podrace.model.controlplane.scheduler.NodeInfo;
 import dev.podrace.model.controlplane.scheduler.Placement;
 import dev.podrace.model.controlplane.scheduler.PodInfo;
 import dev.podrace.model.controlplane.scheduler.SchedulerCache;
-import dev.podrace.spec.check.Race;
+import dev.podrace.spec.race.Race;
 import java.util.List;
 import java.util.Map;
 

@@ -12,7 +12,7 @@ import dev.podrace.model.controlplane.scheduler.PodInfo;
 import dev.podrace.model.controlplane.scheduler.RetryUnschedulable;
 import dev.podrace.model.pod.PodName;
 import dev.podrace.model.pod.PodUid;
-import dev.podrace.spec.check.Scenario;
+import dev.podrace.spec.world.Scenario;
 import java.util.List;
 import java.util.function.Predicate;
 

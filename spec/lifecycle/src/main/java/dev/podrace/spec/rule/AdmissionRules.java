@@ -1,0 +1,72 @@
+package dev.podrace.spec.rule;
+
+import dev.podrace.explorer.Monitor;
+import dev.podrace.model.cell.Lists;
+import dev.podrace.model.collection.PersistentMap;
+import dev.podrace.model.pod.PodEvent;
+import dev.podrace.model.pod.PodManifest;
+import dev.podrace.model.pod.PodName;
+import dev.podrace.model.pod.PodUid;
+import dev.podrace.model.pod.Resources;
+import dev.podrace.model.worker.PodWorker;
+import dev.podrace.spec.world.ExploredNode;
+import dev.podrace.spec.world.Facts;
+import java.util.List;
+
+/** The rule against refusing a pod that fits. {@code within-capacity} is its counterpart. */
+public final class AdmissionRules {
+  public static final Rule REFUSAL_IS_FAIR =
+      Rule.safety(
+          "refusal-is-fair",
+          "Admission refuses a pod only if it does not fit beside those that were admitted, and were not yet terminal in the API when it was created.");
+
+  static final List<NodeRule> CHECKS =
+      List.of(new NodeRule(REFUSAL_IS_FAIR, AdmissionRules::refusalIsFair));
+
+  private AdmissionRules() {}
+
+  private static void refusalIsFair(ExploredNode node, String id) {
+    // On a node with no limit nothing is remembered, and every refusal is unfair.
+    boolean limited = !node.capacity.equals(Resources.UNLIMITED);
+    Monitor<List<PodUid>> admitted =
+        node.model.monitor(
+            "pods that have been admitted",
+            List.of(),
+            node.workers.calls("add"),
+            (pods, event, before) -> {
+              PodWorker worker = event.call().argument(0, PodWorker.class);
+              return limited && worker.gracePeriod().isEmpty()
+                  ? Lists.plus(pods, worker.pod().uid()).stream().sorted().distinct().toList()
+                  : pods;
+            });
+    Monitor<PersistentMap<PodName, List<PodUid>>> endedBefore =
+        node.model.monitor(
+            "pods that had ended when another was created",
+            PersistentMap.<PodName, List<PodUid>>empty(),
+            node.api.calls("createPod"),
+            (known, event, before) ->
+                limited
+                    ? known.with(
+                        event.call().argument(0, PodManifest.class).name(),
+                        before.get(node.api).list().stream()
+                            .filter(pod -> pod.status().phase().isTerminal())
+                            .map(Facts::runtimeUid)
+                            .toList())
+                    : known);
+    node.model.never(
+        id,
+        ReportingRules.events(node, PodEvent.Reason.OUT_OF_CPU)
+            .or(ReportingRules.events(node, PodEvent.Reason.OUT_OF_MEMORY)),
+        (event, before) -> {
+          PodEvent refusal = event.call().argument(0, PodEvent.class);
+          List<PodUid> ended = before.get(endedBefore).getOrDefault(refusal.podName(), List.of());
+          Resources total =
+              before.get(admitted).stream()
+                  .filter(other -> !other.equals(refusal.pod()) && !ended.contains(other))
+                  .map(other -> node.specOf(other).requests())
+                  .reduce(node.specOf(refusal.pod()).requests(), Resources::plus);
+          return total.milliCpu() <= node.capacity.milliCpu()
+              && total.memoryBytes() <= node.capacity.memoryBytes();
+        });
+  }
+}

@@ -1,0 +1,287 @@
+package dev.podrace.spec.scenario;
+
+import dev.podrace.explorer.Allowance;
+import dev.podrace.explorer.Model;
+import dev.podrace.model.cell.Lists;
+import dev.podrace.model.collection.PersistentMap;
+import dev.podrace.model.component.Concurrency;
+import dev.podrace.model.memory.InMemoryApiServer;
+import dev.podrace.model.memory.InMemoryManifests;
+import dev.podrace.model.pod.Pod;
+import dev.podrace.model.pod.PodManifest;
+import dev.podrace.model.pod.PodName;
+import dev.podrace.model.pod.PodSource;
+import dev.podrace.model.pod.PodUid;
+import dev.podrace.model.pod.Resources;
+import dev.podrace.spec.fault.Disturbance;
+import dev.podrace.spec.narrate.NodeNarrator;
+import dev.podrace.spec.rule.NodeRules;
+import dev.podrace.spec.rule.Rule;
+import dev.podrace.spec.world.Cast;
+import dev.podrace.spec.world.Effort;
+import dev.podrace.spec.world.ExploredNode;
+import dev.podrace.spec.world.Grain;
+import dev.podrace.spec.world.Scenario;
+import dev.podrace.spec.world.StagedVolumes;
+import dev.podrace.spec.world.Substitute;
+import dev.podrace.spec.world.World;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/**
+ * A scenario on one node: the shipped kubelet over in-memory ports, under every rule of {@link
+ * NodeRules}. It is immutable; each method returns a changed copy.
+ *
+ * <p>To put other actors beside the kubelet, add them in {@link #extend}, or wrap the {@link World}
+ * that {@link #build} returns: its model is still open, and its narrator says nothing of calls on
+ * objects that are not the node's. {@link #buildNode} gives the node's objects as well.
+ */
+public final class NodeScenario implements Scenario {
+  /** The world, and the node in it. */
+  public record Built(World world, ExploredNode node) {}
+
+  private record Allowed(
+      int times, List<Disturbance> kinds, String bound, BiConsumer<ExploredNode, Allowance> add) {}
+
+  private final String setting;
+  private List<PodManifest> apiPods = List.of();
+  private List<PodManifest> staticPods = List.of();
+  private List<Allowed> allowed = List.of();
+  private List<Grain> grain = List.of(Grain.NO_RESYNC, Grain.NO_BACK_OFF_RESET);
+  private List<Substitute> substitutes = List.of();
+  private List<Consumer<ExploredNode>> goals = List.of();
+  private List<Consumer<ExploredNode>> extensions = List.of();
+  private List<Rule> waived = List.of();
+  private List<String> otherBounds = List.of();
+  private Resources capacity = Resources.UNLIMITED;
+  private List<PodManifest> laterPods = List.of();
+  private boolean fromRunningPods;
+  private boolean hasVolumeDriver;
+  private boolean hasRules = true;
+
+  /**
+   * Starts a scenario with no pods, at full grain. {@code setting} is for a counterexample's
+   * reader.
+   */
+  public NodeScenario(String setting) {
+    this.setting = setting;
+  }
+
+  /** Adds a pod that is in the API at the start. */
+  public NodeScenario pod(PodManifest manifest) {
+    return changed(copy -> copy.apiPods = Lists.plus(apiPods, manifest));
+  }
+
+  /** Adds a pod that an actor of the caller's may create, once. */
+  public NodeScenario laterPod(PodManifest manifest) {
+    return changed(copy -> copy.laterPods = Lists.plus(laterPods, manifest));
+  }
+
+  /** Adds a static pod. A further one of its name is a version that an edit may bring. */
+  public NodeScenario staticPod(PodManifest manifest) {
+    return changed(copy -> copy.staticPods = Lists.plus(staticPods, manifest));
+  }
+
+  /** Sets what pods may request in all. */
+  public NodeScenario capacity(Resources resources) {
+    return changed(copy -> copy.capacity = resources);
+  }
+
+  /** Starts when the pods have come to run, so that their start is not explored. */
+  public NodeScenario fromRunningPods() {
+    return changed(copy -> copy.fromRunningPods = true);
+  }
+
+  /**
+   * Allows this many disturbances, each of any of these kinds. The budget is the sum of all such.
+   */
+  public NodeScenario allow(int times, Disturbance... kinds) {
+    List<Disturbance> all = List.of(kinds);
+    return allow(
+        new Allowed(
+            times,
+            all,
+            all.stream().map(kind -> kind.bound).collect(Collectors.joining("; ")),
+            (node, limit) -> all.forEach(kind -> kind.addTo(node, limit))));
+  }
+
+  /** Allows this many of a disturbance of the caller's own, which {@code bound} names. */
+  public NodeScenario allow(int times, String bound, BiConsumer<ExploredNode, Allowance> add) {
+    return allow(new Allowed(times, List.of(), bound, add));
+  }
+
+  private NodeScenario allow(Allowed group) {
+    return changed(copy -> copy.allowed = Lists.plus(allowed, group));
+  }
+
+  /** Sends the pods' volumes through the volume manager, to a driver that stages them. */
+  public NodeScenario withVolumeDriver() {
+    return changed(copy -> copy.hasVolumeDriver = true);
+  }
+
+  /**
+   * Makes the relist, the status writer and the probes atomic, for a scenario that is about none of
+   * them.
+   */
+  public NodeScenario coarse() {
+    return with(Grain.ATOMIC_RELIST, Grain.ATOMIC_STATUS_WRITE, Grain.ATOMIC_PROBES);
+  }
+
+  /** Coarsens the search. */
+  public NodeScenario with(Grain... choices) {
+    return changed(copy -> copy.grain = Lists.concat(grain, List.of(choices)));
+  }
+
+  /** Takes back one of the default choices. */
+  public NodeScenario without(Grain choice) {
+    return changed(copy -> copy.grain = Lists.without(grain, choice::equals));
+  }
+
+  /** Adds must-reach goals. They are left out if the user lowers the budget. */
+  public NodeScenario goals(Consumer<ExploredNode> add) {
+    return changed(copy -> copy.goals = Lists.plus(goals, add));
+  }
+
+  /** Adds objects, actors or rules of the caller's own. */
+  public NodeScenario extend(Consumer<ExploredNode> add) {
+    return changed(copy -> copy.extensions = Lists.plus(extensions, add));
+  }
+
+  /** Puts a bug back. */
+  public NodeScenario substitute(Substitute substitute) {
+    return changed(copy -> copy.substitutes = Lists.plus(substitutes, substitute));
+  }
+
+  /** Leaves a rule unchecked, and says so among the bounds. */
+  public NodeScenario waive(Rule rule) {
+    return changed(copy -> copy.waived = Lists.plus(waived, rule));
+  }
+
+  /** Leaves out every rule, for a search that asks only what can happen. */
+  public NodeScenario withoutRules() {
+    return changed(copy -> copy.hasRules = false);
+  }
+
+  /** Lists a bound that the scenario cannot know of by itself. */
+  public NodeScenario bound(String phrase) {
+    return changed(copy -> copy.otherBounds = Lists.plus(otherBounds, phrase));
+  }
+
+  @Override
+  public World build(Effort effort) {
+    return buildNode(effort).world();
+  }
+
+  /** Like {@link #build}, with the node's objects. */
+  public Built buildNode(Effort effort) {
+    int usualBudget = allowed.stream().mapToInt(Allowed::times).sum();
+    Model model = new Model(effort.budgetFor(usualBudget));
+    ExploredNode node = newNode(model, effort.concurrency());
+    if (hasVolumeDriver) {
+      node.staged = new StagedVolumes(node, effort.concurrency());
+    }
+    Cast.addTo(node, Set.copyOf(grain));
+    List<String> bounds = new ArrayList<>(List.of(podsBound()));
+    for (Allowed group : allowed) {
+      int times =
+          Math.min(effort.limitFor(group.times(), usualBudget), effort.budgetFor(usualBudget));
+      Allowance limit = model.allowance(times);
+      group.add().accept(node, limit);
+      String kinds = group.bound();
+      bounds.add(
+          times == 0
+              ? "no disturbance"
+              : kinds.isEmpty()
+                  ? "a budget of " + times + ", and no disturbance of the node"
+                  : "up to " + times + " of: " + kinds);
+    }
+    if (allowed.size() > 1 && effort.budgetFor(usualBudget) != usualBudget) {
+      bounds.add("up to " + effort.budgetFor(usualBudget) + " disturbances in all");
+    }
+    substitutes.forEach(substitute -> substitute.install(node));
+    extensions.forEach(extension -> extension.accept(node));
+    node.assemble();
+    NodeRules.addTo(node, hasRules ? waived : NodeRules.all());
+    if (effort.affords(usualBudget)) {
+      goals.forEach(goal -> goal.accept(node));
+    } else if (!goals.isEmpty()) {
+      bounds.add(Effort.GOALS_WAIVED);
+    }
+    if (fromRunningPods) {
+      model.startSettled();
+    }
+    grain.stream().sorted().distinct().forEach(choice -> bounds.add(choice.bound));
+    waived.forEach(rule -> bounds.add("the rule " + rule.id() + " is not checked"));
+    bounds.addAll(otherBounds);
+    return new Built(
+        new World(model, setting, bounds.stream().distinct().toList(), new NodeNarrator(node)),
+        node);
+  }
+
+  private ExploredNode newNode(Model model, Concurrency concurrency) {
+    InMemoryApiServer api = new InMemoryApiServer(InMemoryApiServer.Contents.EMPTY);
+    List<Pod> pods = new ArrayList<>(apiPods.stream().map(api::createPod).toList());
+    Map<PodName, Pod> files = new TreeMap<>();
+    for (PodManifest manifest : staticPods) {
+      Pod pod = InMemoryManifests.podOf(manifest);
+      files.putIfAbsent(pod.name(), pod);
+      pods.add(pod);
+    }
+    InMemoryApiServer.Contents atStart = api.snapshot();
+    if (allowed.stream().anyMatch(group -> group.kinds().contains(Disturbance.NAMESAKE))) {
+      // The cast is fixed, so it needs the UID that the first pod's successor will get.
+      Pod first = pods.get(0);
+      api.deletePod(first.name(), first.uid(), Duration.ZERO);
+      pods.add(api.createPod(first.manifest()));
+    }
+    Map<PodManifest, PodUid> reserved = new HashMap<>();
+    for (PodManifest manifest : laterPods) {
+      PodUid uid = new PodUid(manifest.name().name() + "-new-" + (reserved.size() + 1));
+      reserved.put(manifest, uid);
+      pods.add(Pod.of(uid, manifest, PodSource.API));
+    }
+    return new ExploredNode(
+        model,
+        concurrency,
+        atStart,
+        Map.copyOf(reserved),
+        PersistentMap.copyOf(files),
+        pods,
+        capacity);
+  }
+
+  private String podsBound() {
+    long count =
+        Lists.concat(apiPods, staticPods).stream().map(PodManifest::name).distinct().count();
+    return (count == 1 ? "one pod" : count + " pods")
+        + (fromRunningPods ? ", already running" : ", from creation");
+  }
+
+  private NodeScenario changed(Consumer<NodeScenario> change) {
+    NodeScenario copy = new NodeScenario(setting);
+    copy.apiPods = apiPods;
+    copy.staticPods = staticPods;
+    copy.allowed = allowed;
+    copy.grain = grain;
+    copy.substitutes = substitutes;
+    copy.goals = goals;
+    copy.extensions = extensions;
+    copy.waived = waived;
+    copy.otherBounds = otherBounds;
+    copy.laterPods = laterPods;
+    copy.hasRules = hasRules;
+    copy.hasVolumeDriver = hasVolumeDriver;
+    copy.capacity = capacity;
+    copy.fromRunningPods = fromRunningPods;
+    change.accept(copy);
+    return copy;
+  }
+}

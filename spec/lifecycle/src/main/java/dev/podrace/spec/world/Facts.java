@@ -1,0 +1,181 @@
+package dev.podrace.spec.world;
+
+import dev.podrace.explorer.Call;
+import dev.podrace.explorer.State;
+import dev.podrace.model.cell.Lists;
+import dev.podrace.model.memory.EngineState.Instance;
+import dev.podrace.model.memory.VolumeHost;
+import dev.podrace.model.pod.Container;
+import dev.podrace.model.pod.Pod;
+import dev.podrace.model.pod.PodName;
+import dev.podrace.model.pod.PodSpec;
+import dev.podrace.model.pod.PodUid;
+import dev.podrace.model.pod.RestartPolicy;
+import dev.podrace.model.pod.SandboxId;
+import dev.podrace.model.port.ContainerInfo;
+import dev.podrace.model.port.ContainerRecord;
+import dev.podrace.model.port.VolumeMount;
+import dev.podrace.model.worker.PodWorker;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Questions that several rules ask of a state. */
+public record Facts(ExploredNode node, State state) {
+  public List<Pod> inApi() {
+    return state.get(node.api).list();
+  }
+
+  /** Returns the UID under which the runtime knows the pod of an API object. */
+  public static PodUid runtimeUid(Pod inApi) {
+    return inApi.mirrorOf().orElse(inApi.uid());
+  }
+
+  /** Returns the object that a patch or a delete names, if it is there. */
+  public Optional<Pod> targetOf(Call call) {
+    return state
+        .get(node.api)
+        .get(call.argument(0, PodName.class))
+        .filter(pod -> pod.uid().equals(call.argument(1, PodUid.class)));
+  }
+
+  /** Returns the pods that a source holds, whether or not they are being deleted. */
+  public List<Pod> configured() {
+    return Lists.concat(
+        Lists.without(inApi(), pod -> pod.mirrorOf().isPresent()),
+        List.copyOf(state.get(node.manifests).values()));
+  }
+
+  public List<Instance> containersOf(PodUid pod) {
+    return state.get(node.engine).of(pod).containers();
+  }
+
+  public boolean runsAnything(PodUid pod) {
+    return containersOf(pod).stream().anyMatch(Instance::isRunning);
+  }
+
+  public Optional<Instance> newest(PodUid pod, String container) {
+    return Lists.last(containersOf(pod), each -> each.info().name().equals(container));
+  }
+
+  /** Returns the pod's containers with those that others have removed, oldest first. */
+  public List<ContainerRecord> everOf(PodUid pod) {
+    List<ContainerRecord> present = containersOf(pod).stream().map(Instance::record).toList();
+    List<ContainerRecord> gone =
+        Lists.without(state.get(node.removed).containers(), each -> !each.id().pod().equals(pod));
+    // An id is a sandbox's serial and then the instance's, and no budget takes either to 10.
+    return gone.isEmpty()
+        ? present
+        : Lists.concat(present, gone).stream()
+            .sorted(Comparator.comparing(each -> each.id().value()))
+            .toList();
+  }
+
+  public Optional<ContainerRecord> latestEver(PodUid pod, String container) {
+    return Lists.last(everOf(pod), each -> each.info().name().equals(container));
+  }
+
+  /** Says whether all the volumes of the pod are there for its containers to use. */
+  public boolean isMounted(PodUid pod) {
+    StagedVolumes staged = node.staged;
+    return staged == null
+        ? state.get(node.volumes).get(pod) == VolumeHost.Mount.MOUNTED
+        : node.specOf(pod).volumes().stream()
+            .allMatch(
+                volume ->
+                    state
+                        .get(staged.driver)
+                        .containsAll(
+                            List.of(
+                                VolumeMount.staged(volume), VolumeMount.published(volume, pod))));
+  }
+
+  public Set<PodUid> podsWithMounts() {
+    StagedVolumes staged = node.staged;
+    return staged == null
+        ? state.get(node.volumes).keySet()
+        : state.get(staged.driver).stream()
+            .flatMap(mount -> mount.pod().stream())
+            .collect(Collectors.toSet());
+  }
+
+  public boolean isRunning(SandboxId sandbox) {
+    return state
+        .get(node.engine)
+        .sandbox(sandbox)
+        .filter(found -> found.info().ready())
+        .isPresent();
+  }
+
+  public boolean holdsAddress(PodUid pod) {
+    return state.get(node.network).held().keySet().stream()
+        .anyMatch(sandbox -> sandbox.pod().equals(pod));
+  }
+
+  /** Says whether the container has exited, and its restart policy leaves it so. */
+  public boolean isOver(PodUid pod, Container container) {
+    return latestEver(pod, container.name())
+            .filter(record -> record.is(ContainerInfo.State.EXITED))
+            .filter(record -> isFinal(node.specOf(pod).restartPolicy(), record.exitCode()))
+            .isPresent()
+        || isLost(pod, container);
+  }
+
+  /** Says whether someone removed the only run that it may have, and the kubelet missed its end. */
+  private boolean isLost(PodUid pod, Container container) {
+    return node.specOf(pod).restartPolicy() == RestartPolicy.NEVER
+        && latestEver(pod, container.name())
+            .filter(last -> state.get(node.removed).has(last.id()))
+            .isPresent()
+        && Optional.ofNullable(state.get(node.statuses).get(pod))
+            .flatMap(stored -> stored.pod().status().container(container.name()))
+            .filter(shown -> shown.isTerminated() && !shown.hasSucceeded())
+            .isPresent();
+  }
+
+  /** Stated apart from the model's own decision, so that a mistake there shows. */
+  public static boolean isFinal(RestartPolicy policy, int exitCode) {
+    return switch (policy) {
+      case ALWAYS -> false;
+      case ON_FAILURE -> exitCode == 0;
+      case NEVER -> true;
+    };
+  }
+
+  /** The explorer has no clock, so the deadline has passed when its timer says so. */
+  public boolean isPastDeadline(PodUid pod) {
+    return (node.specOf(pod).activeDeadline().isPresent()
+            || configured().stream()
+                .anyMatch(now -> now.uid().equals(pod) && now.spec().activeDeadline().isPresent()))
+        && Optional.ofNullable(state.get(node.workers).get(pod))
+            .filter(PodWorker::pastDeadline)
+            .isPresent();
+  }
+
+  /** Says whether the pod's spec now names another image than the one that this instance runs. */
+  public boolean hasOutdatedImage(Instance instance) {
+    return configured().stream()
+        .filter(pod -> pod.uid().equals(instance.info().id().pod()))
+        .flatMap(pod -> pod.spec().container(instance.info().name()).stream())
+        .anyMatch(wanted -> !wanted.image().equals(instance.record().image()));
+  }
+
+  /** Says whether the pod has done all that its restart policy lets it do. */
+  public boolean hasRunItsCourse(PodUid pod) {
+    PodSpec spec = node.specOf(pod);
+    boolean initFailed =
+        spec.initContainers().stream()
+            .filter(init -> !init.sidecar() && isOver(pod, init))
+            .anyMatch(
+                init ->
+                    isLost(pod, init)
+                        || latestEver(pod, init.name()).orElseThrow().exitCode() != 0);
+    return initFailed || spec.containers().stream().allMatch(app -> isOver(pod, app));
+  }
+
+  public static <T> boolean areDistinct(List<T> items) {
+    return Set.copyOf(items).size() == items.size();
+  }
+}

@@ -1,0 +1,352 @@
+package dev.podrace.spec.scenario;
+
+import static dev.podrace.spec.fault.Disturbance.CRASH;
+import static dev.podrace.spec.fault.Disturbance.DELETION;
+import static dev.podrace.spec.fault.Disturbance.FAILED_CALL;
+import static dev.podrace.spec.fault.Disturbance.FORCE_DELETION;
+import static dev.podrace.spec.fault.Disturbance.KUBELET_RESTART;
+import static dev.podrace.spec.fault.Disturbance.MANIFEST_REMOVAL;
+import static dev.podrace.spec.fault.Disturbance.MANIFEST_WRITE;
+import static dev.podrace.spec.fault.Disturbance.NAMESAKE;
+import static dev.podrace.spec.fault.Disturbance.PROBE_FAILURE;
+import static dev.podrace.spec.scenario.Samples.APP;
+import static dev.podrace.spec.scenario.Samples.AT_ONCE;
+import static dev.podrace.spec.scenario.Samples.INIT;
+import static dev.podrace.spec.scenario.Samples.JOB;
+import static dev.podrace.spec.scenario.Samples.PLAIN;
+import static dev.podrace.spec.scenario.Samples.SIDECAR;
+import static dev.podrace.spec.scenario.Samples.coarse;
+import static dev.podrace.spec.scenario.Samples.created;
+import static dev.podrace.spec.scenario.Samples.rivals;
+import static dev.podrace.spec.scenario.Samples.running;
+import static dev.podrace.spec.scenario.Samples.staticPod;
+import static dev.podrace.spec.scenario.Samples.twoVersions;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.podrace.explorer.Call;
+import dev.podrace.model.driver.Wakeups;
+import dev.podrace.model.mirror.StaticPodSlots;
+import dev.podrace.model.network.AddressPool;
+import dev.podrace.model.pleg.PodCache;
+import dev.podrace.model.pod.Container;
+import dev.podrace.model.pod.ContainerId;
+import dev.podrace.model.pod.HookType;
+import dev.podrace.model.pod.Pod;
+import dev.podrace.model.pod.PodCondition;
+import dev.podrace.model.pod.PodName;
+import dev.podrace.model.pod.PodPhase;
+import dev.podrace.model.pod.PodSpec;
+import dev.podrace.model.pod.PodStatus;
+import dev.podrace.model.pod.PodUid;
+import dev.podrace.model.pod.Probe;
+import dev.podrace.model.pod.ProbeType;
+import dev.podrace.model.pod.SandboxId;
+import dev.podrace.model.port.ApiServer;
+import dev.podrace.model.port.ContainerInfo;
+import dev.podrace.model.port.ContainerRecord;
+import dev.podrace.model.port.ContainerRuntime;
+import dev.podrace.model.port.HookResult;
+import dev.podrace.model.port.Images;
+import dev.podrace.model.port.NetworkPlugin;
+import dev.podrace.model.port.PortException;
+import dev.podrace.model.port.ProbeRunner;
+import dev.podrace.model.port.Volumes;
+import dev.podrace.model.prober.ProbeKey;
+import dev.podrace.model.prober.ProbeResults;
+import dev.podrace.model.status.StatusStore;
+import dev.podrace.model.status.StoredStatus;
+import dev.podrace.model.worker.BackOffs;
+import dev.podrace.model.worker.PodWorkers;
+import dev.podrace.spec.Searches;
+import dev.podrace.spec.fault.Disturbance;
+import dev.podrace.spec.race.Catalogue;
+import dev.podrace.spec.race.Race;
+import dev.podrace.spec.rule.ContainerRules;
+import dev.podrace.spec.rule.Goals;
+import dev.podrace.spec.rule.HookRules;
+import dev.podrace.spec.rule.NetworkRules;
+import dev.podrace.spec.rule.NodeRules;
+import dev.podrace.spec.rule.ProbeRules;
+import dev.podrace.spec.rule.ProgressRules;
+import dev.podrace.spec.rule.Rule;
+import dev.podrace.spec.rule.StatusRules;
+import dev.podrace.spec.world.Decorators;
+import dev.podrace.spec.world.Effort;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Every rule of a node can fail: a race breaks it, or one of the mistakes made here does. */
+class NodeRulesTest {
+  record Mistake(Rule rule, NodeScenario scenario) {
+    <T> Mistake replacing(Class<T> type, String method, Decorators.Replacement<T> how) {
+      return new Mistake(
+          rule, scenario.substitute(node -> node.decorators.replace(type, method, how)));
+    }
+
+    Mistake answering(Class<?> type, String method, Object reply) {
+      return replacing(type, method, (shipped, call, original) -> reply);
+    }
+
+    Mistake skipping(Class<?> type, String method) {
+      return answering(type, method, null);
+    }
+
+    Mistake writing(UnaryOperator<PodStatus> change) {
+      return replacing(
+          ApiServer.class,
+          "patchStatus",
+          (api, call, original) ->
+              api.patchStatus(
+                  call.argument(0, PodName.class),
+                  call.argument(1, PodUid.class),
+                  change.apply(call.argument(2, PodStatus.class))));
+    }
+
+    Mistake seeingContainers(UnaryOperator<ContainerRecord> change) {
+      return replacing(
+          ContainerRuntime.class,
+          "containerStatus",
+          (runtime, call, original) ->
+              runtime.containerStatus(call.argument(0, ContainerId.class)).map(change));
+    }
+  }
+
+  static Stream<Named<Mistake>> mistakes() {
+    PodSpec readinessProbed = PodSpec.of(APP.withProbe(ProbeType.READINESS, AT_ONCE));
+    PodSpec livenessProbed = PodSpec.of(APP.withProbe(ProbeType.LIVENESS, AT_ONCE));
+    List<PodCondition> ready = List.of(new PodCondition(PodCondition.READY, true, ""));
+    Optional<HookResult> atOnce = Optional.of(new HookResult(true, Duration.ZERO));
+    return Stream.of(
+            in(NetworkRules.ADDRESS_HAS_A_SANDBOX, running(PLAIN).allow(1, DELETION))
+                .skipping(NetworkPlugin.class, "tearDownPod"),
+            in(NetworkRules.NETWORK_BEFORE_CONTAINERS, created(PLAIN))
+                .skipping(NetworkPlugin.class, "setUpPod"),
+            in(ContainerRules.NOTHING_RUNS_TWICE, created(PLAIN))
+                .seeingContainers(real -> as(real, ContainerInfo.State.CREATED)),
+            in(ContainerRules.ONE_STATIC_POD_PER_NAME, twoVersions().allow(1, MANIFEST_WRITE))
+                .answering(StaticPodSlots.class, "mayStart", true),
+            in(ContainerRules.INIT_BEFORE_APP, created(PLAIN.withInitContainers(INIT)))
+                .seeingContainers(real -> as(real, ContainerInfo.State.EXITED)),
+            in(ContainerRules.NEVER_MEANS_ONCE, created(JOB))
+                .seeingContainers(real -> as(real, ContainerInfo.State.CREATED)),
+            in(
+                    ProgressRules.UNHEALTHY_CONTAINER_GOES,
+                    created(PodSpec.of(APP.withHook(HookType.POST_START)))
+                        .allow(1, Disturbance.HOOK_FAILURE))
+                .replacing(
+                    ContainerRuntime.class,
+                    "runHook",
+                    (runtime, call, original) ->
+                        ((Optional<?>) original.get()).map(any -> atOnce.orElseThrow())),
+            in(
+                    ContainerRules.NO_KILL_WITHOUT_CAUSE,
+                    running(PLAIN).allow(1, KUBELET_RESTART, FAILED_CALL))
+                .replacing(
+                    ApiServer.class, "listPods", (api, call, original) -> orNoPods(original)),
+            in(
+                    ContainerRules.SIDECARS_STOP_LAST,
+                    running(PLAIN.withInitContainers(SIDECAR)).allow(1, DELETION))
+                .replacing(
+                    ContainerRuntime.class, "beginStopContainer", NodeRulesTest::stopsAllAtOnce),
+            in(ContainerRules.VOLUMES_WHILE_RUNNING, created(PLAIN.withVolumes("data")))
+                .replacing(
+                    Volumes.class,
+                    "ensureMounted",
+                    (volumes, call, original) -> original.get() != null),
+            in(ProgressRules.IMAGE_FOLLOWS_SPEC, running(PLAIN).allow(1, Disturbance.IMAGE_UPDATE))
+                .skipping(PodWorkers.class, "updatePod"),
+            in(ContainerRules.NO_UNMOUNT_WHILE_WANTED, created(PLAIN.withVolumes("data")))
+                .answering(PodWorkers.class, "uids", List.of()),
+            in(
+                    ProbeRules.SIDECAR_STARTS_FIRST,
+                    created(
+                        PLAIN.withInitContainers(SIDECAR.withProbe(ProbeType.STARTUP, AT_ONCE))))
+                .answering(ProbeRunner.class, "probe", true),
+            in(ContainerRules.WITHIN_CAPACITY, rivals())
+                .answering(PodWorkers.class, "couldHaveRunningContainers", false),
+            in(ContainerRules.CACHE_NEWER_THAN_SYNC, created(PLAIN))
+                .skipping(PodCache.class, "invalidate"),
+            in(StatusRules.TERMINAL_IS_NOT_READY, running(JOB).allow(1, CRASH))
+                .writing(
+                    status -> status.phase().isTerminal() ? status.withConditions(ready) : status),
+            in(StatusRules.TERMINAL_MEANS_STOPPED, running(JOB).allow(1, CRASH))
+                .replacing(
+                    StatusStore.class,
+                    "get",
+                    (store, call, original) ->
+                        store
+                            .get(call.argument(0, PodUid.class))
+                            .map(
+                                stored ->
+                                    new StoredStatus(stored.pod(), StoredStatus.Progress.STOPPED))),
+            in(StatusRules.READY_MATCHES_CONTAINERS, created(PLAIN))
+                .writing(status -> status.withConditions(ready)),
+            in(StatusRules.HISTORY_IS_KEPT, running(JOB).allow(2, CRASH, KUBELET_RESTART))
+                .replacing(
+                    StatusStore.class,
+                    "addPod",
+                    (store, call, original) -> {
+                      store.addPod(call.argument(0, Pod.class).withStatus(PodStatus.UNREPORTED));
+                      return null;
+                    }),
+            in(StatusRules.OUTCOME_IS_OBSERVED, running(JOB).allow(1, CRASH))
+                .seeingContainers(real -> new ContainerRecord(real.info(), real.image(), 0)),
+            in(StatusRules.POLICY_DECIDES_THE_END, created(PLAIN))
+                .writing(status -> status.withPhase(PodPhase.FAILED, "")),
+            in(
+                    StatusRules.DELETE_AFTER_RELEASE,
+                    running(PLAIN.withVolumes("data")).allow(1, DELETION))
+                .answering(Volumes.class, "ensureUnmounted", true),
+            in(StatusRules.STATUS_IS_THE_PODS_OWN, running(PLAIN).allow(1, NAMESAKE))
+                .replacing(
+                    ApiServer.class,
+                    "getPod",
+                    (api, call, original) ->
+                        api.getPod(call.argument(0, PodName.class))
+                            .map(pod -> pod.mirroring(new PodUid("web-1")))),
+            in(ContainerRules.GRACE_IS_GIVEN, running(PLAIN).allow(1, DELETION))
+                .replacing(
+                    ContainerRuntime.class,
+                    "beginStopContainer",
+                    (runtime, call, original) ->
+                        runtime.beginStopContainer(
+                            call.argument(0, ContainerId.class), Duration.ZERO)),
+            in(ContainerRules.RESTARTS_ARE_COUNTED, running(PLAIN).allow(1, CRASH))
+                .replacing(
+                    ContainerRuntime.class,
+                    "createContainer",
+                    (runtime, call, original) ->
+                        runtime.createContainer(
+                            call.argument(0, SandboxId.class),
+                            call.argument(1, Container.class),
+                            0)),
+            in(ProbeRules.VERDICTS_ARE_EARNED, created(readinessProbed))
+                .answering(ProbeRunner.class, "probe", true),
+            in(
+                    ProbeRules.THRESHOLDS_ARE_KEPT,
+                    running(PodSpec.of(APP.withProbe(ProbeType.LIVENESS, Probe.DEFAULT)))
+                        .allow(1, PROBE_FAILURE))
+                .replacing(
+                    ProbeResults.class,
+                    "contradict",
+                    (results, call, original) ->
+                        results.contradict(
+                            call.argument(0, ProbeKey.class),
+                            call.argument(1, ContainerId.class),
+                            1)),
+            in(
+                    ProgressRules.READINESS_FOLLOWS_PROBE,
+                    running(readinessProbed).allow(1, PROBE_FAILURE))
+                .answering(ProbeRunner.class, "probe", true),
+            in(
+                    ProgressRules.UNHEALTHY_CONTAINER_GOES,
+                    running(livenessProbed).allow(1, PROBE_FAILURE))
+                .answering(ProbeResults.class, "failedContainers", List.of()),
+            in(ProgressRules.WANTED_POD_RUNS, running(PLAIN).allow(2, CRASH))
+                .answering(BackOffs.class, "endWait", false),
+            in(ProgressRules.DELETED_POD_GOES, running(PLAIN).allow(2, DELETION, FAILED_CALL))
+                .skipping(Wakeups.class, "wakeWithin"),
+            in(ProgressRules.MIRRORS_MATCH_MANIFESTS, staticPod(PLAIN).allow(1, MANIFEST_REMOVAL))
+                .skipping(ApiServer.class, "deletePod"),
+            in(
+                    ProgressRules.DEADLINE_ENDS_POD,
+                    created(PLAIN.withActiveDeadline(Duration.ofMinutes(1))))
+                .skipping(Wakeups.class, "armTimer"),
+            in(
+                    ProgressRules.READINESS_FOLLOWS_PROBE,
+                    running(PLAIN.withReadinessGates("gate")).allow(1, Disturbance.GATE_CHANGE))
+                .replacing(
+                    ApiServer.class,
+                    "listPods",
+                    (api, call, original) ->
+                        api.listPods().stream()
+                            .map(pod -> pod.withStatus(PodStatus.UNREPORTED))
+                            .toList()),
+            in(
+                    ContainerRules.IMAGE_BEFORE_CONTAINER,
+                    created(PLAIN).allow(1, Disturbance.ABSENT_IMAGE))
+                .answering(Images.class, "ensurePulled", true),
+            in(
+                    HookRules.POST_START_HOLDS_BACK,
+                    created(PodSpec.of(APP.withHook(HookType.POST_START))))
+                .answering(ContainerRuntime.class, "runHook", atOnce),
+            in(
+                    HookRules.PRE_STOP_BEFORE_SIGNAL,
+                    running(PodSpec.of(APP.withHook(HookType.PRE_STOP))).allow(1, DELETION))
+                .answering(ContainerRuntime.class, "runHook", atOnce),
+            in(ProgressRules.NOTHING_IS_LEFT, running(PLAIN).allow(1, FORCE_DELETION))
+                .skipping(StatusStore.class, "removePod"))
+        .map(mistake -> Named.of(mistake.rule().id(), mistake));
+  }
+
+  @ParameterizedTest
+  @MethodSource("mistakes")
+  void catches(Mistake mistake) {
+    assertThat(Searches.assertBreaks(mistake.scenario(), Effort.DEFAULT, mistake.rule()).steps())
+        .isNotEmpty();
+  }
+
+  @Test
+  void noRuleIsWithoutAMistakeOrARace() {
+    Stream<Rule> broken =
+        Stream.concat(
+            mistakes().map(mistake -> mistake.getPayload().rule()),
+            Catalogue.races().stream().map(Race::rule));
+
+    assertThat(broken).containsAll(NodeRules.all());
+  }
+
+  @Test
+  void aScenarioThatDoesNothingDoesNotPass() {
+    NodeScenario idle = created(PLAIN).goals(Goals::podIsCleanedUp);
+
+    assertThat(Searches.of(idle, Effort.DEFAULT).run().rule())
+        .contains("a pod that has run is gone without trace");
+  }
+
+  @Test
+  void aDecoratorThatWouldNeverRunIsRefused() {
+    Mistake unused =
+        in(NetworkRules.NAMESPACE_IS_USABLE, created(PLAIN)).skipping(AddressPool.class, "release");
+
+    assertThatThrownBy(() -> unused.scenario().build(Effort.DEFAULT))
+        .hasMessageContaining("no AddressPool");
+  }
+
+  private static Mistake in(Rule rule, NodeScenario scenario) {
+    return new Mistake(rule, coarse(scenario));
+  }
+
+  private static ContainerRecord as(ContainerRecord real, ContainerInfo.State state) {
+    ContainerInfo info = real.info();
+    return new ContainerRecord(
+        new ContainerInfo(info.id(), info.sandbox(), info.name(), info.attempt(), state),
+        real.image(),
+        0);
+  }
+
+  private static Object orNoPods(Supplier<Object> listing) {
+    try {
+      return listing.get();
+    } catch (PortException e) {
+      return List.of();
+    }
+  }
+
+  private static boolean stopsAllAtOnce(
+      ContainerRuntime runtime, Call call, Supplier<Object> original) {
+    runtime
+        .listContainers()
+        .forEach(each -> runtime.beginStopContainer(each.id(), call.argument(1, Duration.class)));
+    return Boolean.TRUE.equals(original.get());
+  }
+}
