@@ -18,7 +18,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a pod into what the runtime needs to create its sandbox and its containers. */
-record Configs(Marks marks, PodDirectories directories) {
+record Configs(Marks marks, PodDirectories directories, CgroupParent cgroupParent) {
   private static final int LONGEST_HOSTNAME = 63;
   private static final long CPU_PERIOD_MICROS = 100_000;
   private static final String HOSTS = "/etc/hosts";
@@ -55,6 +55,7 @@ record Configs(Marks marks, PodDirectories directories) {
         .putAllLabels(marks.labels(pod))
         .setLinux(
             SandboxConfig.Linux.newBuilder()
+                .setCgroupParent(cgroupParent.get())
                 .setSecurity(SandboxConfig.Security.newBuilder().setNamespaces(namespaces(pod))));
   }
 

@@ -107,8 +107,8 @@ final class CriChannel implements AutoCloseable {
     }
   }
 
-  static boolean timedOut(PortException failure) {
-    return Status.fromThrowable(failure).getCode() == Status.Code.DEADLINE_EXCEEDED;
+  static Status.Code codeOf(PortException failure) {
+    return Status.fromThrowable(failure).getCode();
   }
 
   private PortException failure(String name, Status status) {

@@ -25,6 +25,9 @@ import java.util.function.Consumer;
 final class CriContainers implements ContainerRuntime {
   private static final Wire.Id AN_ID = Wire.Id.getDefaultInstance();
 
+  /** As in the kubelet, twice the usual: the call includes a pull and the network's set-up. */
+  private static final Duration SANDBOX_DEADLINE = CriChannel.DEADLINE.multipliedBy(2);
+
   private final CriChannel cri;
   private final Inventory inventory;
   private final Specs specs;
@@ -43,7 +46,7 @@ final class CriContainers implements ContainerRuntime {
     this.configs = configs;
     this.images = images;
     this.stops = new Stops(cri, threads, () -> onStopped.run(), pod -> onSettled.accept(pod));
-    this.hooks = new Hooks(handlers, threads, pod -> onSettled.accept(pod));
+    this.hooks = new Hooks(handlers, configs.directories(), threads, pod -> onSettled.accept(pod));
     this.exits = new ExitWatch(inventory, () -> onStopped.run());
   }
 
@@ -62,8 +65,8 @@ final class CriContainers implements ContainerRuntime {
             .putAnnotations(Marks.MILLI_CPU, Long.toString(requests.milliCpu()))
             .putAnnotations(Marks.MEMORY, Long.toString(requests.memoryBytes()))
             .putAnnotations(Marks.HOST_NETWORK, Boolean.toString(pod.spec().hostNetwork()));
-    Wire.Id made =
-        cri.call("RunPodSandbox", Wire.RunSandbox.newBuilder().setConfig(config).build(), AN_ID);
+    var request = Wire.RunSandbox.newBuilder().setConfig(config).build();
+    Wire.Id made = cri.call("RunPodSandbox", request, AN_ID, SANDBOX_DEADLINE);
     specs.keep(pod.uid(), whole);
     return new SandboxId(pod.uid(), made.getId());
   }
@@ -144,6 +147,7 @@ final class CriContainers implements ContainerRuntime {
 
   @Override
   public void removeContainer(ContainerId container) {
+    configs.directories().removePostStart(container);
     inventory
         .container(container)
         .map(ContainerRecord::info)

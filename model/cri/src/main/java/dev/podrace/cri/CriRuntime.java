@@ -49,7 +49,8 @@ public final class CriRuntime implements NodeRuntime, AutoCloseable {
     Handlers handlers = new Handlers(cri, inventory, specs, nodeIp);
     CriImages images = new CriImages(cri, threads);
     CriContainers containers =
-        new CriContainers(handlers, new Configs(marks, directories), images, threads);
+        new CriContainers(
+            handlers, new Configs(marks, directories, new CgroupParent(cri)), images, threads);
     long period = ExitWatch.PERIOD.toMillis();
     var unused =
         clock.scheduleWithFixedDelay(containers.exits(), period, period, TimeUnit.MILLISECONDS);

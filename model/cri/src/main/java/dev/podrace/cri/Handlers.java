@@ -13,6 +13,7 @@ import io.fabric8.kubernetes.api.model.HTTPGetAction;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import io.fabric8.kubernetes.api.model.LifecycleHandler;
 import io.fabric8.kubernetes.api.model.Probe;
+import io.grpc.Status;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -83,7 +84,7 @@ record Handlers(CriChannel cri, Inventory inventory, Specs specs, String nodeIp)
               .getExitCode()
           == 0;
     } catch (PortException e) {
-      if (CriChannel.timedOut(e)) {
+      if (CriChannel.codeOf(e) == Status.Code.DEADLINE_EXCEEDED) {
         return false;
       }
       throw e;

@@ -14,9 +14,13 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
-/** Runs each hook of a container once, in the background. */
+/**
+ * Runs each hook of a container once, in the background. A restarted node finds the result of a
+ * postStart hook that had ended on disk, and runs one that was cut off again.
+ */
 final class Hooks {
   private final Handlers handlers;
+  private final PodDirectories directories;
   private final ExecutorService threads;
   private final Consumer<PodUid> ended;
   private final Map<Key, Run> runs = new ConcurrentHashMap<>();
@@ -29,8 +33,13 @@ final class Hooks {
     }
   }
 
-  Hooks(Handlers handlers, ExecutorService threads, Consumer<PodUid> ended) {
+  Hooks(
+      Handlers handlers,
+      PodDirectories directories,
+      ExecutorService threads,
+      Consumer<PodUid> ended) {
     this.handlers = handlers;
+    this.directories = directories;
     this.threads = threads;
     this.ended = ended;
   }
@@ -55,13 +64,22 @@ final class Hooks {
 
   private Run begin(Key key, Optional<Duration> timeout) {
     Run run = new Run(System.nanoTime(), new CompletableFuture<>());
+    boolean lasting = key.type() == HookType.POST_START;
+    Optional<Boolean> earlier = lasting ? directories.postStart(key.container()) : Optional.empty();
+    if (earlier.isPresent()) {
+      run.result().complete(new HookResult(earlier.get(), Duration.ZERO));
+      return run;
+    }
     threads.execute(
         () -> {
-          boolean succeeded;
+          boolean succeeded = false;
           try {
             succeeded = handlers.hook(key.container(), key.type(), timeout);
+            if (lasting) {
+              directories.writePostStart(key.container(), succeeded);
+            }
           } catch (RuntimeException | InterruptedException e) {
-            succeeded = false;
+            // It gave no answer, or that cannot be kept. Either way a restart runs it again.
           }
           run.result().complete(new HookResult(succeeded, run.age()));
         });

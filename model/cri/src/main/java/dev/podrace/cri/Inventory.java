@@ -142,6 +142,7 @@ final class Inventory {
             each ->
                 new NodeRuntime.Instance(
                     each.getKey().value(),
+                    each.getValue().getImage().getId(),
                     each.getValue().getImageId(),
                     time(each.getValue().getStartedAt()),
                     time(each.getValue().getFinishedAt()),

@@ -3,6 +3,7 @@ package dev.podrace.cri;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.port.PortException;
 import dev.podrace.model.port.Volumes;
@@ -19,12 +20,14 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
- * A node's files: {@code volumes/UID/NAME} for each emptyDir, and {@code pods/UID} for logs and the
- * hosts file. Nothing is mounted on the node, so every operation ends at once.
+ * A node's files: {@code volumes/UID/NAME} for each emptyDir, and {@code pods/UID} for logs, the
+ * hosts file and the results of hooks. Nothing is mounted on the node, so every operation ends at
+ * once.
  */
 final class PodDirectories implements Volumes {
   private static final int FILE_TYPE_BITS = 0xF000;
@@ -116,6 +119,32 @@ final class PodDirectories implements Volumes {
     } catch (IOException e) {
       throw new PortException("cannot write the hosts file: " + e);
     }
+  }
+
+  /** The result is the file's name, so it cannot be half written. */
+  void writePostStart(ContainerId container, boolean succeeded) {
+    try {
+      createPrivately(logs(container.pod()));
+      Files.write(postStartFile(container, succeeded), new byte[0]);
+    } catch (IOException e) {
+      throw new PortException("cannot keep a hook's result: " + e);
+    }
+  }
+
+  /** Says whether the container's postStart hook succeeded, if it has ended. */
+  Optional<Boolean> postStart(ContainerId container) {
+    return Stream.of(true, false)
+        .filter(succeeded -> Files.exists(postStartFile(container, succeeded)))
+        .findFirst();
+  }
+
+  void removePostStart(ContainerId container) {
+    postStart(container).ifPresent(succeeded -> delete(postStartFile(container, succeeded)));
+  }
+
+  private Path postStartFile(ContainerId container, boolean succeeded) {
+    String result = succeeded ? ".post-start-succeeded" : ".post-start-failed";
+    return within(logs(container.pod()), Marks.bare(container) + result);
   }
 
   void removeLog(PodUid uid, String container, int attempt) {

@@ -6,21 +6,28 @@ import static org.awaitility.Awaitility.await;
 import com.sun.net.httpserver.HttpServer;
 import dev.podrace.cri.wire.Wire;
 import dev.podrace.kube.Manifests;
+import dev.podrace.kube.node.Stamps;
 import dev.podrace.model.Kubelet;
+import dev.podrace.model.pod.ContainerId;
+import dev.podrace.model.pod.HookType;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodEvent;
 import dev.podrace.model.pod.PodStatus;
+import dev.podrace.model.port.HookResult;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.InstantSource;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.AfterEach;
@@ -29,6 +36,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A kubelet on the adapter, against a runtime in this process. */
 @EnabledOnOs(OS.LINUX)
@@ -83,6 +92,79 @@ class CriRuntimeTest {
     assertThat(data).doesNotExist();
     assertThat(root.resolve("pods")).isEmptyDirectory();
     assertThat(outside).exists();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "SYSTEMD, false, /podrace.slice",
+    "CGROUPFS, true, /podrace",
+    ", true, /podrace.slice",
+    ", false, /podrace"
+  })
+  void theCgroupParentSuitsTheRuntimesDriver(
+      Wire.RuntimeConfig.CgroupDriver told, boolean inItsConfig, String parent) {
+    fake.cgroupDriver = Optional.ofNullable(told);
+    fake.verboseConfig =
+        """
+        {"containerd": {"defaultRuntimeName": "runc", "runtimes": {
+          "other": {"options": {"SystemdCgroup": true}}, "runc": {"options": {"SystemdCgroup": %s}}}}}
+        """
+            .formatted(inItsConfig);
+
+    create("", "");
+    awaitStatus(PodStatus::isReady);
+
+    assertThat(fake.cgroupParents).containsExactly(parent, parent);
+  }
+
+  @Test
+  void aSandboxGetsFourMinutesAndTheStatusHasTheRuntimesImage() {
+    create("", "");
+    PodStatus ready = awaitStatus(PodStatus::isReady);
+
+    var stamped =
+        new Stamps(runtime, "127.0.0.1", InstantSource.system())
+            .statusOf(pod.withStatus(ready), null);
+
+    assertThat(stamped.getContainerStatuses().get(0))
+        .extracting("image", "imageID")
+        .containsExactly("registry.example/app:1", "sha256:1");
+    assertThat(fake.secondsForSandbox).isBetween(121L, 240L);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true, true", "false, true", "hang, false"})
+  void aRestartedNodeRunsAPostStartHookAgainOnlyIfItWasCutOff(String command, boolean ends)
+      throws IOException {
+    fake.longestStop = 0; // The container outlives a hook that fails.
+    create("", "lifecycle: {postStart: {exec: {command: ['" + command + "']}}}");
+    eventually(() -> fake.log.contains("exec " + command));
+    if (ends) {
+      eventually(
+          () ->
+              fake.log.size() > 1
+                  || kubelet.api().getPod(pod.name()).orElseThrow().status().isReady());
+    }
+    kubelet.close();
+    runtime.close();
+    ContainerId container =
+        new ContainerId(pod.uid(), "fake://" + fake.containers.keySet().iterator().next());
+
+    try (CriChannel cri = new CriChannel(root.resolve("s"))) {
+      Specs specs = new Specs(uid -> Optional.of(whole.join()));
+      Handlers handlers =
+          new Handlers(cri, new Inventory(cri, new Marks("n1")), specs, "127.0.0.1");
+      Hooks restarted =
+          new Hooks(
+              handlers, new PodDirectories(root, specs), ForkJoinPool.commonPool(), uid -> {});
+
+      assertThat(
+              restarted
+                  .run(container, HookType.POST_START, Optional.empty())
+                  .map(HookResult::succeeded))
+          .isEqualTo(ends ? Optional.of(Boolean.valueOf(command)) : Optional.empty());
+      eventually(() -> Collections.frequency(fake.log, "exec " + command) == (ends ? 1 : 2));
+    }
   }
 
   @Test

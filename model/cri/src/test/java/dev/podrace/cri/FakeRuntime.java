@@ -2,6 +2,7 @@ package dev.podrace.cri;
 
 import com.google.protobuf.MessageLite;
 import dev.podrace.cri.wire.Wire;
+import io.grpc.Context;
 import io.grpc.Server;
 import io.grpc.ServerServiceDefinition;
 import io.grpc.Status;
@@ -22,6 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 
@@ -33,6 +35,14 @@ final class FakeRuntime implements AutoCloseable {
   final List<String> log = new CopyOnWriteArrayList<>();
   final Set<String> images = ConcurrentHashMap.newKeySet();
   final AtomicInteger stopsToFail = new AtomicInteger();
+
+  final List<String> cgroupParents = new CopyOnWriteArrayList<>();
+  volatile long secondsForSandbox;
+
+  /** If it is empty, the runtime is too old to be asked. */
+  volatile Optional<Wire.RuntimeConfig.CgroupDriver> cgroupDriver = Optional.empty();
+
+  volatile String verboseConfig = "{}";
 
   /** A stop with a longer timeout than this never ends by itself. */
   volatile long longestStop = Long.MAX_VALUE;
@@ -54,6 +64,21 @@ final class FakeRuntime implements AutoCloseable {
     serveContainers();
     on("Version", CriChannel.NOTHING, any -> Wire.Version.newBuilder().setRuntimeName("fake"));
     on(
+        "RuntimeConfig",
+        CriChannel.NOTHING,
+        any ->
+            Wire.RuntimeConfig.newBuilder()
+                .setLinux(
+                    Wire.RuntimeConfig.Linux.newBuilder()
+                        .setCgroupDriver(
+                            cgroupDriver.orElseThrow(Status.UNIMPLEMENTED::asRuntimeException))));
+    on(
+        "Status",
+        Wire.HealthQuery.getDefaultInstance(),
+        query ->
+            Wire.Health.newBuilder()
+                .putAllInfo(query.getVerbose() ? Map.of("config", verboseConfig) : Map.of()));
+    on(
         "ImageStatus",
         Wire.ImageQuery.getDefaultInstance(),
         query ->
@@ -74,6 +99,8 @@ final class FakeRuntime implements AutoCloseable {
         "RunPodSandbox",
         Wire.RunSandbox.getDefaultInstance(),
         run -> {
+          secondsForSandbox = Context.current().getDeadline().timeRemaining(TimeUnit.SECONDS);
+          cgroupParents.add(run.getConfig().getLinux().getCgroupParent());
           String id = "sandbox-" + serial.incrementAndGet();
           sandboxes.put(
               id,
@@ -123,6 +150,7 @@ final class FakeRuntime implements AutoCloseable {
         Wire.CreateContainer.getDefaultInstance(),
         create -> {
           String id = "container-" + serial.incrementAndGet();
+          cgroupParents.add(create.getSandboxConfig().getLinux().getCgroupParent());
           configs.put(id, create.getConfig());
           containers.put(
               id,
@@ -157,6 +185,10 @@ final class FakeRuntime implements AutoCloseable {
                   Wire.ContainerReport.Status.newBuilder()
                       .setName(item.getName())
                       .setState(item.getState())
+                      .setImage(
+                          CriChannel.id(
+                              "registry.example/" + configs.get(id.getId()).getImage().getId()))
+                      .setImageId("sha256:1")
                       .putAllAnnotations(configs.get(id.getId()).getAnnotationsMap()));
         });
     on("StartContainer", byId, id -> move(id.getId(), Wire.ContainerState.RUNNING));

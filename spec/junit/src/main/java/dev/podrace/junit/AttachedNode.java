@@ -48,7 +48,7 @@ final class AttachedNode implements AutoCloseable {
     boolean mock = !"ok".equals(client.raw("/livez/ping"));
     controlPlane = new ControlPlane(client, mock, name, namespaces);
     controlPlane.start();
-    ClusterNode.Builder builder = ClusterNode.builder(client, name).runtime(runtime);
+    ClusterNode.Builder builder = ClusterNode.builder(client, name).runtime(runtime).forTest();
     node = (mock ? builder.watchAllPods() : builder).start();
   }
 

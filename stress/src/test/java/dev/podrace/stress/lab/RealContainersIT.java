@@ -77,6 +77,8 @@ class RealContainersIT {
                         .at("/status/containerStatuses/0/state/terminated/exitCode")
                         .asInt())
                 .isEqualTo(7));
+    assertThat(lab.exec("kubectl", "get", "node", "second", "-o", "jsonpath={.spec.taints[*].key}"))
+        .isEqualTo("podrace.dev/node");
   }
 
   @Test
@@ -97,6 +99,40 @@ class RealContainersIT {
                         .at("/status/containerStatuses/0/state/terminated/exitCode")
                         .asInt())
                 .isEqualTo(137));
+  }
+
+  @Test
+  void aContainerRunsUnderTheCgroupParentAndShowsTheRuntimesImage() {
+    lab.exec("ctr", "images", "tag", "localhost/pause:1", "docker.io/library/short:1");
+    lab.create("placed", "containers: [{name: main, image: 'short:1', imagePullPolicy: Never}]");
+
+    FaultsIT.eventually(
+        () -> {
+          JsonNode main = lab.pods().get("placed").at("/status/containerStatuses/0");
+          assertThat(main.path("image").asText())
+              .isIn("docker.io/library/short:1", "localhost/pause:1");
+          assertThat(main.path("imageID").asText()).startsWith("sha256:");
+          assertThat(lab.exec("ls", "/sys/fs/cgroup/memory/podrace"))
+              .contains(main.path("containerID").asText().replace("containerd://", ""));
+        });
+  }
+
+  @Test
+  void admissionGoesByLabelsAndHostPorts() {
+    String idle =
+        "containers: [{name: main, image: 'localhost/pause:1', ports: [{containerPort: 81}]}]";
+    lab.exec("kubectl", "label", "node", "lab-node", "zone=a");
+    lab.create("port-a", "nodeSelector: {zone: a}, hostNetwork: true, " + idle);
+    lab.create("port-b", "hostNetwork: true, " + idle);
+    lab.create("elsewhere", "nodeSelector: {zone: b}, " + idle);
+
+    FaultsIT.eventually(
+        () -> {
+          var pods = lab.pods();
+          assertThat(Recording.isReady(pods.get("port-a"))).isTrue();
+          assertThat(pods.get("port-b").at("/status/reason").asText()).isEqualTo("NodePorts");
+          assertThat(pods.get("elsewhere").at("/status/reason").asText()).isEqualTo("NodeAffinity");
+        });
   }
 
   @Test

@@ -7,17 +7,25 @@ import dev.podrace.model.decision.ConfigDiff;
 import dev.podrace.model.driver.Stage;
 import dev.podrace.model.pleg.CachedStatus;
 import dev.podrace.model.pod.ContainerId;
+import dev.podrace.model.pod.HostPort;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodEvent;
+import dev.podrace.model.pod.PodName;
 import dev.podrace.model.pod.PodPhase;
+import dev.podrace.model.pod.PodSource;
 import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.pod.PodUid;
+import dev.podrace.model.pod.Refusal;
 import dev.podrace.model.pod.Resources;
 import dev.podrace.model.port.ContainerRecord;
+import dev.podrace.model.port.PodDetails;
 import dev.podrace.model.port.PortException;
+import dev.podrace.model.port.SandboxStatus;
 import dev.podrace.model.worker.ConfiguredPod;
 import dev.podrace.model.worker.PodWorker;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -88,24 +96,38 @@ record ApplyChanges(
 
   private Stage<KubeletParts> add(KubeletParts kubelet, Pod listed) {
     Pod pod = listed.isStatic() ? withMirrorStatus(kubelet, listed) : listed;
-    Optional<String> unsupported = kubelet.node().details().unsupported(pod.uid());
+    PodDetails details = kubelet.node().details();
+    List<HostPort> ports = details.hostPorts(pod.uid());
+    List<Refusal> refusals = new ArrayList<>();
+    details.mismatch(pod.uid()).ifPresent(refusals::add);
+    details
+        .unsupported(pod.uid())
+        .ifPresent(why -> refusals.add(new Refusal(PodEvent.Reason.UNSUPPORTED, why)));
+    boolean limited = !kubelet.node().capacity().equals(Resources.UNLIMITED);
+    boolean judged =
+        (limited || !ports.isEmpty() || !refusals.isEmpty()) && needsAdmission(kubelet, pod);
     Optional<Resources> held = heldAtMost;
-    Optional<PodEvent.Reason> refusal = Optional.empty();
-    if (needsAdmission(kubelet, pod, unsupported.isPresent())) {
-      if (unsupported.isPresent()) {
-        refusal = Optional.of(PodEvent.Reason.UNSUPPORTED);
-      } else {
-        Resources counted =
-            held.filter(most -> refusal(kubelet, pod, most).isEmpty())
-                .orElseGet(() -> countHeld(kubelet));
-        held = Optional.of(counted);
-        refusal = refusal(kubelet, pod, counted);
-      }
+    if (judged && limited) {
+      Resources counted =
+          held.filter(most -> shortage(kubelet, pod, most).isEmpty())
+              .orElseGet(
+                  () ->
+                      others(kubelet, pod)
+                          .map(Holder::requests)
+                          .reduce(Resources.NONE, Resources::plus));
+      // A static pod's count leaves out its predecessor, which other pods must reckon with.
+      held = pod.isStatic() ? Optional.empty() : Optional.of(counted);
+      shortage(kubelet, pod, counted).ifPresent(refusals::add);
     }
-    if (refusal.isPresent()) {
-      PodEvent.Reason reason = refusal.get();
-      kubelet.event(
-          pod, reason, unsupported.orElse("The node does not have enough left for the pod"));
+    if (judged && !ports.isEmpty()) {
+      List<HostPort> taken =
+          others(kubelet, pod).flatMap(other -> details.hostPorts(other.uid()).stream()).toList();
+      Admission.portConflict(ports, taken).ifPresent(refusals::add);
+    }
+    if (judged && !refusals.isEmpty()) {
+      Refusal refusal = Collections.min(refusals, Refusal.ORDER);
+      PodEvent.Reason reason = refusal.reason();
+      kubelet.event(pod, reason, refusal.message());
       // What an earlier kubelet reported of its containers is not taken back.
       PodStatus known =
           pod.status().containerStatuses().isEmpty() ? PodStatus.UNREPORTED : pod.status();
@@ -149,23 +171,26 @@ record ApplyChanges(
     }
   }
 
-  private static boolean needsAdmission(KubeletParts kubelet, Pod pod, boolean unsupported) {
-    return (unsupported || !kubelet.node().capacity().equals(Resources.UNLIMITED))
-        && !pod.isDeleting()
+  private static boolean needsAdmission(KubeletParts kubelet, Pod pod) {
+    return !pod.isDeleting()
         && !pod.status().phase().isTerminal()
         && !isInRuntime(kubelet, pod); // Or an earlier kubelet admitted it.
   }
 
-  private static Optional<PodEvent.Reason> refusal(KubeletParts kubelet, Pod pod, Resources held) {
-    return Admission.refusal(pod.spec().requests(), List.of(held), kubelet.node().capacity());
+  private static Optional<Refusal> shortage(KubeletParts kubelet, Pod pod, Resources held) {
+    return Admission.shortage(pod.spec().requests(), held, kubelet.node().capacity());
   }
 
+  private record Holder(PodUid uid, PodName name, PodSource source, Resources requests) {}
+
   /**
-   * Counts what the workers hold, not config: a force-deleted pod holds on until it has stopped.
+   * Returns the pods that this one would run beside. It goes by the workers, not by config: a
+   * force-deleted pod holds on until it has stopped. A static pod waits for its old version to
+   * stop, so that one is not in its way.
    */
-  private static Resources countHeld(KubeletParts kubelet) {
+  private static Stream<Holder> others(KubeletParts kubelet, Pod pod) {
     List<PodUid> withWorker = kubelet.workers().uids();
-    Stream<Resources> held =
+    Stream<Holder> held =
         withWorker.stream()
             .filter(kubelet.workers()::couldHaveRunningContainers)
             .flatMap(uid -> kubelet.workers().configOf(uid).stream())
@@ -175,15 +200,25 @@ record ApplyChanges(
                 other ->
                     !other.status().phase().isTerminal()
                         || kubelet.cache().get(other.uid()).mayBeRunning())
-            .map(other -> other.spec().requests());
+            .map(
+                other ->
+                    new Holder(other.uid(), other.name(), other.source(), other.spec().requests()));
     // Just after a restart, some pods run that have not got their worker yet.
-    Stream<Resources> notYetAdopted =
+    Stream<Holder> notYetAdopted =
         Lists.without(kubelet.cache().uids(), new HashSet<>(withWorker)::contains).stream()
             .map(kubelet.cache()::get)
             .filter(CachedStatus::mayBeRunning)
             .flatMap(cached -> cached.status().newestSandbox().stream())
-            .map(sandbox -> sandbox.info().requests());
-    return Stream.concat(held, notYetAdopted).reduce(Resources.NONE, Resources::plus);
+            .map(SandboxStatus::info)
+            .map(
+                info ->
+                    new Holder(info.id().pod(), info.podName(), info.source(), info.requests()));
+    return Stream.concat(held, notYetAdopted)
+        .filter(
+            other ->
+                !(pod.isStatic()
+                    && other.source() == pod.source()
+                    && other.name().equals(pod.name())));
   }
 
   private static boolean isInRuntime(KubeletParts kubelet, Pod pod) {

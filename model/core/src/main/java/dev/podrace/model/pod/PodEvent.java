@@ -24,6 +24,11 @@ public record PodEvent(
     FAILED_KILL_POD("FailedKillPod", true),
     OUT_OF_CPU("OutOfcpu", true),
     OUT_OF_MEMORY("OutOfmemory", true),
+    NODE_AFFINITY("NodeAffinity", true),
+    NODE_PORTS("NodePorts", true),
+    TAINT_TOLERATION("TaintToleration", true),
+    OS_LABEL("PodOSSelectorNodeLabelDoesNotMatch", true),
+    OS_NOT_SUPPORTED("PodOSNotSupported", true),
     UNSUPPORTED("UnsupportedPodSpec", true);
 
     private final String apiName;

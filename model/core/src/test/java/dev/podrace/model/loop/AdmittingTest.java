@@ -6,6 +6,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podrace.model.TestNode;
+import dev.podrace.model.pod.HostPort;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodEvent.Reason;
 import dev.podrace.model.pod.PodManifest;
@@ -14,6 +15,7 @@ import dev.podrace.model.pod.PodSource;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.pod.PodUid;
+import dev.podrace.model.pod.Refusal;
 import dev.podrace.model.pod.Resources;
 import dev.podrace.model.pod.RestartPolicy;
 import dev.podrace.model.port.PodDetails;
@@ -33,6 +35,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Timeout(120)
 class AdmittingTest {
   private static final PodSpec LARGE = PodSpec.of(APP.withRequests(new Resources(600, 0)));
+
+  private static final PodDetails ALL_ON_ONE_PORT =
+      new PodDetails() {
+        @Override
+        public List<HostPort> hostPorts(PodUid pod) {
+          return List.of(new HostPort(HostPort.ANY_ADDRESS, "TCP", 80));
+        }
+      };
 
   @RegisterExtension final TestNode node = new TestNode();
 
@@ -116,6 +126,64 @@ class AdmittingTest {
 
     assertThat(node.status(node.create(WEB)).reason()).isEqualTo("UnsupportedPodSpec");
     assertThat(node.messages(Reason.UNSUPPORTED)).containsExactly("it needs a device");
+  }
+
+  @Test
+  void ofTwoPodsInOneListOnlyTheFirstGetsAHostPort() {
+    node.settings.capacity(Resources.UNLIMITED).podDetails(ALL_ON_ONE_PORT);
+    node.pass(1);
+    node.restart(
+        () -> {
+          node.manifests.write(PodManifest.of("first", WEB));
+          node.manifests.write(PodManifest.of("second", WEB));
+        });
+
+    assertThat(node.messages(Reason.NODE_PORTS))
+        .containsExactly(
+            "Predicate NodePorts failed: node(s) didn't have free ports for the requested pod ports");
+    assertThat(node.events(Reason.STARTED)).hasSize(1);
+  }
+
+  @Test
+  void aHostPortIsFreeOnceItsPodHasStopped() {
+    node.settings.podDetails(ALL_ON_ONE_PORT);
+    node.script("app", "ignore SIGTERM");
+    node.delete(node.create(WEB), 0);
+
+    assertThat(node.status(node.create(PodManifest.of("early", WEB))).reason())
+        .isEqualTo("NodePorts");
+    node.pass(2);
+    assertThat(node.status(node.create(PodManifest.of("late", WEB))).isReady()).isTrue();
+  }
+
+  @Test
+  void aStaticPodTakesOverFromItsOldVersion() {
+    node.settings.podDetails(ALL_ON_ONE_PORT);
+    node.script("app", "ignore SIGTERM");
+    node.manifests.write(PodManifest.of("etcd", LARGE));
+    node.pass(1);
+
+    node.manifests.write(PodManifest.of("etcd", LARGE).withLabel("revision", "2"));
+    node.pass(60);
+
+    assertThat(node.events(Reason.NODE_PORTS, Reason.OUT_OF_CPU)).isEmpty();
+    assertThat(node.events(Reason.STARTED)).hasSize(2);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"OS_NOT_SUPPORTED, PodOSNotSupported", "NODE_AFFINITY, OutOfcpu"})
+  void ofSeveralReasonsTheKubeletsFirstIsNamed(Reason mismatch, String named) {
+    node.settings
+        .capacity(Resources.NONE)
+        .podDetails(
+            new PodDetails() {
+              @Override
+              public Optional<Refusal> mismatch(PodUid pod) {
+                return Optional.of(new Refusal(mismatch, "not here"));
+              }
+            });
+
+    assertThat(node.status(node.create(LARGE)).reason()).isEqualTo(named);
   }
 
   @ParameterizedTest

@@ -22,14 +22,10 @@ final class ClusterApiServer implements ApiServer {
   private final PodWatch watch;
   private final Stamps stamps;
   private final NodeRegistration node;
-  private final NodeRuntime.Pods pods;
+  private final NodeConfig pods;
 
   ClusterApiServer(
-      PodRequests requests,
-      PodWatch watch,
-      Stamps stamps,
-      NodeRegistration node,
-      NodeRuntime.Pods pods) {
+      PodRequests requests, PodWatch watch, Stamps stamps, NodeRegistration node, NodeConfig pods) {
     this.requests = requests;
     this.watch = watch;
     this.stamps = stamps;
@@ -39,7 +35,7 @@ final class ClusterApiServer implements ApiServer {
 
   @Override
   public List<Pod> listPods() {
-    return watch.list();
+    return pods.listApiPods();
   }
 
   @Override

@@ -2,18 +2,12 @@ package dev.podrace.kube.node;
 
 import dev.podrace.model.Kubelet;
 import dev.podrace.model.component.Concurrency;
-import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.Resources;
 import dev.podrace.model.port.EventRecorder;
-import dev.podrace.model.port.PodDetails;
-import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.api.model.PodStatus;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.time.InstantSource;
-import java.time.format.DateTimeParseException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  * not wait for the server. Closing it leaves the containers, the Node object and the client.
  */
 public final class ClusterNode implements AutoCloseable {
+  /** 32 cores and 256 GiB: a large machine, but one that a scheduler might really meet. */
+  private static final Resources USUAL_CAPACITY = new Resources(32_000, 256L << 30);
+
   private final PodWatch watch;
   private final @Nullable StaticPods staticPods;
   private final ClusterEvents events;
@@ -32,18 +29,31 @@ public final class ClusterNode implements AutoCloseable {
     KubernetesClient client = settings.client;
     String name = settings.name;
     NodeRuntime runtime = settings.runtime;
-    watch = new PodWatch(client, name, settings.watchesAllPods);
+    boolean forTest = settings.forTest;
+    int speedUp = settings.speedUp;
+    watch = new PodWatch(client, name, settings.watchesAllPods, PodWatch.LONGEST_SILENCE);
     staticPods = settings.manifests == null ? null : new StaticPods(settings.manifests, name);
-    Config config = new Config(watch, Optional.ofNullable(staticPods), runtime, settings.speedUp);
+    NodeRegistration node =
+        new NodeRegistration(client, name, settings.ip, settings.capacity, settings.tainted);
+    NodeConfig config =
+        new NodeConfig(
+            watch,
+            Optional.ofNullable(staticPods),
+            forTest ? Optional.empty() : Optional.of(node),
+            runtime,
+            speedUp);
     PodRequests requests = new PodRequests(client, watch);
-    NodeRegistration node = new NodeRegistration(client, name, settings.ip, settings.capacity);
     Stamps stamps = new Stamps(runtime, settings.ip, InstantSource.system());
-    events = new ClusterEvents(client, new EventSeries(name, config));
+    SpamFilter spam =
+        new SpamFilter(forTest ? Duration.ZERO : SpamFilter.PERIOD.dividedBy(speedUp));
+    events =
+        new ClusterEvents(
+            client, new EventSeries(name, config), spam, ClusterEvents.PAUSE.dividedBy(speedUp));
     Kubelet.Builder builder =
         Kubelet.builder()
             .concurrency(settings.concurrency)
-            .speedUp(settings.speedUp)
-            .capacity(settings.capacity)
+            .speedUp(speedUp)
+            .capacity(forTest ? Resources.UNLIMITED : settings.capacity)
             .nodeIp(settings.ip)
             .podDetails(config)
             .apiServer(new ClusterApiServer(requests, watch, stamps, node, config))
@@ -93,54 +103,20 @@ public final class ClusterNode implements AutoCloseable {
     };
   }
 
-  /** The whole pods of both sources, as they were last listed. */
-  private record Config(
-      PodWatch watch, Optional<StaticPods> staticPods, NodeRuntime runtime, int speedUp)
-      implements NodeRuntime.Pods, PodDetails {
-    @Override
-    public Optional<Pod> find(PodUid uid) {
-      return watch
-          .find(uid)
-          .map(PodWatch.Seen::whole)
-          .or(() -> staticPods.flatMap(source -> source.find(uid)));
-    }
-
-    @Override
-    public Optional<String> unsupported(PodUid uid) {
-      return watch
-          .find(uid)
-          .flatMap(PodWatch.Seen::invalid)
-          .or(() -> find(uid).flatMap(runtime::unsupported));
-    }
-
-    @Override
-    public Duration activeFor(PodUid uid) {
-      try {
-        return find(uid)
-            .map(Pod::getStatus)
-            .map(PodStatus::getStartTime)
-            .map(start -> Duration.between(Instant.parse(start), Instant.now()))
-            .filter(time -> !time.isNegative())
-            .map(time -> time.multipliedBy(speedUp))
-            .orElse(Duration.ZERO);
-      } catch (DateTimeParseException e) {
-        return Duration.ZERO; // A mock server takes any text for a time.
-      }
-    }
-  }
-
   /** A node's settings. Those that {@link Kubelet.Builder} has too mean the same. */
   public static final class Builder {
     private final KubernetesClient client;
     private final String name;
     private String ip = "127.0.0.1";
-    private Resources capacity = Resources.UNLIMITED;
+    private Resources capacity = USUAL_CAPACITY;
     private Concurrency concurrency = Concurrency.LOCK_FREE;
     private int speedUp = 1;
     private NodeRuntime runtime = new ScriptedRuntime();
     private EventRecorder listener = event -> {};
     private @Nullable Path manifests;
     private boolean watchesAllPods;
+    private boolean tainted = true;
+    private boolean forTest;
 
     private Builder(KubernetesClient client, String name) {
       this.client = client;
@@ -153,7 +129,7 @@ public final class ClusterNode implements AutoCloseable {
       return this;
     }
 
-    /** Sets what pods may request in all. */
+    /** Sets what pods may request in all. The default is 32 cores and 256 GiB. */
     public Builder capacity(Resources offered) {
       capacity = offered;
       return this;
@@ -195,6 +171,22 @@ public final class ClusterNode implements AutoCloseable {
      */
     public Builder watchAllPods() {
       watchesAllPods = true;
+      return this;
+    }
+
+    /** Registers the node without the taint that keeps a scheduler from sending it any pod. */
+    public Builder withoutTaint() {
+      tainted = false;
+      return this;
+    }
+
+    /**
+     * Makes it a test's own node, which stands for whichever node a pod asks for: selectors,
+     * affinity, taints, host ports and resources play no part. All its events are sent, since the
+     * test may pass hours in a moment.
+     */
+    public Builder forTest() {
+      forTest = true;
       return this;
     }
 

@@ -18,6 +18,7 @@ public interface NodeRuntime {
   /** What the runtime last said of one instance of a container. Unknown texts are empty. */
   record Instance(
       String id,
+      String image,
       String imageId,
       Optional<Instant> startedAt,
       Optional<Instant> finishedAt,

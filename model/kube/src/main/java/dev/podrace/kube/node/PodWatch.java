@@ -10,10 +10,7 @@ import dev.podrace.model.port.PortException;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
-import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
-import io.fabric8.kubernetes.client.informers.cache.Cache;
-import java.lang.System.Logger.Level;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -22,75 +19,50 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 
-/**
- * The node's pods, as a watch shows them. The informer lists again after a gap that the server
- * cannot fill. While the server is away, the pods stay as they were last seen.
- */
+/** The node's pods, as a watch shows them. While the server is away, they stay as last seen. */
 final class PodWatch implements AutoCloseable {
   private static final Comparator<Pod> OLDEST_FIRST =
       Comparator.comparing((Pod pod) -> String.valueOf(pod.getMetadata().getCreationTimestamp()))
           .thenComparing(PodMapping::nameOf);
 
-  private static final long PAGE = 500;
+  /** A watch that has said nothing for this long may be dead. */
+  static final Duration LONGEST_SILENCE = Duration.ofSeconds(20);
 
   private final String nodeName;
-  private final SharedIndexInformer<Pod> informer;
+  private final Thread reflector;
   private final Map<PodUid, Seen> listed = new ConcurrentHashMap<>();
   private volatile Runnable listener = () -> {};
+  private volatile Map<PodName, Pod> watched = Map.of();
   private volatile boolean synced;
 
   /** A pod in both forms. One that only a mock server would take is {@code invalid}. */
   record Seen(Pod whole, dev.podrace.model.pod.Pod model, Optional<String> invalid) {}
 
-  PodWatch(KubernetesClient client, String nodeName, boolean allPods) {
+  PodWatch(KubernetesClient client, String nodeName, boolean allPods, Duration longestSilence) {
     this.nodeName = nodeName;
     var pods = client.pods().inAnyNamespace();
-    this.informer =
-        (allPods ? pods : pods.withField("spec.nodeName", nodeName))
-            // Without a limit the informer lists at any version, and a server that lags may answer.
-            .withLimit(PAGE)
-            .runnableInformer(0);
-    informer.exceptionHandler(
-        (started, failure) -> {
-          Calls.LOG.log(Level.WARNING, "cannot watch pods: " + Calls.describe(failure));
-          return true;
-        });
-    onEveryChange(() -> listener.run());
+    this.reflector =
+        Calls.daemons("watch")
+            .newThread(
+                new PodReflector(
+                    allPods ? pods : pods.withField("spec.nodeName", nodeName),
+                    longestSilence,
+                    client.getConfiguration().getWatchReconnectInterval(),
+                    this::show));
   }
 
   void start() {
-    var unused =
-        informer
-            .start()
-            .thenRun(
-                () -> {
-                  synced = true;
-                  listener.run();
-                });
+    reflector.start();
   }
 
   void onPodsChanged(Runnable changed) {
     listener = changed;
   }
 
-  void onEveryChange(Runnable changed) {
-    informer.addEventHandler(
-        new ResourceEventHandler<>() {
-          @Override
-          public void onAdd(Pod pod) {
-            changed.run();
-          }
-
-          @Override
-          public void onUpdate(Pod before, Pod after) {
-            changed.run();
-          }
-
-          @Override
-          public void onDelete(Pod pod, boolean missed) {
-            changed.run();
-          }
-        });
+  private void show(Map<PodName, Pod> pods) {
+    watched = pods;
+    synced = true;
+    listener.run();
   }
 
   boolean isSynced() {
@@ -102,17 +74,17 @@ final class PodWatch implements AutoCloseable {
     if (!synced) {
       throw new PortException("the API server has not listed the node's pods yet");
     }
-    List<Seen> all = all().stream().filter(this::isOurs).map(this::read).toList();
+    List<Seen> all =
+        watched.values().stream()
+            .filter(this::isOurs)
+            .sorted(OLDEST_FIRST)
+            .map(this::read)
+            .toList();
     Map<PodUid, Seen> byUid =
         all.stream().collect(Collectors.toMap(seen -> seen.model().uid(), seen -> seen));
     listed.putAll(byUid);
     listed.keySet().retainAll(byUid.keySet());
     return all.stream().map(Seen::model).toList();
-  }
-
-  /** Returns all that is watched, on whichever node. */
-  List<Pod> all() {
-    return informer.getStore().list().stream().sorted(OLDEST_FIRST).toList();
   }
 
   /** Finds a pod of the last list. */
@@ -121,8 +93,7 @@ final class PodWatch implements AutoCloseable {
   }
 
   Optional<Pod> get(PodName name) {
-    return Optional.ofNullable(
-        informer.getStore().getByKey(Cache.namespaceKeyFunc(name.namespace(), name.name())));
+    return Optional.ofNullable(watched.get(name));
   }
 
   boolean isOurs(Pod pod) {
@@ -151,6 +122,6 @@ final class PodWatch implements AutoCloseable {
 
   @Override
   public void close() {
-    informer.close();
+    reflector.interrupt();
   }
 }

@@ -6,6 +6,7 @@ import dev.podrace.kube.node.NodeRuntime.Instance;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodEvent;
 import dev.podrace.model.pod.PodUid;
+import dev.podrace.model.pod.Refusal;
 import io.fabric8.kubernetes.api.model.ContainerState;
 import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
@@ -55,7 +56,8 @@ public final class Stamps {
   public void note(PodEvent event) {
     if (event.container().isEmpty() || event.reason().isWarning()) {
       String subject = event.container().orElse(event.reason().apiName());
-      messages.put(new About(event.pod(), subject), event.message());
+      String prefix = Refusal.REASONS.contains(event.reason()) ? "Pod was rejected: " : "";
+      messages.put(new About(event.pod(), subject), prefix + event.message());
     }
   }
 
@@ -108,7 +110,10 @@ public final class Stamps {
     List<Instance> instances = runtime.instances(uid, status.getName());
     History history = new History(instances, old, now);
     String id = status.getContainerID();
-    history.instance(id).ifPresent(instance -> status.setImageID(instance.imageId()));
+    // The spec may name another image by now than the one that this instance was made from.
+    old.filter(each -> id != null && id.equals(each.getContainerID()))
+        .ifPresent(each -> setImage(status, each.getImage(), each.getImageID()));
+    history.instance(id).ifPresent(each -> setImage(status, each.image(), each.imageId()));
     ContainerState state = status.getState();
     if (state.getRunning() != null) {
       state.getRunning().setStartedAt(history.startOf(id));
@@ -124,6 +129,14 @@ public final class Stamps {
           state.getWaiting() != null && !UNEXPLAINED.contains(state.getWaiting().getReason());
       history.describe(last, backingOff ? id : history.before(id));
     }
+  }
+
+  private static void setImage(
+      ContainerStatus status, @Nullable String image, @Nullable String id) {
+    if (image != null && !image.isEmpty()) {
+      status.setImage(image);
+    }
+    status.setImageID(requireNonNullElse(id, ""));
   }
 
   private static Stream<ContainerStatus> all(PodStatus status) {

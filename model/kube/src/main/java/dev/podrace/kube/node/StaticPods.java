@@ -14,6 +14,8 @@ import dev.podrace.model.pod.PodSource;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.port.ManifestSource;
 import dev.podrace.model.port.PortException;
+import io.fabric8.kubernetes.api.model.Toleration;
+import io.fabric8.kubernetes.api.model.TolerationBuilder;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
@@ -124,6 +126,16 @@ final class StaticPods implements ManifestSource, AutoCloseable {
     annotations.put("kubernetes.io/config.hash", uid);
     pod.getMetadata().setAnnotations(annotations);
     pod.getMetadata().setUid(uid);
+    // Else a taint would have the mirror pod evicted, and made again, without end.
+    Toleration anyTaint =
+        new TolerationBuilder().withOperator("Exists").withEffect(Placement.NO_EXECUTE).build();
+    pod.setSpec(
+        pod.getSpec()
+            .edit()
+            .removeMatchingFromTolerations(
+                each -> anyTaint.equals(each.build().edit().withTolerationSeconds(null).build()))
+            .addToTolerations(anyTaint)
+            .build());
     PodManifest manifest =
         new PodManifest(
             PodMapping.nameOf(pod), entry.manifest().labels(), List.of(), entry.manifest().spec());

@@ -2,13 +2,17 @@ package dev.podrace.kube.node;
 
 import static dev.podrace.kube.node.MockCluster.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.podrace.model.control.ContainerScript;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodStatus;
 import io.fabric8.kubernetes.api.model.PodStatusBuilder;
+import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.Taint;
 import io.fabric8.kubernetes.client.readiness.Readiness;
 import io.fabric8.mockwebserver.http.MockResponse;
 import java.nio.file.Files;
@@ -23,6 +27,10 @@ import org.junit.jupiter.api.io.TempDir;
 
 class ClusterNodeTest {
   private static final String APP = "nodeName: n1, containers: [{name: app, image: 'app:1'}]";
+
+  private static final String ON_PORT_80 = APP.replace("}]", ", ports: [{containerPort: 80}]}]");
+  private static final String HUGE = APP.replace("}]", ", resources: {requests: {cpu: '33'}}}]");
+  private static final Taint NO_EXECUTE = new Taint("NoExecute", "maintenance", null, null);
 
   private final MockCluster cluster = new MockCluster();
   private final ClusterNode.Builder builder =
@@ -45,6 +53,81 @@ class ClusterNodeTest {
     assertThat(registered.getStatus().getAddresses().get(0).getAddress()).isEqualTo("192.0.2.1");
     var lease = cluster.client.leases().inNamespace("kube-node-lease").withName("n1").get();
     assertThat(lease.getSpec().getHolderIdentity()).isEqualTo("n1");
+    assertThat(registered.getSpec().getTaints())
+        .containsExactly(new Taint("NoSchedule", "podrace.dev/node", null, "test"));
+    assertThat(registered.getStatus().getAllocatable())
+        .containsEntry("cpu", new Quantity("32"))
+        .containsEntry("memory", new Quantity("256Gi"));
+    assertThat(registered.getStatus().getConditions())
+        .extracting("type", "status", "reason")
+        .containsExactly(
+            tuple("MemoryPressure", "False", "KubeletHasSufficientMemory"),
+            tuple("DiskPressure", "False", "KubeletHasNoDiskPressure"),
+            tuple("PIDPressure", "False", "KubeletHasSufficientPID"),
+            tuple("Ready", "True", "KubeletReady"));
+  }
+
+  @Test
+  void admissionGoesByTheNodeAsItIsWhenThePodArrives() throws InterruptedException {
+    node = builder.withoutTaint().start();
+    assertThat(node.awaitReady(MockCluster.PATIENCE)).isTrue();
+    var registered = cluster.client.nodes().withName("n1");
+    assertThat(registered.get().getSpec().getTaints()).isEmpty();
+    String zoned = APP + ", nodeSelector: {zone: a}";
+
+    cluster.create("name: early", zoned);
+    PodStatus refused = cluster.awaitPhase("early", "Failed").getStatus();
+    registered.edit(it -> it.edit().editMetadata().addToLabels("zone", "a").and().build());
+    cluster.create("name: late", zoned);
+    assertThat(outcome("late")).isEqualTo("Running");
+    registered.edit(it -> it.edit().editOrNewSpec().withTaints(NO_EXECUTE).and().build());
+    cluster.create("name: intolerant", zoned);
+
+    assertThat(outcome("intolerant")).isEqualTo("TaintToleration");
+    assertThat(refused.getReason()).isEqualTo("NodeAffinity");
+    assertThat(refused.getMessage())
+        .isEqualTo(
+            "Pod was rejected: Predicate NodeAffinity failed: node(s) didn't match Pod's node affinity/selector");
+  }
+
+  @Test
+  void aHostPortGoesToOnePodAndCoresRunOut() {
+    cluster.create("name: a", ON_PORT_80 + ", hostNetwork: true");
+    cluster.create("name: b", ON_PORT_80.replace("80}", "8080, hostPort: 80}"));
+    cluster.create("name: c", ON_PORT_80);
+    cluster.create("name: d", HUGE);
+
+    node = builder.start();
+
+    assertThat(List.of("a", "b", "c", "d"))
+        .map(this::outcome)
+        .containsExactly("Running", "NodePorts", "Running", "OutOfcpu");
+  }
+
+  @Test
+  void aTestsOwnNodeTakesAnyPod() {
+    cluster.create("name: a", ON_PORT_80 + ", hostNetwork: true");
+    cluster.create("name: b", ON_PORT_80 + ", hostNetwork: true");
+    cluster.create("name: c", HUGE + ", nodeSelector: {zone: a}");
+
+    node = builder.forTest().start();
+
+    assertThat(List.of("a", "b", "c")).map(this::outcome).containsOnly("Running");
+  }
+
+  @Test
+  void aStaticPodToleratesEveryNoExecuteTaint(@TempDir Path manifests) throws Exception {
+    node = builder.staticPods(manifests).start();
+    assertThat(node.awaitReady(MockCluster.PATIENCE)).isTrue();
+    String limited = ", tolerations: [{operator: Exists, effect: NoExecute, tolerationSeconds: 5}]";
+
+    Files.writeString(
+        manifests.resolve("etcd.yaml"),
+        "{apiVersion: v1, kind: Pod, metadata: {name: etcd}, spec: {" + APP + limited + "}}");
+
+    assertThat(cluster.awaitPhase("etcd-n1", "Running").getSpec().getTolerations())
+        .extracting("key", "operator", "effect", "tolerationSeconds")
+        .containsExactly(tuple(null, "Exists", "NoExecute", null));
   }
 
   /**
@@ -175,7 +258,10 @@ class ClusterNodeTest {
   void keepsAMirrorPodForAStaticPod(@TempDir Path manifests) throws Exception {
     Path file = manifests.resolve("etcd.yaml");
     Files.writeString(
-        file, "{apiVersion: v1, kind: Pod, metadata: {name: etcd}, spec: {" + APP + "}}");
+        file,
+        "{apiVersion: v1, kind: Pod, metadata: {name: etcd}, spec: {tolerations: null, "
+            + APP
+            + "}}");
     node = builder.staticPods(manifests).start();
     Pod first = cluster.awaitPod("etcd-n1", Readiness::isPodReady);
     assertThat(first.getMetadata().getOwnerReferences().get(0).getKind()).isEqualTo("Node");
@@ -188,6 +274,13 @@ class ClusterNodeTest {
     assertThat(app(second).getContainerID()).isEqualTo(app(first).getContainerID());
     Files.delete(file);
     eventually(() -> cluster.client.pods().list().getItems(), List::isEmpty);
+  }
+
+  /** Waits until the pod runs or has been refused, and returns its phase or the reason. */
+  private String outcome(String name) {
+    PodStatus status =
+        cluster.awaitPod(name, pod -> !"Pending".equals(pod.getStatus().getPhase())).getStatus();
+    return status.getReason() == null ? status.getPhase() : status.getReason();
   }
 
   private List<Event> events() {

@@ -29,6 +29,7 @@ class MappingTest {
       PodSpec.of(Container.of("z", "z:1"), Container.of("a", "a:1"));
   private static final Terminated CRASH = new Terminated(7, "Error");
 
+  private PodSpec spec = SPEC;
   private Instant now = Instant.parse("2030-01-01T00:00:00.5Z");
   private final Stamps stamps = new Stamps(new ScriptedRuntime(), "192.0.2.1", () -> now);
   private io.fabric8.kubernetes.api.model.PodStatus inApi;
@@ -75,8 +76,19 @@ class MappingTest {
         .isEqualTo("2030-01-01T00:00:00Z");
   }
 
+  @Test
+  void anInstanceKeepsItsImageWhenTheSpecNamesAnother() {
+    write(status("1", new ContainerState.Running(), Optional.empty()));
+    spec = PodSpec.of(Container.of("z", "z:2"), Container.of("a", "a:1"));
+
+    write(status("1", new ContainerState.Running(), Optional.empty()));
+    assertThat(inApi.getContainerStatuses().get(1).getImage()).isEqualTo("z:1");
+    write(status("2", new ContainerState.Running(), Optional.of(CRASH)));
+    assertThat(inApi.getContainerStatuses().get(1).getImage()).isEqualTo("z:2");
+  }
+
   private void write(PodStatus status) {
-    Pod pod = Pod.of(UID, PodManifest.of("web", SPEC), PodSource.API).withStatus(status);
+    Pod pod = Pod.of(UID, PodManifest.of("web", spec), PodSource.API).withStatus(status);
     inApi = stamps.statusOf(pod, inApi);
     now = now.plusSeconds(1);
   }

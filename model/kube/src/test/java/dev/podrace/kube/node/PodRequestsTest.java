@@ -9,6 +9,7 @@ import dev.podrace.model.port.PortException;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodStatusBuilder;
 import io.fabric8.mockwebserver.http.MockResponse;
+import io.fabric8.mockwebserver.http.WebSocketListener;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -22,7 +23,7 @@ class PodRequestsTest {
   private static final PodName WEB = PodName.of("web");
 
   private final MockCluster cluster = new MockCluster();
-  private final PodWatch watch = new PodWatch(cluster.client, "n1", true);
+  private final PodWatch watch = new PodWatch(cluster.client, "n1", true, PodWatch.LONGEST_SILENCE);
   private final PodRequests requests = new PodRequests(cluster.client, watch);
   private final Pod web = cluster.create("name: web", APP);
   private final PodUid uid = new PodUid(web.getMetadata().getUid());
@@ -98,13 +99,39 @@ class PodRequestsTest {
           }
           return watching ? Optional.of(new MockResponse().setResponseCode(410)) : Optional.empty();
         };
-    AtomicInteger changes = new AtomicInteger();
-    watch.onEveryChange(changes::incrementAndGet);
+    List<Integer> listed = new CopyOnWriteArrayList<>();
+    watch.onPodsChanged(() -> listed.add(watch.list().size()));
 
     watch.start();
 
     // The pod was added by the first list, and its deletion shows only in the second.
-    assertThat(MockCluster.eventually(changes::get, count -> count >= 2)).isGreaterThan(1);
+    MockCluster.eventually(() -> listed, all -> all.size() >= 2);
+    assertThat(listed).startsWith(1, 0);
+  }
+
+  @Test
+  void aWatchThatHasGoneSilentIsReplacedWithNoNewList() {
+    List<String> paths = new CopyOnWriteArrayList<>();
+    cluster.interceptor =
+        request -> {
+          boolean first = request.getPath().contains("watch=true") && paths.size() == 1;
+          if (request.getPath().startsWith("/api/v1/pods")) {
+            paths.add(request.getPath());
+          }
+          return first
+              ? Optional.of(new MockResponse().withWebSocketUpgrade(new WebSocketListener() {}))
+              : Optional.empty();
+        };
+    try (PodWatch impatient = new PodWatch(cluster.client, "n1", true, Duration.ofMillis(300))) {
+      impatient.start();
+      MockCluster.eventually(impatient::isSynced, synced -> synced);
+
+      cluster.create("name: late", APP);
+
+      MockCluster.eventually(impatient::list, pods -> pods.size() == 2);
+      assertThat(paths.stream().skip(1)).allMatch(path -> path.contains("resourceVersion="));
+    }
+    assertThat(PodWatch.LONGEST_SILENCE).isLessThanOrEqualTo(Duration.ofSeconds(30));
   }
 
   private Pod patchPhase() {

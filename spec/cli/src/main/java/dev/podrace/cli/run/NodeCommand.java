@@ -59,6 +59,11 @@ public final class NodeCommand implements Callable<Integer> {
       description = "Where real pods' volumes and logs go. The default is ${DEFAULT-VALUE}.")
   Path root = Path.of("/var/lib/podrace");
 
+  @Option(
+      names = "--no-taint",
+      description = "Register without the taint, so that a scheduler sends the node any pod.")
+  boolean noTaint;
+
   public NodeCommand(Console console) {
     this.console = console;
   }

@@ -30,6 +30,7 @@ import java.util.logging.Logger;
 /** Puts a node together from the command's options, and runs it until the process is ended. */
 record NodeProcess(NodeCommand options, Console console) {
   private static final String UNIX = "unix://";
+  private static final String IDLE_SECONDS = "15";
   private static final int HIGHEST_PORT = 65_535;
 
   void run() throws InterruptedException {
@@ -41,6 +42,8 @@ record NodeProcess(NodeCommand options, Console console) {
     }
     String name = nodeName();
     Optional<Path> socket = Optional.ofNullable(options.endpoint).map(NodeProcess::socket);
+    // When the network drops them, each idle connection costs a request its timeout.
+    System.setProperty("jdk.httpclient.keepalive.timeout", IDLE_SECONDS);
     KubernetesClient client = Kubeconfig.connect(options.kubeconfig);
     Optional<HttpServer> health = bindHealthPort();
     logToConsole();
@@ -48,6 +51,9 @@ record NodeProcess(NodeCommand options, Console console) {
         ClusterNode.builder(client, name).nodeIp(options.ip).eventListener(this::log);
     if (options.manifests != null) {
       builder.staticPods(options.manifests);
+    }
+    if (options.noTaint) {
+      builder.withoutTaint();
     }
     socket.ifPresent(
         path ->
