@@ -173,8 +173,24 @@ final class Expander {
     return actor.rank > leadingRank;
   }
 
+  /** An atomic run that undoes its own writes must not hold the others back for ever. */
   private int lowestWritingRank() {
-    return writers().stream().map(i -> plain.actors[i].rank).min().orElse(Integer.MAX_VALUE);
+    int lowest = Integer.MAX_VALUE;
+    BitSet writers = writers();
+    for (int i = writers.nextSetBit(0); i >= 0; i = writers.nextSetBit(i + 1)) {
+      if (plain.actors[i].rank < lowest && hasEffect(plain.firstWrite(i))) {
+        lowest = plain.actors[i].rank;
+      }
+    }
+    return lowest;
+  }
+
+  private boolean hasEffect(int write) {
+    long any = recall.rows[write + Turns.WOKEN_AND_RESTARTED];
+    for (int word = 0; word < packed.length; word++) {
+      any |= recall.rows[write + Turns.FLIPS + word];
+    }
+    return any != 0;
   }
 
   /** Says whether the state just expanded is a deadlock. */

@@ -60,6 +60,23 @@ class RankTest {
   }
 
   @Test
+  void aRunWithNoEffectHoldsNobodyBack() {
+    Model model = new Model(0);
+    Shared<Register<Boolean>, Boolean> done = model.register("done", false);
+    Register<Boolean> tick = model.register("tick", false).proxy();
+    Runnable toAndFro =
+        () -> {
+          tick.set(true);
+          tick.set(false);
+        };
+    model.actor("busy", toAndFro).periodic().atomic();
+    model.actor("finisher", () -> done.proxy().set(true)).startsWoken().rank(1);
+    model.eventuallyAlways("it ends", state -> state.get(done));
+
+    assertThat(new Search(model).run().verdict()).isEqualTo(Verdict.HOLDS);
+  }
+
+  @Test
   void aSearchGivesUpAtTheSameCountsOnAnyNumberOfThreads() {
     Result alone = givenUp(1);
 
