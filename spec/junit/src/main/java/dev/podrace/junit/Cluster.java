@@ -3,6 +3,8 @@ package dev.podrace.junit;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.podrace.junit.internal.guard.Guard;
+import dev.podrace.junit.internal.pod.Stamp;
 import dev.podrace.model.pod.PodCondition;
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodName;
@@ -11,8 +13,11 @@ import dev.podrace.model.port.ApiServer;
 import dev.podrace.model.port.PortException;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -21,16 +26,32 @@ import org.jspecify.annotations.Nullable;
  * two calls. A call that fails throws {@link KubernetesClientException} with the API server's code.
  */
 public final class Cluster {
+  /** Each call replays those before it, so a loop that polls is stopped early. */
+  private static final int MAX_CALLS = 100;
+
   private final ApiServer api;
   private final Supplier<List<dev.podrace.model.pod.Pod>> cache;
   private final DeclaredPods declared;
-  private volatile @Nullable Thread passThread;
-  private volatile boolean calledFromOutside;
+  private final Guard guard;
+  private final Ages ages;
+  private final Instant now = Stamp.present();
+  private final Versions versions = new Versions();
+  private final Set<Throwable> failures = new HashSet<>();
+  private volatile @Nullable Thread passThread = Thread.currentThread();
+  private int calls;
 
-  Cluster(ApiServer api, Supplier<List<dev.podrace.model.pod.Pod>> cache, DeclaredPods declared) {
+  /** Opens the cluster to one run of a pass, on this thread. */
+  Cluster(
+      ApiServer api,
+      Supplier<List<dev.podrace.model.pod.Pod>> cache,
+      DeclaredPods declared,
+      Guard guard,
+      Ages ages) {
     this.api = api;
     this.cache = cache;
     this.declared = declared;
+    this.guard = guard;
+    this.ages = ages;
   }
 
   /**
@@ -38,12 +59,17 @@ public final class Cluster {
    * writes.
    */
   public List<Pod> cachedPods() {
-    return declared.render(call(cache));
+    return declared.render(call(cache), now, ages, versions::ofCached);
   }
 
   /** Lists the pods that the API server has now, by name. */
   public List<Pod> livePods() {
-    return declared.render(call(api::listPods));
+    enter();
+    if (declared.areVersionsRead()) {
+      // If the cache is read later and has not moved, this shows it to be the older.
+      cache.get().forEach(versions::ofCached);
+    }
+    return declared.render(translating(api::listPods), now, ages, versions::ofLive);
   }
 
   /**
@@ -93,28 +119,34 @@ public final class Cluster {
         });
   }
 
-  void during(Runnable pass) {
-    passThread = Thread.currentThread();
-    try {
-      pass.run();
-    } finally {
-      passThread = null;
-    }
+  void close() {
+    passThread = null;
   }
 
-  /** Another thread's exception would be lost, and its call with it. */
-  void requireOneThread() {
-    if (calledFromOutside) {
-      throw new IllegalStateException(
-          "no verdict: the cluster was called from another thread, or after the pass. Make every call in the pass itself");
-    }
+  boolean wasCalled() {
+    return calls > 0;
+  }
+
+  /** Says whether an exception is, or was caused by, the failure of a call. */
+  boolean hasCaused(@Nullable Throwable thrown) {
+    return thrown != null && (failures.contains(thrown) || hasCaused(thrown.getCause()));
   }
 
   private void enter() {
     if (!Thread.currentThread().equals(passThread)) {
-      calledFromOutside = true;
-      requireOneThread();
+      guard.refuse(
+          "calls the cluster from another thread, or after the pass",
+          "Make every call in the pass itself");
+    } else if (++calls > MAX_CALLS) {
+      guard.refuse(
+          "makes over "
+              + MAX_CALLS
+              + " calls in one pass, as in a loop that polls, with or without a sleep",
+          "Return instead: it is run again");
+    } else {
+      guard.noteCallers();
     }
+    guard.cutShortIfRefused();
   }
 
   private static PodName nameOf(Pod pod) {
@@ -130,6 +162,10 @@ public final class Cluster {
 
   private <T> T call(Supplier<T> request) {
     enter();
+    return translating(request);
+  }
+
+  private <T> T translating(Supplier<T> request) {
     try {
       return request.get();
     } catch (PortException e) {
@@ -137,13 +173,16 @@ public final class Cluster {
     }
   }
 
-  private static KubernetesClientException translate(PortException failure) {
+  private KubernetesClientException translate(PortException failure) {
     int code =
         switch (failure.kind()) {
           case NOT_FOUND -> 404;
           case CONFLICT -> 409;
           case FAILED -> 504;
         };
-    return new KubernetesClientException(failure.getMessage(), code, null);
+    KubernetesClientException error =
+        new KubernetesClientException(failure.getMessage(), code, null);
+    failures.add(error);
+    return error;
   }
 }

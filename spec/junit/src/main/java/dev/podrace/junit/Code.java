@@ -1,46 +1,44 @@
 package dev.podrace.junit;
 
+import dev.podrace.junit.internal.guard.Guard;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The user's code, run once for each state and update. */
-final class Code<S extends @Nullable Object> {
+/**
+ * A user's watcher.
+ *
+ * @param initial absent if it carries no state
+ * @param parts the user's own objects
+ */
+record Code<S extends @Nullable Object>(Optional<Value<S>> initial, Step<S> step, List<?> parts) {
   /** A state or a result, which may be null. */
   record Value<S extends @Nullable Object>(S value) {}
 
-  private record Call<S extends @Nullable Object>(Optional<Value<S>> state, Truth update) {}
-
-  private final Optional<Value<S>> initial;
-  private final BiFunction<Optional<Value<S>>, Truth, S> step;
-  private final Map<Call<S>, Value<S>> results = new HashMap<>();
-
-  private Code(Optional<Value<S>> initial, BiFunction<Optional<Value<S>>, Truth, S> step) {
-    this.initial = initial;
-    this.step = step;
+  /** What the code does with one update. */
+  interface Step<S extends @Nullable Object> {
+    S apply(Optional<Value<S>> state, Pod pod, boolean gone);
   }
 
   static <R extends @Nullable Object> Code<R> of(Function<Pod, R> code) {
-    return new Code<R>(Optional.empty(), (none, update) -> code.apply(update.pod()));
+    return new Code<R>(Optional.empty(), (none, pod, gone) -> code.apply(pod), List.of(code));
   }
 
   static <S> Code<S> of(S initial, BiFunction<S, Pod, S> onUpdate, BiFunction<S, Pod, S> onDelete) {
     return new Code<S>(
         Optional.of(new Value<>(requireValue(initial))),
-        (known, update) -> {
+        (known, pod, gone) -> {
           S state = known.orElseThrow().value();
           int hash = state.hashCode();
-          S next = (update.isGone() ? onDelete : onUpdate).apply(state, update.pod());
+          S next = (gone ? onDelete : onUpdate).apply(state, pod);
           if (state.hashCode() != hash) {
             throw new Unfit(
                 "the code has changed the "
@@ -48,36 +46,25 @@ final class Code<S extends @Nullable Object> {
                     + " that it was given. Histories share their states, so return a changed copy");
           }
           return requireValue(next);
-        });
+        },
+        // A hash shows all of a collection, but need not show every field of another class.
+        initial instanceof Collection<?> || initial instanceof Map<?, ?>
+            ? List.of(onUpdate, onDelete)
+            : List.of(onUpdate, onDelete, initial));
   }
 
-  Optional<Value<S>> initial() {
-    return initial;
+  Guard newGuard() {
+    return new Guard(
+        "the code",
+        initial.isPresent()
+            ? "Histories share their states, so keep all in the state, and return a changed copy"
+            : "Hand that to watch(initial, onUpdate) instead",
+        parts);
   }
 
   /** Returns what of a result the next update is handed. */
   Optional<Value<S>> carried(Optional<Value<S>> result) {
     return initial.isPresent() ? result : initial;
-  }
-
-  Value<S> run(Optional<Value<S>> last, Truth update) {
-    return results.computeIfAbsent(
-        new Call<>(carried(last), update), call -> new Value<>(step.apply(call.state(), update)));
-  }
-
-  /**
-   * Code that keeps a state of its own would be run over no real history, and could pass by chance.
-   */
-  void requirePure() {
-    results.forEach(
-        (call, result) -> {
-          S first = result.value();
-          if ((first == null || comparesByValue(first))
-              && !Objects.equals(first, step.apply(call.state(), call.update()))) {
-            throw new Unfit(
-                "the code gave two answers for one update, so it keeps a state of its own. Hand that to watch(initial, onUpdate) instead");
-          }
-        });
   }
 
   private static <S> S requireValue(@Nullable S state) {
@@ -93,7 +80,7 @@ final class Code<S extends @Nullable Object> {
     return state;
   }
 
-  private static boolean comparesByValue(Object value) {
+  static boolean comparesByValue(Object value) {
     try {
       Class<?> type = value.getClass();
       List<@Nullable Object> parts = new ArrayList<>();
@@ -105,6 +92,7 @@ final class Code<S extends @Nullable Object> {
       } else if (value instanceof Collection<?> elements) {
         parts.addAll(elements);
       } else if (value instanceof Map<?, ?> map) {
+        parts.addAll(map.keySet());
         parts.addAll(map.values());
       } else if (value instanceof Optional<?> optional) {
         parts.add(optional.orElse(null));

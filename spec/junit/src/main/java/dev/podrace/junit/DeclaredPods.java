@@ -2,6 +2,10 @@ package dev.podrace.junit;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.podrace.junit.internal.pod.Detail;
+import dev.podrace.junit.internal.pod.PodTemplate;
+import dev.podrace.junit.internal.pod.Reading;
+import dev.podrace.junit.internal.pod.Stamp;
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.spec.history.Update;
@@ -9,11 +13,13 @@ import dev.podrace.spec.scenario.WatchedNode;
 import dev.podrace.spec.world.ExploredNode;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -21,9 +27,12 @@ import java.util.stream.Stream;
 final class DeclaredPods {
   private final Map<PodUid, PodTemplate> templates = new HashMap<>();
   private final List<PodTemplate> later;
+  private final Reading reading;
 
   /** The node holds the running pods and then the later ones, each in the order given. */
-  DeclaredPods(ExploredNode node, List<PodTemplate> running, List<PodTemplate> later) {
+  DeclaredPods(
+      ExploredNode node, List<PodTemplate> running, List<PodTemplate> later, Reading reading) {
+    this.reading = reading;
     this.later = later;
     List<PodTemplate> all = Stream.concat(running.stream(), later.stream()).toList();
     for (int i = 0; i < all.size(); i++) {
@@ -35,17 +44,28 @@ final class DeclaredPods {
     return template.manifest().withSpec(WatchedNode.untimed(template.manifest().spec()));
   }
 
-  List<Pod> render(List<dev.podrace.model.pod.Pod> pods) {
+  List<Pod> render(
+      List<dev.podrace.model.pod.Pod> pods,
+      Instant now,
+      Ages ages,
+      ToLongFunction<dev.podrace.model.pod.Pod> versions) {
     return pods.stream()
         .sorted(Comparator.comparing(pod -> pod.name()))
         .map(
             pod -> {
-              Pod version =
-                  templateOf(pod.uid()).version(pod.uid().value(), Update.Shown.of(pod, false));
+              PodTemplate template = templateOf(pod.uid());
+              Stamp stamp =
+                  new Stamp(
+                      versions.applyAsLong(pod), now, ages.of(pod, !later.contains(template)));
+              Pod version = template.version(pod.uid().value(), Update.Shown.of(pod, false), stamp);
               version.getMetadata().setFinalizers(new ArrayList<>(pod.manifest().finalizers()));
-              return version;
+              return reading.watch(version);
             })
         .collect(Collectors.toCollection(ArrayList::new));
+  }
+
+  boolean areVersionsRead() {
+    return reading.varies(Detail.VERSION);
   }
 
   Duration gracePeriodOf(PodUid uid) {

@@ -1,6 +1,7 @@
 package dev.podrace.junit;
 
 import dev.podrace.spec.fault.Disturbance;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -50,18 +51,7 @@ public enum Fault {
     this.onNode = onNode;
   }
 
-  static List<Disturbance> onNode(List<Fault> faults) {
+  static List<Disturbance> onNode(Collection<Fault> faults) {
     return faults.stream().map(fault -> fault.onNode).filter(Objects::nonNull).toList();
-  }
-
-  static int checkedBudget(int budget, Fault... faults) {
-    if (budget < 0) {
-      throw new IllegalArgumentException("a budget cannot be negative, but is " + budget);
-    }
-    if (budget > 0 && faults.length == 0) {
-      throw new IllegalArgumentException(
-          "name the faults to allow, as in allow(" + budget + ", Fault.CRASH, Fault.DELETION)");
-    }
-    return budget;
   }
 }

@@ -1,5 +1,6 @@
 package dev.podrace.junit;
 
+import dev.podrace.explorer.Allowance;
 import dev.podrace.explorer.Counterexample;
 import dev.podrace.explorer.Model;
 import dev.podrace.explorer.ModelException;
@@ -7,31 +8,40 @@ import dev.podrace.explorer.Monitor;
 import dev.podrace.explorer.Register;
 import dev.podrace.explorer.Result;
 import dev.podrace.explorer.Search;
+import dev.podrace.explorer.Shared;
+import dev.podrace.explorer.State;
 import dev.podrace.explorer.Step;
 import dev.podrace.explorer.Verdict;
+import dev.podrace.junit.internal.guard.NoVerdict;
+import dev.podrace.junit.internal.pod.PodTemplate;
+import dev.podrace.junit.internal.pod.Reading;
+import dev.podrace.junit.internal.pod.Secrets;
+import dev.podrace.junit.internal.pod.Stamp;
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.port.ApiServer;
+import dev.podrace.model.port.PortException;
 import dev.podrace.model.worker.PodWorker;
 import dev.podrace.model.worker.PodWorkers;
 import dev.podrace.spec.controller.Controller;
-import dev.podrace.spec.fault.Disturbance;
 import dev.podrace.spec.history.HistoryScenario;
 import dev.podrace.spec.release.Profile;
 import dev.podrace.spec.scenario.NodeScenario;
 import dev.podrace.spec.scenario.WatchedNode;
 import dev.podrace.spec.world.Effort;
 import dev.podrace.spec.world.ExploredNode;
-import dev.podrace.spec.world.Grain;
 import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -41,47 +51,78 @@ import java.util.stream.Stream;
 record InterleavingSearch(
     List<PodTemplate> running,
     List<PodTemplate> later,
-    int budget,
-    List<Fault> faults,
-    Consumer<Cluster> pass,
+    List<Budget> budgets,
+    ControllerPass pass,
     Map<String, Predicate<List<Pod>>> always,
     Map<String, Predicate<List<Pod>>> eventually,
-    List<Consumer<Controller>> extensions) {
+    List<Consumer<Controller>> extensions,
+    Reading reading) {
   private static final long MAX_STATES = 10_000_000;
   private static final String CONTROLLER = "controller";
   private static final String CACHE = "controller's cache";
+  private static final String CLOCK = "clock";
+  private static final String SOME_POD = "there is a pod";
   private static final String CREATED_ONCE = "a declared pod is created once";
 
+  private static final Map<Fault, String> OF_CONTROLLER =
+      Map.of(
+          Fault.API_FAILURE, "a failed call on the API server (API_FAILURE)",
+          Fault.CONTROLLER_RESTART, "a restart of the controller (CONTROLLER_RESTART)");
+
+  private static final List<String> BOUNDS =
+      List.of(
+          "the pass may run at any time, so a wake-up that it lacks goes unnoticed",
+          "the controller's cache lags behind any number of changes, and catches up in one step",
+          "a pod that has ended is never cleared off the node, and no dead container is collected",
+          "each time is either within the last seconds or "
+              + Stamp.DAYS.toDays()
+              + " days ago: days pass at any moment at which the cache is current, and do in the end",
+          "resourceVersions are in order within one run of the pass, and a change that is undone between two reads leaves no trace in a version or a time");
+
   List<String> run() {
+    Secrets secrets = new Secrets(declared().map(PodTemplate::pod).toList());
     NodeScenario.Built built;
     Result result;
-    List<Cluster> clusters = new ArrayList<>();
     try {
-      built = scenario(clusters).buildNode(Effort.DEFAULT);
-      result =
+      built = scenario().buildNode(Effort.DEFAULT);
+      Search search =
           new Search(built.node().model)
               .threads(Runtime.getRuntime().availableProcessors())
               .maxStates(MAX_STATES)
-              .run();
+              .onProgress(
+                  progress -> {
+                    pass.guard().requireFit();
+                    reading.requireComplete();
+                  });
+      result = pass.guard().supervise(search::run);
     } catch (ModelException e) {
-      throw new IllegalStateException("no verdict: " + e.getMessage(), e);
+      reading.requireComplete();
+      throw new NoVerdict(
+          secrets.withheldFrom(String.valueOf(e.getMessage())), secrets.withheldFrom(e));
     }
-    clusters.forEach(Cluster::requireOneThread);
+    reading.requireComplete();
     if (result.verdict() == Verdict.INCOMPLETE) {
-      throw new IllegalStateException(
-          "no verdict: "
-              + result.limit().orElseThrow()
-              + ". Use fewer pods, or allow fewer faults");
+      throw new NoVerdict(result.limit().orElseThrow() + ". Use fewer pods, or allow fewer faults");
+    }
+    // What is broken for lack of a controller says nothing about it.
+    if (result.counterexample().filter(run -> run.loopStart().isEmpty()).isEmpty()) {
+      pass.requireEffective(secrets);
     }
     if (result.verdict() == Verdict.HOLDS) {
       return built.world().bounds();
     }
     String rule = result.rule().orElseThrow();
+    if (rule.equals(SOME_POD)) {
+      throw new NoVerdict("the rules had nothing to judge, since there never is a pod");
+    }
     String run =
-        result.counterexample().map(found -> tell(built, found)).orElse("No run reaches it.");
+        result
+            .counterexample()
+            .map(found -> tell(built, found, secrets))
+            .orElse("No run reaches it.");
     if (rule.equals(CREATED_ONCE)) {
-      throw new IllegalStateException(
-          "no verdict: the controller creates a pod again after its deletion, and each can be created once. Give each attempt a name or a label of its own\n"
+      throw new NoVerdict(
+          "the controller creates a pod again after its deletion, and each can be created once. Give each attempt a name or a label of its own\n"
               + run);
     }
     throw new AssertionError(
@@ -92,17 +133,25 @@ record InterleavingSearch(
             + "The search is deterministic: run the test again to replay this.");
   }
 
-  private NodeScenario scenario(List<Cluster> clusters) {
+  private Stream<PodTemplate> declared() {
+    return Stream.concat(running.stream(), later.stream());
+  }
+
+  private NodeScenario scenario() {
+    Map<Fault, Allowance> limits = new EnumMap<>(Fault.class);
     NodeScenario scenario =
-        WatchedNode.scenario()
-            .with(Grain.PROMPT_STATUS)
+        HistoryScenario.watchedNode(Profile.KUBELET_1_34)
             .fromRunningPods()
-            .allow(budget, Fault.onNode(faults).toArray(Disturbance[]::new))
-            .extend(HistoryScenario::limitPulls)
             .extend(InterleavingSearch::skipPurges)
-            .extend(node -> addController(node, clusters))
-            .bound("the controller's cache lags for any time, and catches up in one step")
-            .bound("the node has room for the pods");
+            .extend(node -> addController(node, limits));
+    for (Budget budget : budgets.isEmpty() ? List.of(new Budget(0, Set.of())) : budgets) {
+      scenario =
+          scenario.allow(
+              budget.times(),
+              Fault.onNode(budget.faults()),
+              budget.faults().stream().map(OF_CONTROLLER::get).filter(Objects::nonNull).toList(),
+              (node, limit) -> budget.faults().forEach(fault -> limits.put(fault, limit)));
+    }
     for (PodTemplate pod : running) {
       scenario = scenario.pod(DeclaredPods.explored(pod));
     }
@@ -112,63 +161,93 @@ record InterleavingSearch(
               .laterPod(DeclaredPods.explored(pod))
               .bound("the controller may create " + pod.manifest().name() + " once");
     }
-    for (Fault fault :
-        faults.stream()
-            .filter(Set.of(Fault.API_FAILURE, Fault.CONTROLLER_RESTART)::contains)
-            .toList()) {
-      scenario = scenario.bound("the same budget covers " + fault);
-    }
     for (String bound :
-        Stream.concat(running.stream(), later.stream())
-            .flatMap(pod -> pod.bounds().stream())
-            .toList()) {
+        Stream.concat(BOUNDS.stream(), declared().flatMap(pod -> pod.bounds().stream())).toList()) {
       scenario = scenario.bound(bound);
     }
-    return Profile.KUBELET_1_34.applyTo(scenario);
+    return scenario;
   }
 
-  private void addController(ExploredNode node, List<Cluster> clusters) {
-    DeclaredPods declared = new DeclaredPods(node, running, later);
+  private void addController(ExploredNode node, Map<Fault, Allowance> limits) {
+    DeclaredPods declared = new DeclaredPods(node, running, later, reading);
     ApiServer api = node.api.proxy();
     Controller controller = new Controller(node.model, CONTROLLER);
     Register<Boolean> synced =
         controller.process().add(node.model.register("cache synced", false)).proxy();
     var cache = controller.laggingCache(CACHE, api::listPods, () -> synced.set(true));
-    Cluster cluster = new Cluster(api, () -> cache.get().orElseThrow(), declared);
-    clusters.add(cluster);
+    Shared<Register<Ages>, Ages> ages = node.model.register(CLOCK, Ages.FRESH);
+    if (reading.variesTimes()) {
+      letDaysPass(node, cache, ages.proxy());
+    }
+    Supplier<Cluster> cluster =
+        () ->
+            new Cluster(
+                api,
+                () -> cache.get().orElseThrow(),
+                declared,
+                pass.guard(),
+                reading.variesTimes() ? ages.proxy().get() : Ages.FRESH);
     controller
         .pass(
             CONTROLLER,
             () -> {
-              try {
-                if (synced.get()) {
-                  cluster.during(() -> pass.accept(cluster));
-                }
-              } catch (KubernetesClientException e) {
-                // The next run tries again.
+              if (synced.get()) {
+                pass.run(cluster.get());
               }
             })
         .periodic();
     node.narrate(CACHE, InterleavingSearch::onCache);
-    if (faults.contains(Fault.API_FAILURE)) {
-      controller.callsMayFail(
-          budget,
-          node.api.calls("listPods", "getPod"),
-          node.api.calls("createPod", "deletePod", "patchCondition", "removeFinalizer"));
-    }
-    if (faults.contains(Fault.CONTROLLER_RESTART)) {
-      controller.mayRestart(budget, () -> {});
-    }
+    Optional.ofNullable(limits.get(Fault.API_FAILURE))
+        .ifPresent(
+            limit ->
+                controller.callsMayFail(
+                    limit,
+                    node.api.calls("listPods", "getPod"),
+                    node.api.calls("createPod", "deletePod", "patchCondition", "removeFinalizer")));
+    Optional.ofNullable(limits.get(Fault.CONTROLLER_RESTART))
+        .ifPresent(limit -> controller.mayRestart(limit, () -> {}));
     requireCreatedOnce(node);
+    Function<State, List<Pod>> pods =
+        state ->
+            declared.render(
+                state.get(node.api).list(), Stamp.present(), state.get(ages), Versions::progressOf);
     always.forEach(
-        (rule, holds) ->
-            node.model.always(
-                rule, state -> holds.test(declared.render(state.get(node.api).list()))));
+        (rule, holds) -> node.model.always(rule, state -> holds.test(pods.apply(state))));
     eventually.forEach(
-        (rule, holds) ->
-            node.model.eventuallyAlways(
-                rule, state -> holds.test(declared.render(state.get(node.api).list()))));
+        (rule, holds) -> node.model.eventuallyAlways(rule, state -> holds.test(pods.apply(state))));
+    if (!always.isEmpty() || !eventually.isEmpty()) {
+      node.model.mustReach(SOME_POD, state -> !state.get(node.api).list().isEmpty());
+    }
+    pass.addRuleTo(node);
+    int ours = controller.passes();
     extensions.forEach(extension -> extension.accept(controller));
+    if (controller.passes() > ours) {
+      pass.mayIdle();
+    }
+  }
+
+  /** It is fair, so that code which waits for a time-out gets it. No cache lags for days. */
+  private void letDaysPass(
+      ExploredNode node,
+      Supplier<Optional<List<dev.podrace.model.pod.Pod>>> cache,
+      Register<Ages> ages) {
+    node.actor(
+            CLOCK,
+            CLOCK,
+            () -> {
+              try {
+                List<dev.podrace.model.pod.Pod> pods = node.api.proxy().listPods();
+                if (cache.get().equals(Optional.of(pods))) {
+                  ages.set(Ages.after(pods, reading));
+                }
+              } catch (PortException e) {
+                // They pass a little later.
+              }
+            })
+        .periodic()
+        .atomic()
+        .sitsOutSettling();
+    node.narrate(CLOCK, step -> step.writes() ? "days pass" : "");
   }
 
   /** The cast is fixed, so a second pod of the same manifest would have no worker of its own. */
@@ -233,7 +312,7 @@ record InterleavingSearch(
     return "finds in its cache: " + (pods.isEmpty() ? "no pod" : String.join("; ", pods));
   }
 
-  private static String tell(NodeScenario.Built built, Counterexample run) {
+  private static String tell(NodeScenario.Built built, Counterexample run, Secrets secrets) {
     List<Step> steps = run.steps();
     int loop = run.loopStart().orElse(steps.size());
     List<String> lines = new ArrayList<>(WatchedNode.tell(built, steps.subList(0, loop)));
@@ -242,6 +321,7 @@ record InterleavingSearch(
       lines.add(repeated.isEmpty() ? "and nothing more happens" : "and then for ever:");
       lines.addAll(repeated);
     }
+    lines.replaceAll(line -> line.contains("throws ") ? secrets.withheldFrom(line) : line);
     String ending =
         steps.isEmpty()
             ? ""

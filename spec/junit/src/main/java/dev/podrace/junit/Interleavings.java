@@ -1,5 +1,7 @@
 package dev.podrace.junit;
 
+import dev.podrace.junit.internal.pod.PodTemplate;
+import dev.podrace.junit.internal.pod.Reading;
 import dev.podrace.spec.controller.Controller;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.ArrayList;
@@ -13,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Every interleaving of a controller that writes with kubelet 1.34, on one node, behind a lagging
- * cache.
+ * cache, within the bounds that {@link #check} returns.
  *
  * <pre>{@code
  * Interleavings.of(oldA, oldB)
@@ -32,8 +34,7 @@ public final class Interleavings {
   private final Map<String, Predicate<List<Pod>>> always = new LinkedHashMap<>();
   private final Map<String, Predicate<List<Pod>>> eventually = new LinkedHashMap<>();
   private final List<Consumer<Controller>> extensions = new ArrayList<>();
-  private List<Fault> faults = List.of();
-  private int budget;
+  private List<Budget> budgets = List.of();
   private @Nullable Consumer<Cluster> pass;
 
   private Interleavings(List<PodTemplate> running) {
@@ -79,12 +80,11 @@ public final class Interleavings {
   }
 
   /**
-   * Lets up to {@code budget} faults happen, each of any of these kinds, in place of those allowed
-   * so far.
+   * Lets up to {@code budget} faults happen, each of any of these kinds. Each call adds a budget of
+   * its own, and calls that name the same fault share the sum of theirs.
    */
   public Interleavings allow(int budget, Fault... faults) {
-    this.budget = Fault.checkedBudget(budget, faults);
-    this.faults = List.of(faults);
+    budgets = Budget.plus(budgets, budget, faults);
     return this;
   }
 
@@ -92,7 +92,8 @@ public final class Interleavings {
    * Sets the controller's pass. It may run at any time, as after a requeue, and so again if it
    * throws a {@code KubernetesClientException}. It must be deterministic and keep nothing between
    * runs, since it is run many times over and is stopped at a call by an {@link Error}, which it
-   * must let through.
+   * must let through. A pass that keeps a state, waits, or uses a thread, a timer or a client of
+   * its own gets no verdict.
    */
   public Interleavings controller(Consumer<Cluster> pass) {
     if (this.pass != null) {
@@ -138,8 +139,18 @@ public final class Interleavings {
       throw new IllegalStateException(
           "there is nothing to check: call controller, and always or eventually");
     }
-    return new InterleavingSearch(
-            running, later, budget, faults, pass, always, eventually, extensions)
-        .run();
+    Consumer<Cluster> controller = pass;
+    return Reading.untilComplete(
+        reading ->
+            new InterleavingSearch(
+                    running,
+                    later,
+                    budgets,
+                    new ControllerPass(controller),
+                    always,
+                    eventually,
+                    extensions,
+                    reading)
+                .run());
   }
 }

@@ -1,19 +1,21 @@
 package dev.podrace.junit;
 
-import dev.podrace.spec.fault.Disturbance;
+import dev.podrace.junit.internal.pod.PodTemplate;
 import dev.podrace.spec.history.HistoryScenario;
 import dev.podrace.spec.release.Profile;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Every sequence of updates that a watcher of one pod can see, from its creation, on kubelet 1.34.
- * Any update may be skipped, but for the last.
+ * Every sequence of updates that a watcher of one pod can see within the {@link #bounds}, from the
+ * pod's creation, on kubelet 1.34. Any update may be skipped, but for the last. The pod's times
+ * follow the real clock: it may be fresh, or days old up to any update.
  *
  * <pre>{@code
  * PodHistories.of(pod)
@@ -26,10 +28,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PodHistories {
   private final @Nullable PodTemplate template;
+  private final List<Budget> allowed;
   private final Supplier<HistorySource> source;
 
-  private PodHistories(@Nullable PodTemplate template, Supplier<HistorySource> source) {
+  private PodHistories(
+      @Nullable PodTemplate template, List<Budget> allowed, Supplier<HistorySource> source) {
     this.template = template;
+    this.allowed = allowed;
     this.source = source;
   }
 
@@ -39,28 +44,46 @@ public final class PodHistories {
    * @throws IllegalArgumentException if the pod is invalid, or has more than 6 containers
    */
   public static PodHistories of(Pod pod) {
-    return of(new PodTemplate(pod), HistoryScenario.USUAL_BUDGET, HistoryScenario.ALL);
+    return of(
+        new PodTemplate(pod),
+        List.of(),
+        List.of(new HistoryScenario.Budget(HistoryScenario.USUAL_BUDGET, HistoryScenario.ALL)));
   }
 
-  private static PodHistories of(PodTemplate template, int budget, List<Disturbance> disturbances) {
+  private static PodHistories of(
+      PodTemplate template, List<Budget> allowed, List<HistoryScenario.Budget> budgets) {
     HistoryScenario scenario =
-        new HistoryScenario(template.manifest(), budget, disturbances, Profile.KUBELET_1_34);
-    return new PodHistories(template, () -> new ExploredHistories(template, scenario));
+        new HistoryScenario(template.manifest(), budgets, Profile.KUBELET_1_34);
+    return new PodHistories(template, allowed, () -> new ExploredHistories(template, scenario));
   }
 
   /**
    * Returns the one history that a failed check has saved, to debug or to keep as a regression
-   * test.
+   * test. Its pod is as old now as it was then.
    *
    * @throws IllegalArgumentException if the file cannot be read, or is not such a history
+   * @throws IllegalStateException if the failure depends on a value that the file withholds
    */
   public static PodHistories replay(Path file) {
-    SavedHistory saved = SavedHistory.read(file);
-    return new PodHistories(null, () -> saved);
+    return replay(HistoryFile.read(file, Optional.empty()));
+  }
+
+  /**
+   * Like {@link #replay(Path)}, for code that reads what a file withholds, such as the values of
+   * {@code env}. The spec and the annotations are taken from the pod.
+   */
+  public static PodHistories replay(Path file, Pod pod) {
+    return replay(HistoryFile.read(file, Optional.of(new PodTemplate(pod))));
+  }
+
+  private static PodHistories replay(SavedHistory saved) {
+    return new PodHistories(null, List.of(), () -> saved);
   }
 
   /**
    * Returns the histories in which up to {@code budget} faults happen, each of any of these kinds.
+   * The first call takes the place of the default. Each further one adds a budget of its own, and
+   * calls that name the same fault share the sum of theirs.
    */
   public PodHistories allow(int budget, Fault... faults) {
     if (template == null) {
@@ -74,7 +97,13 @@ public final class PodHistories {
                 + " is for Interleavings. A watcher makes no call, and its history may begin at any update already");
       }
     }
-    return of(template, Fault.checkedBudget(budget, faults), Fault.onNode(List.of(faults)));
+    List<Budget> all = Budget.plus(allowed, budget, faults);
+    return of(
+        template,
+        all,
+        all.stream()
+            .map(each -> new HistoryScenario.Budget(each.times(), Fault.onNode(each.faults())))
+            .toList());
   }
 
   /**
@@ -109,8 +138,6 @@ public final class PodHistories {
    * them.
    */
   public List<String> bounds() {
-    return source.get() instanceof ExploredHistories explored
-        ? explored.bounds()
-        : List.of("one saved history");
+    return source.get().bounds();
   }
 }

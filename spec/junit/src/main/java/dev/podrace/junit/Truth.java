@@ -2,9 +2,10 @@ package dev.podrace.junit;
 
 import dev.podrace.spec.history.Update.RealContainer;
 import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.api.model.PodBuilder;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /**
@@ -15,13 +16,20 @@ import java.util.stream.Collectors;
  * none of that name.
  */
 public final class Truth {
-  private final Pod pod;
+  private final Supplier<Pod> pod;
+  private final boolean terminating;
   private final boolean gone;
   private final Map<String, RealContainer> containers;
   private final String summary;
 
-  Truth(Pod pod, boolean gone, Map<String, RealContainer> containers, String summary) {
+  Truth(
+      Supplier<Pod> pod,
+      boolean terminating,
+      boolean gone,
+      Map<String, RealContainer> containers,
+      String summary) {
     this.pod = pod;
+    this.terminating = terminating;
     this.gone = gone;
     this.containers = containers;
     this.summary = summary;
@@ -29,12 +37,12 @@ public final class Truth {
 
   /** Returns a copy of the pod's object, as the watcher was given it. */
   public Pod pod() {
-    return new PodBuilder(pod).build();
+    return pod.get();
   }
 
   /** Says whether the pod's deletion has been asked for. */
   public boolean isTerminating() {
-    return pod.getMetadata().getDeletionTimestamp() != null;
+    return terminating;
   }
 
   /** Says whether the object has left the API. After a force deletion its containers may run on. */
@@ -70,6 +78,10 @@ public final class Truth {
     return containers.entrySet().stream()
         .map(each -> each.getKey() + " " + words(each.getValue()))
         .collect(Collectors.joining(", "));
+  }
+
+  Truth withPod(UnaryOperator<Pod> change) {
+    return new Truth(() -> change.apply(pod()), terminating, gone, containers, summary);
   }
 
   Map<String, RealContainer> containers() {

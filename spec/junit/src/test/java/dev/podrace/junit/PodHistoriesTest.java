@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.podrace.junit.internal.pod.PodTemplate;
 import dev.podrace.spec.history.Histories;
 import dev.podrace.spec.history.HistoryScenario;
 import dev.podrace.spec.release.Profile;
@@ -190,7 +191,10 @@ class PodHistoriesTest {
   @Test
   void misuseSaysWhatToDo() {
     assertThatThrownBy(
-            () -> JOB.allow(1, Fault.PROBE_FAILURE, Fault.IGNORED_STOP).watch(Pods::phase))
+            () ->
+                PodHistories.of(Pods.job())
+                    .allow(1, Fault.PROBE_FAILURE, Fault.IGNORED_STOP)
+                    .watch(Pods::phase))
         .hasMessageContaining("none of the allowed faults can happen");
     assertThatThrownBy(
             () -> JOB.watch(Pods::phase).always("any", (phase, truth) -> truth.isRunning("mian")))

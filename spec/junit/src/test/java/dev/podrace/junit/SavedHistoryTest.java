@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -38,9 +39,10 @@ class SavedHistoryTest {
         "\uFEFF" + Files.readString(VERSION_1).replace("\n", "\r\n").replace(",\"", ",\r\n  \"");
     Path copy = Files.write(folder.resolve("copy.json"), text.getBytes(Charset.forName(encoding)));
 
-    assertThat(SavedHistory.read(copy).seen())
+    assertThat(HistoryFile.read(copy, Optional.empty()).seen())
         .map(Truth::pod)
-        .isEqualTo(SavedHistory.read(VERSION_1).seen().stream().map(Truth::pod).toList());
+        .isEqualTo(
+            HistoryFile.read(VERSION_1, Optional.empty()).seen().stream().map(Truth::pod).toList());
   }
 
   @ParameterizedTest

@@ -30,6 +30,7 @@ public final class Controller {
   private final Model model;
   private final String name;
   private final RestartGroup process;
+  private int passes;
 
   /** Adds a controller with no passes to the model. */
   public Controller(Model model, String name) {
@@ -50,6 +51,11 @@ public final class Controller {
     return process;
   }
 
+  /** Returns how many passes have been added, those of the caches included. */
+  public int passes() {
+    return passes;
+  }
+
   /** Adds a pass, which runs once each time that it is woken. */
   public Actor pass(String passName, Runnable pass) {
     return pass(
@@ -63,6 +69,7 @@ public final class Controller {
 
   /** Adds a pass in stages. Each hands a value to the next, or null to end the pass. */
   public <V> Actor pass(String passName, V first, Function<V, @Nullable V> stages) {
+    passes++;
     return process.add(model.actor(passName, first, stages));
   }
 
@@ -103,6 +110,11 @@ public final class Controller {
    * @return the name of the disturbance
    */
   public String mayRestart(int times, Runnable outside) {
+    return mayRestart(model.allowance(times), outside);
+  }
+
+  /** Like {@link #mayRestart(int, Runnable)}, within a limit that other faults may share. */
+  public String mayRestart(Allowance restarts, Runnable outside) {
     String what = "the " + name + " restarts";
     model.disturbance(
         what,
@@ -110,7 +122,7 @@ public final class Controller {
           outside.run();
           process.restart();
         },
-        model.allowance(times));
+        restarts);
     return what;
   }
 
@@ -118,7 +130,11 @@ public final class Controller {
    * Lets so many of these calls throw {@link PortException}. A write may take effect all the same.
    */
   public void callsMayFail(int times, Predicate<Call> reads, Predicate<Call> writes) {
-    Allowance failures = model.allowance(times);
+    callsMayFail(model.allowance(times), reads, writes);
+  }
+
+  /** Lets these calls fail within a limit that other faults may share. */
+  public void callsMayFail(Allowance failures, Predicate<Call> reads, Predicate<Call> writes) {
     model.fault(FAILS, reads.or(writes), new PortException("unavailable"), failures);
     model.fault(TIMES_OUT, writes, new PortException("timed out"), failures).takesEffect();
   }

@@ -14,8 +14,15 @@ import java.util.List;
 import java.util.Optional;
 
 /** One pod from its creation, for a watcher. */
-public record HistoryScenario(
-    PodManifest manifest, int budget, List<Disturbance> disturbances, Profile profile) {
+public record HistoryScenario(PodManifest manifest, List<Budget> budgets, Profile profile) {
+  /** So many disturbances in a run, each of any of these kinds. */
+  public record Budget(int times, List<Disturbance> kinds) {
+    /** Drops the order, which makes no difference. */
+    public Budget {
+      kinds = kinds.stream().sorted().distinct().toList();
+    }
+  }
+
   /** The budget unless the user names another. */
   public static final int USUAL_BUDGET = 2;
 
@@ -43,25 +50,42 @@ public record HistoryScenario(
     manifest =
         PodManifest.of(manifest.name().name(), WatchedNode.untimed(manifest.spec()))
             .withFinalizers(manifest.finalizers());
-    disturbances = disturbances.stream().sorted().distinct().toList();
+    budgets = budgets.isEmpty() ? List.of(new Budget(0, List.of())) : List.copyOf(budgets);
+  }
+
+  /** Creates a scenario with one budget. */
+  public HistoryScenario(
+      PodManifest manifest, int budget, List<Disturbance> kinds, Profile profile) {
+    this(manifest, List.of(new Budget(budget, kinds)), profile);
+  }
+
+  /** Returns a node with no pods yet, narrowed as for all who watch it, with the bounds of that. */
+  public static NodeScenario watchedNode(Profile profile) {
+    return profile
+        .applyTo(WatchedNode.scenario().with(Grain.PROMPT_STATUS))
+        .extend(HistoryScenario::limitPulls)
+        .bound("the kubelet is " + profile.label() + ", as far as podrace models it")
+        .bound("a pod is bound and admitted, and is never evicted, preempted or left by its node")
+        .bound("a container exits with 0, with 1 or, when it is killed, with 137")
+        .bound("a probe's verdict may turn, and an active deadline pass, at any time")
+        .bound("an image that is missing is pulled twice, and then backs off for ever")
+        .bound("nobody edits a pod's spec, labels or annotations");
   }
 
   NodeScenario.Built build() {
     NodeScenario scenario =
-        WatchedNode.scenario()
-            .with(Grain.PROMPT_STATUS)
+        watchedNode(profile)
             .pod(manifest)
-            .allow(budget, disturbances.toArray(Disturbance[]::new))
-            .extend(HistoryScenario::limitPulls)
-            .bound("an image that is missing is pulled twice, and then backs off for ever")
-            .bound("the node has room for the pod");
-    return profile
-        .applyTo(profile == Profile.SHIPPED ? scenario : scenario.extend(ContainerCollector::addTo))
+            .bound("nobody removes a finalizer, or writes a condition other than a readiness gate");
+    for (Budget budget : budgets) {
+      scenario = scenario.allow(budget.times(), budget.kinds().toArray(Disturbance[]::new));
+    }
+    return (profile == Profile.SHIPPED ? scenario : scenario.extend(ContainerCollector::addTo))
         .buildNode(Effort.DEFAULT);
   }
 
   /** Otherwise the reason would go back and forth without end. */
-  public static void limitPulls(ExploredNode node) {
+  private static void limitPulls(ExploredNode node) {
     node.decorators.replace(
         BackOffs.class,
         "endWait",

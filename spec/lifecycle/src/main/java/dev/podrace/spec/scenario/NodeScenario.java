@@ -34,7 +34,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 
 /**
  * A scenario on one node: the shipped kubelet over in-memory ports, under every rule of {@link
@@ -104,13 +103,22 @@ public final class NodeScenario implements Scenario {
    * Allows this many disturbances, each of any of these kinds. The budget is the sum of all such.
    */
   public NodeScenario allow(int times, Disturbance... kinds) {
-    List<Disturbance> all = List.of(kinds);
+    return allow(times, List.of(kinds), List.of(), (node, limit) -> {});
+  }
+
+  /** Allows this many of these kinds and of the caller's own, which {@code bounds} names. */
+  public NodeScenario allow(
+      int times,
+      List<Disturbance> kinds,
+      List<String> bounds,
+      BiConsumer<ExploredNode, Allowance> add) {
     return allow(
         new Allowed(
             times,
-            all,
-            all.stream().map(kind -> kind.bound).collect(Collectors.joining("; ")),
-            (node, limit) -> all.forEach(kind -> kind.addTo(node, limit))));
+            kinds,
+            String.join(
+                "; ", Lists.concat(kinds.stream().map(kind -> kind.bound).toList(), bounds)),
+            add.andThen((node, limit) -> kinds.forEach(kind -> kind.addTo(node, limit)))));
   }
 
   /** Allows this many of a disturbance of the caller's own, which {@code bound} names. */

@@ -1,0 +1,115 @@
+package dev.podrace.junit.internal.guard;
+
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** All that some code can reach at one moment: what it captures, its fields and static fields. */
+final class Snapshot {
+  /** A field or an object's elements, as they were. */
+  private record Place(
+      String name, @Nullable Field field, Supplier<@Nullable Object> now, @Nullable Object was) {}
+
+  private record Found(Object object, String name) {}
+
+  private final Origins origins;
+  private final List<Place> places = new ArrayList<>();
+  private final List<Found> found = new ArrayList<>();
+  private final Set<Object> met = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final Set<Class<?>> types = new LinkedHashSet<>();
+
+  /** Takes it, and tells {@code code} of the classes that it meets, which may name more fields. */
+  Snapshot(List<?> roots, ReachableCode code, Origins origins) {
+    this.origins = origins;
+    roots.forEach(root -> add(root, ""));
+    Set<Field> statics = new HashSet<>();
+    int next = 0;
+    do {
+      for (; next < found.size(); next++) {
+        open(found.get(next));
+      }
+      types.forEach(code::addObject);
+      code.statics().stream().filter(statics::add).forEach(field -> addField(field, null, ""));
+    } while (next < found.size());
+  }
+
+  int size() {
+    return places.size();
+  }
+
+  /** Returns the classes of the objects, tools included. */
+  Set<Class<?>> types() {
+    return types;
+  }
+
+  /** Says whether every place holds what it did. */
+  boolean isCurrent() {
+    return places.stream().allMatch(place -> Objects.equals(place.was(), place.now().get()));
+  }
+
+  /** Names a place whose change is more than the filling of a cache. */
+  Optional<String> change() {
+    return places.stream().filter(Snapshot::hasChanged).map(Place::name).findFirst();
+  }
+
+  private static boolean hasChanged(Place place) {
+    Object was = place.was();
+    Object now = place.now().get();
+    if (Objects.equals(was, now)
+        || (Contents.isTool(now) && (was == null || Contents.isTool(was)))) {
+      return false;
+    }
+    boolean wasUnset = was == null || was.equals(0) || was.equals(0L);
+    return !(wasUnset && place.field() != null && ClassFiles.isLazy(place.field()));
+  }
+
+  private void open(Found each) {
+    Object object = each.object();
+    List<@Nullable Object> elements = Contents.elementsOf(object);
+    boolean isCollection = object instanceof Collection<?> || object instanceof Map<?, ?>;
+    if (isCollection || !elements.isEmpty()) {
+      String name = "the " + object.getClass().getSimpleName() + " " + each.name();
+      places.add(new Place(name, null, () -> Contents.elementsOf(object), elements));
+      elements.forEach(element -> add(element, each.name()));
+    }
+    // A library's collection keeps views and counts in its fields, which are not its contents.
+    if (!isCollection || origins.isUsers(object.getClass())) {
+      Contents.fieldsOf(object).forEach(field -> addField(field, object, each.name()));
+    }
+  }
+
+  private void addField(Field field, @Nullable Object owner, String within) {
+    Class<?> type = field.getDeclaringClass();
+    String name =
+        (owner == null ? "the static field " : "the field ")
+            + type.getName().substring(type.getName().lastIndexOf('.') + 1)
+            + "."
+            + field.getName();
+    Object value = Contents.read(field, owner);
+    if (!Modifier.isFinal(field.getModifiers())) {
+      places.add(new Place(name, field, () -> Contents.read(field, owner), value));
+    }
+    add(value, type.isHidden() ? (within.isEmpty() ? "that it captures" : within) : "in " + name);
+  }
+
+  private void add(@Nullable Object object, String name) {
+    if (object != null && !(object instanceof String) && met.add(object)) {
+      types.add(object.getClass());
+      if (!Contents.isTool(object)) {
+        found.add(new Found(object, name));
+      }
+    }
+  }
+}

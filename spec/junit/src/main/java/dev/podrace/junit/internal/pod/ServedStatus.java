@@ -1,0 +1,176 @@
+package dev.podrace.junit.internal.pod;
+
+import dev.podrace.kube.node.StatusMapping;
+import dev.podrace.model.pod.PodSpec;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.ContainerState;
+import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
+import io.fabric8.kubernetes.api.model.ContainerStatus;
+import io.fabric8.kubernetes.api.model.HostIP;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodCondition;
+import io.fabric8.kubernetes.api.model.PodStatus;
+import io.fabric8.kubernetes.api.model.ResourceRequirements;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Gives a status of the model the times, messages and addresses that a kubelet's has. */
+record ServedStatus(Pod pod, PodSpec spec, dev.podrace.model.pod.PodStatus shown, Stamp stamp) {
+  static final String LOST = "ContainerStatusUnknown";
+
+  private static final String HOST_IP = "192.0.2.10";
+
+  PodStatus build() {
+    PodStatus status = StatusMapping.toApi(spec, shown);
+    status.setQosClass(qosClass());
+    if ("DeadlineExceeded".equals(status.getReason())) {
+      status.setMessage("Pod was active on the node longer than the specified deadline");
+    }
+    if (!status.getContainerStatuses().isEmpty()) {
+      status.setStartTime(timeOf(Fact.ACCEPTED));
+      status.setHostIP(HOST_IP);
+      status.setHostIPs(new ArrayList<>(List.of(new HostIP(HOST_IP))));
+    }
+    for (int i = 0; i < shown.conditions().size(); i++) {
+      PodCondition condition = status.getConditions().get(i);
+      condition.setLastTransitionTime(timeOf(Fact.turned(shown.conditions().get(i))));
+      condition.setMessage(messageOf(condition));
+    }
+    status.getInitContainerStatuses().forEach(this::fill);
+    status.getContainerStatuses().forEach(this::fill);
+    return status;
+  }
+
+  private void fill(ContainerStatus container) {
+    String name = container.getName();
+    ContainerState state = container.getState();
+    if (container.getContainerID() != null) {
+      container.setContainerID(idOf(name, container.getRestartCount()));
+      container.setImageID("sha256:" + digest(container.getImage()));
+    }
+    if (state.getRunning() != null) {
+      state.getRunning().setStartedAt(timeOf(Fact.started(name, container.getRestartCount())));
+    } else if (state.getTerminated() != null) {
+      fill(state.getTerminated(), name, container.getRestartCount());
+    } else {
+      state.getWaiting().setMessage(messageOf(container, state.getWaiting().getReason()));
+    }
+    ContainerStateTerminated last = container.getLastState().getTerminated();
+    if (last != null) {
+      fill(last, name, Fact.lastRunOf(shown.container(name).orElseThrow()));
+    }
+  }
+
+  /** A kubelet knows no times of a container that it cannot find. */
+  private void fill(ContainerStateTerminated exit, String container, int run) {
+    if (LOST.equals(exit.getReason())) {
+      exit.setMessage("The container could not be located when the pod was terminated");
+    } else {
+      exit.setContainerID(idOf(container, run));
+      exit.setStartedAt(timeOf(Fact.started(container, run)));
+      exit.setFinishedAt(timeOf(Fact.finished(container, run)));
+    }
+  }
+
+  private @Nullable String messageOf(ContainerStatus container, String reason) {
+    String image = '"' + container.getImage() + '"';
+    return switch (reason) {
+      case "ContainerCreating", "PodInitializing" -> null;
+      case "CrashLoopBackOff" ->
+          "back-off 10s restarting failed container=%s pod=%s_%s(%s)"
+              .formatted(
+                  container.getName(),
+                  pod.getMetadata().getName(),
+                  pod.getMetadata().getNamespace(),
+                  pod.getMetadata().getUid());
+      case "ErrImagePull" -> "failed to pull and unpack image " + image + ": not found";
+      case "ImagePullBackOff" -> "Back-off pulling image " + image;
+      case "ErrImageNeverPull" ->
+          "Container image " + image + " is not present with pull policy of Never";
+      case "CreateContainerError" -> "failed to create container: context deadline exceeded";
+      case "PostStartHookError" -> "PostStartHook failed";
+      default -> "failed to start container: context deadline exceeded";
+    };
+  }
+
+  private @Nullable String messageOf(PodCondition condition) {
+    return switch (Objects.toString(condition.getReason(), "")) {
+      case "ContainersNotReady" ->
+          "containers with unready status: "
+              + names(
+                  each -> !each.ready() && !isOrdinaryInit(each.name()),
+                  shown.allContainerStatuses());
+      case "ContainersNotInitialized" ->
+          "containers with incomplete status: "
+              + names(
+                  each -> !(isOrdinaryInit(each.name()) ? each.hasSucceeded() : each.started()),
+                  shown.initContainerStatuses());
+      case "ReadinessGatesNotReady" ->
+          spec.readinessGates().stream()
+              .filter(gate -> !shown.isTrue(gate))
+              .map(this::whyClosed)
+              .collect(Collectors.joining(", "));
+      default -> null;
+    };
+  }
+
+  private String whyClosed(String gate) {
+    return (shown.conditions().stream().anyMatch(each -> each.type().equals(gate))
+            ? "the status of pod readiness gate \"%s\" is not \"True\", but False"
+            : "corresponding condition of pod readiness gate \"%s\" does not exist.")
+        .formatted(gate);
+  }
+
+  private boolean isOrdinaryInit(String container) {
+    return spec.container(container).filter(spec::isOrdinaryInit).isPresent();
+  }
+
+  private static String names(
+      Predicate<dev.podrace.model.pod.ContainerStatus> chosen,
+      List<dev.podrace.model.pod.ContainerStatus> all) {
+    return all.stream()
+        .filter(chosen)
+        .map(each -> each.name())
+        .collect(Collectors.joining(" ", "[", "]"));
+  }
+
+  private String qosClass() {
+    List<ResourceRequirements> all =
+        Stream.of(pod.getSpec().getInitContainers(), pod.getSpec().getContainers())
+            .flatMap(List::stream)
+            .map(Container::getResources)
+            .map(given -> Objects.requireNonNullElseGet(given, ResourceRequirements::new))
+            .toList();
+    boolean any = false;
+    boolean fixed = true;
+    for (ResourceRequirements each : all) {
+      for (String resource : List.of("cpu", "memory")) {
+        var limit = each.getLimits().get(resource);
+        var request = each.getRequests().getOrDefault(resource, limit);
+        any |= request != null;
+        fixed &= limit != null && limit.equals(request);
+      }
+    }
+    return fixed ? "Guaranteed" : any ? "Burstable" : "BestEffort";
+  }
+
+  private String timeOf(Fact fact) {
+    return stamp.timeOf(fact).toString();
+  }
+
+  private String idOf(String container, int run) {
+    return "containerd://" + digest(pod.getMetadata().getUid() + "/" + container + "/" + run);
+  }
+
+  private static String digest(String text) {
+    UUID hash = UUID.nameUUIDFromBytes(text.getBytes(StandardCharsets.UTF_8));
+    return hash.toString().replace("-", "").repeat(2);
+  }
+}
