@@ -47,6 +47,8 @@
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone>
     <!-- A module that has a module-info.java sets this to false. -->
     <javadoc.onClassPath>true</javadoc.onClassPath>
+    <!-- The last release, whose documented names PromisedNamesIT holds today's classes to. -->
+    <podrace.baseline>25ed0e6c9fbfcf9610d7d29c2b563a2a668bc8ce</podrace.baseline>
     <!-- Maven Central wants these three, and the release profile fails while one is empty. -->
     <podrace.url/>
     <podrace.repository/>
@@ -347,93 +349,19 @@
         <spotless.check.skip>true</spotless.check.skip>
       </properties>
     </profile>
-    <!-- Compares the public API with that of the commit which podrace.baseline names. -->
+    <!-- Failsafe does not know this property. -->
     <profile>
-      <id>compatibility</id>
+      <id>skip-tests</id>
       <activation>
         <property>
-          <name>podrace.baseline</name>
+          <name>skipTests</name>
+          <value>true</value>
         </property>
       </activation>
       <properties>
-        <baseline.jars>${maven.multiModuleProjectDirectory}/target/baseline</baseline.jars>
+        <skipITs>true</skipITs>
+        <spotless.check.skip>true</spotless.check.skip>
       </properties>
-      <build>
-        <plugins>
-          <plugin>
-            <groupId>org.codehaus.mojo</groupId>
-            <artifactId>exec-maven-plugin</artifactId>
-            <version>3.5.1</version>
-            <executions>
-              <execution>
-                <id>build-baseline</id>
-                <phase>post-integration-test</phase>
-                <goals>
-                  <goal>exec</goal>
-                </goals>
-                <configuration>
-                  <executable>${maven.multiModuleProjectDirectory}/.ci/build-baseline</executable>
-                  <arguments>
-                    <argument>${podrace.baseline}</argument>
-                    <argument>${baseline.jars}</argument>
-                  </arguments>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-          <plugin>
-            <groupId>com.github.siom79.japicmp</groupId>
-            <artifactId>japicmp-maven-plugin</artifactId>
-            <version>0.27.0</version>
-            <configuration>
-              <oldVersion>
-                <file>
-                  <path>${baseline.jars}/${project.artifactId}.jar</path>
-                </file>
-              </oldVersion>
-              <parameter>
-                <includeModules>
-                  <includeModule>podrace-(model|kube|explorer|spec|junit)</includeModule>
-                </includeModules>
-                <!-- What is exported to podrace's own modules alone, and the node's adapter. -->
-                <excludes>
-                  <exclude>dev.podrace.explorer.internal</exclude>
-                  <exclude>dev.podrace.kube.node</exclude>
-                  <exclude>dev.podrace.model.api</exclude>
-                  <exclude>dev.podrace.model.cell</exclude>
-                  <exclude>dev.podrace.model.collection</exclude>
-                  <exclude>dev.podrace.model.controlplane</exclude>
-                  <exclude>dev.podrace.model.decision</exclude>
-                  <exclude>dev.podrace.model.driver</exclude>
-                  <exclude>dev.podrace.model.loop</exclude>
-                  <exclude>dev.podrace.model.memory</exclude>
-                  <exclude>dev.podrace.model.neighbour</exclude>
-                  <exclude>dev.podrace.model.shim</exclude>
-                  <exclude>dev.podrace.model.volume</exclude>
-                  <exclude>dev.podrace.spec.audit</exclude>
-                  <exclude>dev.podrace.spec.check</exclude>
-                  <exclude>dev.podrace.spec.conform</exclude>
-                  <exclude>dev.podrace.spec.history</exclude>
-                  <exclude>dev.podrace.spec.neighbour</exclude>
-                  <exclude>dev.podrace.spec.node</exclude>
-                  <exclude>dev.podrace.spec.race</exclude>
-                </excludes>
-                <onlyModified>true</onlyModified>
-                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
-                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
-              </parameter>
-            </configuration>
-            <executions>
-              <execution>
-                <phase>verify</phase>
-                <goals>
-                  <goal>cmp</goal>
-                </goals>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
     </profile>
     <!-- Refuses a POM that Maven Central would refuse, and signs the artifacts. -->
     <profile>
