@@ -32,6 +32,18 @@ class SavedHistoryTest {
             "deletes pod job");
   }
 
+  @Test
+  void soDoesOneThatEndsAtRest() {
+    Path file = VERSION_1.resolveSibling("history-release-25ed0e6.json");
+    Watcher<String> phase = PodHistories.replay(file).watch(Pods::phase);
+
+    assertThatThrownBy(() -> phase.atRest("never", (seen, truth) -> !truth.hasRun("main")))
+        .hasMessageContainingAll(
+            "says Failed, while in truth main has exited with 1, proxy has exited with 0",
+            "  1. Failed, Initialized, not Ready (PodFailed), 10.88.0.2; proxy exited 0; main exited 1",
+            " 10. worker job-1: writes the status to the API: Failed");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"UTF-8", "UTF-16LE"})
   void soDoesACopyThatAnEditorHasSaved(String encoding) throws IOException {
