@@ -2,6 +2,7 @@ package dev.podrace;
 
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
@@ -82,6 +83,29 @@ class ArchitectureTest {
   @Test
   void theModelsPackagesHaveNoCycle() {
     slices().matching("dev.podrace.model.(**)").should().beFreeOfCycles().check(CODE);
+  }
+
+  /** The API is a thin layer over the engine, and the questions in "internal" use both. */
+  @Test
+  void theExplorersPackagesHaveNoCycle() {
+    slices()
+        .matching("dev.podrace.(**)")
+        .should()
+        .beFreeOfCycles()
+        .check(CODE.that(resideInAPackage(EXPLORER)));
+  }
+
+  @Test
+  void theExplorerKeepsNothingInStaticFields() {
+    fields()
+        .that()
+        .areStatic()
+        .and()
+        .areDeclaredInClassesThat()
+        .resideInAPackage(EXPLORER)
+        .should()
+        .beFinal()
+        .check(CODE);
   }
 
   @Test

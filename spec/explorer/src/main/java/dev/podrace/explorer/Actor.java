@@ -1,52 +1,39 @@
 package dev.podrace.explorer;
 
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
+import dev.podrace.explorer.internal.replay.Action;
+import dev.podrace.explorer.internal.replay.Agent;
+import dev.podrace.explorer.internal.replay.Program;
+import java.util.List;
 
 /** Runs a pass, one run at a time. Wake-ups that come before a run starts count as one. */
 public final class Actor {
-  /** A disturbance gets its slot last, so that the slots that vary keep apart modulo 64. */
-  int slot;
+  final Agent agent;
 
-  final Passes passes;
+  private final Program program;
+  private final Action.Wake wake;
 
-  /** Its place among the fair actors, or -1 for a disturbance. */
-  final int index;
-
-  int rank;
-  boolean atomic;
-  boolean periodic;
-  boolean sitsOutSettling;
-  @Nullable Cost cost;
-
-  private final Model model;
-  private final String name;
-  private boolean startsWoken;
-
-  <V> Actor(Model model, String name, int index, V first, Function<V, @Nullable V> stages) {
-    this.model = model;
-    this.name = name;
-    this.index = index;
-    this.slot = index < 0 ? -1 : model.newSlot();
-    this.passes = new Passes(model, name, index >= 0, first, stages);
+  Actor(Program program, Agent agent) {
+    this.program = program;
+    this.agent = agent;
+    this.wake = new Action.Wake(new Call(agent.name, "wake", List.of()), agent);
   }
 
   /** Returns the name that it was declared with. */
   public String name() {
-    return name;
+    return agent.name;
   }
 
   /** Makes the pass run again and again, with no need for a wake-up. */
   public Actor periodic() {
-    model.requireOpen();
-    periodic = true;
+    program.requireOpen();
+    agent.periodic = true;
     return this;
   }
 
   /** Makes the pass run once at the start, and after each restart of its group. */
   public Actor startsWoken() {
-    model.requireOpen();
-    startsWoken = true;
+    program.requireOpen();
+    agent.startsWoken = true;
     return this;
   }
 
@@ -55,8 +42,8 @@ public final class Actor {
    * wait only before it has changed anything.
    */
   public Actor atomic() {
-    model.requireOpen();
-    atomic = true;
+    program.requireNew(agent.slot);
+    agent.atomic = true;
     return this;
   }
 
@@ -66,16 +53,15 @@ public final class Actor {
    * search; each run that is found is one of the model without ranks too.
    */
   public Actor rank(int place) {
-    model.requireOpen();
-    rank = place;
-    model.ranked |= place != 0;
+    program.requireNew(agent.slot);
+    agent.rank = place;
     return this;
   }
 
   /** Keeps the actor still until the model {@linkplain Model#startSettled has settled}. */
   public Actor sitsOutSettling() {
-    model.requireOpen();
-    sitsOutSettling = true;
+    program.requireNew(agent.slot);
+    agent.sitsOutSettling = true;
     return this;
   }
 
@@ -84,17 +70,13 @@ public final class Actor {
    * object it is part of that step.
    */
   public void wake() {
-    if (!periodic) {
-      model.interpreter.wake(this);
+    if (!agent.periodic) {
+      program.interpreter.wake(wake);
     }
-  }
-
-  int initialPosition() {
-    return startsWoken && !periodic ? Position.WOKEN : Position.IDLE;
   }
 
   @Override
   public String toString() {
-    return name;
+    return agent.name;
   }
 }

@@ -1,12 +1,12 @@
 package dev.podrace.explorer;
 
+import dev.podrace.explorer.internal.replay.Cost;
+
 /** How often some disturbances and faults may happen in one run, taken together. */
 public final class Allowance {
-  final int slot;
-  final int times;
+  final Cost.Limit limit;
 
-  Allowance(int slot, int times) {
-    this.slot = slot;
-    this.times = times;
+  Allowance(Cost.Limit limit) {
+    this.limit = limit;
   }
 }

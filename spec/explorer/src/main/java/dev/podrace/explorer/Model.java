@@ -1,55 +1,67 @@
 package dev.podrace.explorer;
 
-import dev.podrace.explorer.internal.Engine;
+import dev.podrace.explorer.internal.replay.Cost;
+import dev.podrace.explorer.internal.replay.Failure;
+import dev.podrace.explorer.internal.replay.Goal;
+import dev.podrace.explorer.internal.replay.Memo;
+import dev.podrace.explorer.internal.replay.Program;
+import dev.podrace.explorer.internal.replay.Property;
+import dev.podrace.explorer.internal.replay.Reply;
+import dev.podrace.explorer.internal.replay.Slot;
+import dev.podrace.explorer.internal.replay.Table;
+import dev.podrace.explorer.internal.replay.Terms;
+import dev.podrace.explorer.internal.replay.View;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A system to explore: shared objects, the actors that call them, what may go wrong and what must
- * hold. Build it on one thread. It cannot be changed once it has been searched.
+ * hold. Build it on one thread. Once it has been searched, only the members of its {@linkplain
+ * #family families} add to it.
  *
  * <p>States, arguments, replies and stages must be immutable and compare by value.
  */
 public final class Model {
   /** The rule that is broken when an exception escapes a pass. */
-  public static final String NO_CRASH = "no-crash";
+  public static final String NO_CRASH = Program.NO_CRASH;
 
   /** The rule that is broken when an actor waits and no fair actor can change anything. */
-  public static final String NO_DEADLOCK = "no-deadlock";
+  public static final String NO_DEADLOCK = Program.NO_DEADLOCK;
 
-  static {
-    Engine.install(new Inquiries());
-  }
+  private static final Terms TERMS =
+      new Terms() {
+        @Override
+        public RuntimeException unfit(String message, @Nullable Throwable cause) {
+          return new ModelException(message, cause);
+        }
 
-  final Interpreter interpreter = new Interpreter(this);
-  final List<Actor> fairActors = new ArrayList<>();
-  final List<Actor> disturbances = new ArrayList<>();
-  final List<Fault> faults = new ArrayList<>();
-  final List<Monitor<?>> monitors = new ArrayList<>();
-  final List<Variable<?>> variables = new ArrayList<>();
-  final List<Property> properties = new ArrayList<>();
-  final List<Goal> goals = new ArrayList<>();
-  final int crashedSlot;
-  final Allowance budget;
+        @Override
+        public boolean isUnfit(Throwable thrown) {
+          return thrown instanceof ModelException;
+        }
 
-  boolean ranked;
+        @Override
+        public Object crash(String actor, String error) {
+          return new Call(actor, "throw", List.of(error));
+        }
+      };
 
+  private final Program program;
+  private final List<Actor> actors = new ArrayList<>();
   private final Set<String> names = new HashSet<>();
-  private int slots;
-  private boolean startsSettled;
-  private boolean frozen;
 
   /** Creates an empty model in which a run may have {@code budget} disturbances and faults. */
   public Model(int budget) {
-    this.crashedSlot = newSlot();
-    this.budget = allowance(budget);
+    this.program = new Program(TERMS, requireNotNegative(budget));
   }
 
   /**
@@ -58,7 +70,56 @@ public final class Model {
    */
   public <I, T extends I, S> Shared<I, S> share(
       String name, Class<I> type, S initial, Function<S, T> restore, Function<T, S> snapshot) {
-    return declare(new Shared<>(this, claim("object", name), type, initial, restore, snapshot));
+    Slot<S> slot = new Slot<>(program, claim("object", name), initial);
+    return new Shared<>(
+        program,
+        type,
+        slot,
+        state -> state.get(slot),
+        (state, call) -> {
+          T object = restore.apply(state.get(slot));
+          Reply reply = call.apply(object);
+          if (reply != null) {
+            state.set(slot, snapshot.apply(object));
+          }
+          return reply;
+        });
+  }
+
+  /**
+   * Adds a shared object whose state is a map, with a slot for each key. For each call, {@code
+   * over} builds the real implementation over a live map, in which it must keep all its state. The
+   * call then depends on the keys that it gets, puts or removes, and on all of them if it goes
+   * through the map or asks its size. So does a rule, which may use the map only while it runs.
+   */
+  public <I, K extends Comparable<? super K>, V> Shared<I, Map<K, V>> shareByKey(
+      String name, Class<I> type, Map<K, V> initial, Function<Map<K, V>, ? extends I> over) {
+    return shareByKey(name, type, initial, over, map -> map);
+  }
+
+  /** Adds an object with a slot for each key, of whose map rules get a {@code view}. */
+  public <I, K extends Comparable<? super K>, V, S> Shared<I, S> shareByKey(
+      String name,
+      Class<I> type,
+      Map<K, V> initial,
+      Function<Map<K, V>, ? extends I> over,
+      Function<Map<K, V>, S> view) {
+    Table<K, V> table = new Table<>(program, claim("object", name), initial);
+    return new Shared<>(
+        program,
+        type,
+        table,
+        state -> view.apply(state.readOnly(table)),
+        (state, call) -> {
+          I object = over.apply(state.writable(table));
+          if (state.isUsed()) {
+            throw new ModelException(
+                "'"
+                    + name
+                    + "' uses its map while it is built: it must work on that map, not on a copy");
+          }
+          return call.apply(object);
+        });
   }
 
   /** Adds a shared object that holds one value. */
@@ -78,9 +139,19 @@ public final class Model {
    * null to end the pass. Only that value is remembered of earlier replies, which saves states.
    */
   public <V> Actor actor(String name, V first, Function<V, @Nullable V> stages) {
-    Actor actor = new Actor(this, claim("actor", name), fairActors.size(), first, stages);
-    fairActors.add(actor);
+    Actor actor = new Actor(program, program.addActor(claim("actor", name), first, stages));
+    actors.add(actor);
     return actor;
+  }
+
+  /**
+   * Adds actors that appear on demand. {@code declare} runs once for each key, when that member is
+   * first asked for, and must depend on nothing but the key. It adds the actor as any other, and
+   * may add its timers and objects and put them in restart groups. One that appears during a search
+   * cannot be periodic or start woken.
+   */
+  public <K> Family<K> family(Function<K, Actor> declare) {
+    return new Family<>(program, declare);
   }
 
   /**
@@ -88,9 +159,7 @@ public final class Model {
    * and on each of {@code limits}, unless it changes nothing.
    */
   public void disturbance(String name, Runnable action, Allowance... limits) {
-    Actor actor = new Actor(this, claim("actor", name), -1, name, singleStage(action));
-    actor.atomic().periodic().cost = costOf(limits);
-    disturbances.add(actor);
+    program.addDisturbance(claim("actor", name), costOf(limits), name, singleStage(action));
   }
 
   /**
@@ -99,23 +168,22 @@ public final class Model {
    */
   public Fault fault(
       String name, Predicate<Call> calls, RuntimeException error, Allowance... limits) {
-    Fault fault =
-        new Fault(this, claim("fault", name), faults.size(), calls, error, costOf(limits));
-    faults.add(fault);
-    return fault;
+    program.requireOpen();
+    Failure failure =
+        new Failure(claim("fault", name), call -> calls.test((Call) call), error, costOf(limits));
+    program.faults.add(failure);
+    return new Fault(program, failure);
   }
 
   /** Creates a limit that some disturbances and faults share, within the budget. */
   public Allowance allowance(int times) {
-    if (times < 0) {
-      throw new ModelException("a budget cannot be negative, but is " + times);
-    }
-    return new Allowance(newSlot(), times);
+    program.requireOpen();
+    return new Allowance(new Cost.Limit(program.newSlot(), requireNotNegative(times)));
   }
 
   /** Creates a group of objects and actors that lose their memory together. */
   public RestartGroup restartGroup(String name) {
-    return new RestartGroup(this, claim("object", name));
+    return new RestartGroup(program, claim("object", name));
   }
 
   /** Creates a set of timers that share a clock. */
@@ -126,9 +194,9 @@ public final class Model {
   /** Adds state that follows the {@code watched} calls, for rules to read. No restart resets it. */
   public <S> Monitor<S> monitor(
       String name, S initial, Predicate<Call> watched, Monitor.Update<S> update) {
-    Monitor<S> monitor = new Monitor<>(this, claim("object", name), initial, watched, update);
-    monitors.add(monitor);
-    return declare(monitor);
+    program.requireOpen();
+    return new Monitor<>(
+        program, new Slot<>(program, claim("object", name), initial), watched, update);
   }
 
   /** Safety: {@code holds} is true in every reachable state. */
@@ -140,7 +208,7 @@ public final class Model {
   public void never(String rule, Predicate<Call> watched, BiPredicate<Event, State> forbidden) {
     Monitor<Boolean> broken =
         monitor(
-            rule + " #" + monitors.size(),
+            rule + " #" + program.monitors.size(),
             false,
             watched,
             (seen, event, before) -> seen || forbidden.test(event, before));
@@ -159,15 +227,15 @@ public final class Model {
 
   /** Some state must satisfy {@code reached}, so that the model cannot pass by doing nothing. */
   public void mustReach(String goal, Predicate<State> reached) {
-    requireOpen();
-    Memo test = new Memo(this, "goal '" + goal + "'", state -> reached.test(state) ? 1 : 0);
-    goals.add(new Goal(goal, test));
+    program.requireOpen();
+    program.goals.add(new Goal(goal, memo("goal '" + goal + "'", reached)));
   }
 
   /** Some watched call must satisfy {@code reached}, judged in the state just before it. */
   public void mustSee(String goal, Predicate<Call> watched, BiPredicate<Event, State> reached) {
     Goal seen = new Goal(goal, null);
-    goals.add(seen);
+    program.requireOpen();
+    program.goals.add(seen);
     // The monitor never changes, so it costs no states and leaves the call a lazy read.
     monitor(
         "goal " + goal,
@@ -186,61 +254,82 @@ public final class Model {
    * undisturbed. What leads up to that state is one run, and is not explored.
    */
   public void startSettled() {
-    requireOpen();
-    startsSettled = true;
+    program.requireOpen();
+    program.startsSettled = true;
   }
 
   /** Returns the names of the rules that were added, each once. */
   public List<String> rules() {
-    return properties.stream().map(Property::rule).distinct().toList();
+    return program.properties.stream().map(Property::rule).distinct().toList();
   }
 
-  /** Returns the fair actors, in the order in which they were added. */
+  /**
+   * Gives every fair actor a {@linkplain Actor#rank rank} by its name, those that appear later too.
+   */
+  public void rankBy(ToIntFunction<String> rankOf) {
+    program.requireOpen();
+    program.ranks = rankOf;
+  }
+
+  /** Returns the fair actors so far, in the order in which they were added. */
   public List<Actor> actors() {
-    return List.copyOf(fairActors);
+    return List.copyOf(actors);
   }
 
   /** Returns how many disturbances and faults a run may have. */
   public int budget() {
-    return budget.times;
+    return program.budget;
   }
 
-  int newSlot() {
-    requireOpen();
-    return slots++;
+  /**
+   * Returns what the steps of all searches so far have read, so that a test can show which are
+   * independent.
+   */
+  public Set<Reading> readings() {
+    Set<Reading> readings = new HashSet<>();
+    synchronized (program.interpreter) {
+      program
+          .everyActor()
+          .forEach(
+              actor ->
+                  actor.forEachReading(
+                      (call, monitor, read) ->
+                          readings.add(
+                              new Reading(
+                                  actor.name, (Call) call, monitor, read.name(), read.key()))));
+    }
+    return readings;
   }
 
-  /** Ends the building, and returns the first state. */
-  int[] initialVector() {
-    if (!frozen) {
-      disturbances.forEach(disturbance -> disturbance.slot = newSlot());
-      frozen = true;
-    }
-    int[] vector = new int[slots];
-    for (Actor actor : fairActors) {
-      vector[actor.slot] = actor.initialPosition();
-    }
-    if (startsSettled) {
-      Settling.run(this, vector);
-    }
-    return vector;
+  /** Is for the explorer's internal packages, and no part of the API. */
+  public Program program() {
+    return program;
   }
 
-  void requireOpen() {
-    if (frozen) {
-      throw new ModelException("a model cannot be changed once it has been searched");
-    }
+  /** Is for the explorer's internal packages, and no part of the API. */
+  public static State stateOf(View view) {
+    return new State() {
+      @Override
+      public <S> S get(Variable<S> variable) {
+        return view.locked(variable.read);
+      }
+    };
   }
 
   private void require(String rule, Property.Kind kind, Predicate<State> holds) {
-    requireOpen();
-    Memo test = new Memo(this, "rule '" + rule + "'", state -> holds.test(state) ? 1 : 0);
-    properties.add(new Property(rule, kind, test));
+    program.requireOpen();
+    program.properties.add(new Property(rule, kind, memo("rule '" + rule + "'", holds)));
   }
 
-  private <V extends Variable<?>> V declare(V variable) {
-    variables.add(variable);
-    return variable;
+  private Memo memo(String owner, Predicate<State> test) {
+    return new Memo(program, owner, state -> test.test(stateOf(state)) ? 1 : 0);
+  }
+
+  private static int requireNotNegative(int times) {
+    if (times < 0) {
+      throw new ModelException("a budget cannot be negative, but is " + times);
+    }
+    return times;
   }
 
   private String claim(String kind, String name) {
@@ -251,7 +340,11 @@ public final class Model {
   }
 
   private Cost costOf(Allowance... limits) {
-    return new Cost(Stream.concat(Stream.of(limits), Stream.of(budget)).toArray(Allowance[]::new));
+    return new Cost(
+        Stream.concat(
+                Stream.of(limits).map(allowance -> allowance.limit),
+                Stream.of(new Cost.Limit(Program.SPENT, program.budget)))
+            .toList());
   }
 
   private static Function<String, @Nullable String> singleStage(Runnable pass) {

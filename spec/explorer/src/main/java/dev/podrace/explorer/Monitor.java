@@ -1,5 +1,9 @@
 package dev.podrace.explorer;
 
+import dev.podrace.explorer.internal.replay.Memo;
+import dev.podrace.explorer.internal.replay.Program;
+import dev.podrace.explorer.internal.replay.Slot;
+import dev.podrace.explorer.internal.replay.Watcher;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -13,27 +17,29 @@ public final class Monitor<S> extends Variable<S> {
     S next(S current, Event event, State before);
   }
 
-  final Predicate<Call> watched;
-
-  private final Model model;
+  private final Program program;
+  private final Slot<S> slot;
   private final Update<S> update;
   private final Map<Event, Memo> updates = new HashMap<>();
 
-  Monitor(Model model, String name, S initial, Predicate<Call> watched, Update<S> update) {
-    super(model, name, initial);
-    this.model = model;
-    this.watched = watched;
+  Monitor(Program program, Slot<S> slot, Predicate<Call> watched, Update<S> update) {
+    super(slot, state -> state.get(slot));
+    this.program = program;
+    this.slot = slot;
     this.update = update;
+    program.monitors.add(
+        new Watcher(
+            slot,
+            call -> watched.test((Call) call),
+            (actor, call, reply) ->
+                updates.computeIfAbsent(
+                    new Event(actor, (Call) call, reply.value, reply.error), this::after)));
   }
 
-  /** Returns the number of this monitor's value after the event, as a function of the state. */
-  Memo after(Event event) {
-    return updates.computeIfAbsent(
-        event,
-        seen ->
-            new Memo(
-                model,
-                "monitor '" + name() + "'",
-                before -> idOf(update.next(before.get(this), seen, before))));
+  private Memo after(Event event) {
+    return new Memo(
+        program,
+        "monitor '" + name() + "'",
+        before -> slot.idOf(update.next(before.get(slot), event, Model.stateOf(before))));
   }
 }

@@ -1,7 +1,16 @@
 package dev.podrace.explorer;
 
+import dev.podrace.explorer.internal.replay.Agent;
+import dev.podrace.explorer.internal.replay.Failure;
+import dev.podrace.explorer.internal.replay.Move;
+import dev.podrace.explorer.internal.replay.Program;
+import dev.podrace.explorer.internal.replay.Property;
+import dev.podrace.explorer.internal.replay.ReadChain;
+import dev.podrace.explorer.internal.replay.Run;
+import dev.podrace.explorer.internal.replay.Stepper;
+import dev.podrace.explorer.internal.replay.View;
+import dev.podrace.explorer.internal.state.StateVector;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -12,18 +21,17 @@ import org.jspecify.annotations.Nullable;
  * step runs the real pass and the real object.
  */
 public final class Replay {
-  private final Model model;
+  private final Program program;
   private final Run run;
-  private final List<Move> moves = new ArrayList<>();
 
   /** The state before each step, and the one after the last. */
-  private final List<int[]> states = new ArrayList<>();
+  private final List<StateVector> states = new ArrayList<>();
 
   /** Starts from the model's first state. */
   public Replay(Model model) {
-    this.model = model;
-    this.run = new Run(model);
-    states.add(run.vector.clone());
+    this.program = model.program();
+    this.run = new Run(program);
+    states.add(run.vector.copy());
   }
 
   /**
@@ -33,10 +41,12 @@ public final class Replay {
    * @return nothing if the model has no such actor or fault, or does not allow that step now
    */
   public Optional<Step> step(String actor, @Nullable String fault) {
-    Optional<Fault> striking = model.faults.stream().filter(f -> f.name.equals(fault)).findFirst();
-    Optional<Actor> holder = insideAtomicRun();
-    return everyActor()
-        .filter(each -> each.name().equals(actor) && holder.orElse(each) == each)
+    Optional<Failure> striking =
+        program.faults.stream().filter(f -> f.name.equals(fault)).findFirst();
+    Optional<Agent> holder = insideAtomicRun();
+    return program
+        .everyActor()
+        .filter(each -> each.name.equals(actor) && holder.orElse(each) == each)
         .findFirst()
         .filter(each -> fault == null || striking.isPresent())
         .map(each -> new Move(each, striking.orElse(null)))
@@ -50,13 +60,13 @@ public final class Replay {
       return false;
     }
     if (rule.equals(Model.NO_CRASH)) {
-      return run.vector[model.crashedSlot] != 0;
+      return run.vector.get(Program.CRASHED) != 0;
     }
     if (rule.equals(Model.NO_DEADLOCK)) {
-      Stepper stepper = new Stepper(model);
-      return model.fairActors.stream()
+      Stepper stepper = new Stepper(program);
+      return program.fairActors().stream()
               .anyMatch(actor -> ReadChain.stay(stepper, actor, run.vector).end == Stepper.BLOCKED)
-          && ReadChain.areAllAtRest(stepper, model, run.vector);
+          && ReadChain.areAllAtRest(stepper, program, run.vector);
     }
     return conditions(rule, Property.Kind.ALWAYS).anyMatch(each -> !each.holdsIn(run.vector));
   }
@@ -69,16 +79,16 @@ public final class Replay {
     if (loopStart < 0
         || loopStart >= states.size()
         || insideAtomicRun().isPresent()
-        || !Arrays.equals(states.get(loopStart), run.vector)) {
+        || !states.get(loopStart).equals(run.vector)) {
       return false;
     }
-    List<int[]> loop =
+    List<StateVector> loop =
         states.subList(loopStart, states.size()).stream()
             .filter(state -> insideAtomicRun(state).isEmpty())
             .toList();
-    Stepper stepper = new Stepper(model);
-    for (Actor actor : model.fairActors) {
-      if (moves.stream().skip(loopStart).noneMatch(move -> move.actor() == actor)
+    Stepper stepper = new Stepper(program);
+    for (Agent actor : program.fairActors()) {
+      if (run.moves().stream().skip(loopStart).noneMatch(move -> move.actor() == actor)
           && loop.stream().allMatch(state -> isEnabled(stepper, actor, state))) {
         return false;
       }
@@ -89,33 +99,32 @@ public final class Replay {
             .anyMatch(each -> loop.stream().noneMatch(each::holdsIn));
   }
 
-  private Step take(Move move) {
-    Step step = run.take(move);
-    moves.add(move);
-    states.add(run.vector.clone());
-    return step;
+  Step take(Move move) {
+    Run.Taken taken = run.take(move);
+    states.add(run.vector.copy());
+    String actor = move.actor().name;
+    Call call = taken.call() instanceof Call made ? made : new Call(actor, "start", List.of());
+    return new Step(
+        new Event(actor, call, taken.reply().value, taken.reply().error),
+        move.fault() == null ? null : move.fault().name,
+        taken.writes(),
+        Model.stateOf(View.lasting(program, run.vector)));
   }
 
-  private static boolean isEnabled(Stepper stepper, Actor actor, int[] state) {
-    return stepper.peek(actor, state[actor.slot], state) >= Stepper.WRITES;
+  private static boolean isEnabled(Stepper stepper, Agent actor, StateVector state) {
+    return stepper.peek(actor, state.get(actor.slot), state) >= Stepper.WRITES;
   }
 
-  private Optional<Actor> insideAtomicRun() {
+  private Optional<Agent> insideAtomicRun() {
     return insideAtomicRun(run.vector);
   }
 
-  private Optional<Actor> insideAtomicRun(int[] state) {
-    return everyActor()
-        .filter(actor -> actor.atomic && !Position.isBetweenRuns(state[actor.slot]))
-        .findFirst();
-  }
-
-  private Stream<Actor> everyActor() {
-    return Stream.concat(model.fairActors.stream(), model.disturbances.stream());
+  private Optional<Agent> insideAtomicRun(StateVector state) {
+    return program.everyActor().filter(actor -> actor.isInsideAtomicRun(state)).findFirst();
   }
 
   private Stream<Property> conditions(String rule, Property.Kind kind) {
-    return model.properties.stream()
+    return program.properties.stream()
         .filter(each -> each.rule().equals(rule) && each.kind() == kind);
   }
 }

@@ -1,32 +1,33 @@
 package dev.podrace.explorer;
 
-import java.util.ArrayList;
+import dev.podrace.explorer.internal.replay.Action;
+import dev.podrace.explorer.internal.replay.Group;
+import dev.podrace.explorer.internal.replay.Program;
 import java.util.List;
 import java.util.function.Predicate;
 
 /** The objects, actors and timers of one process. */
 public final class RestartGroup {
-  private final Model model;
+  private final Program program;
+  private final Group group = new Group();
   private final Call call;
-  private final List<Shared<?, ?>> objects = new ArrayList<>();
-  private final List<Actor> actors = new ArrayList<>();
 
-  RestartGroup(Model model, String name) {
-    this.model = model;
+  RestartGroup(Program program, String name) {
+    this.program = program;
     this.call = new Call(name, "restart", List.of());
   }
 
   /** Makes a restart put the object back in its initial state. */
   public <I, S> Shared<I, S> add(Shared<I, S> object) {
-    model.requireOpen();
-    objects.add(object);
+    program.requireNew(object.firstSlot);
+    group.objects.add(object.source);
     return object;
   }
 
   /** Makes a restart cut off the actor's run and drop its wake-up. */
   public Actor add(Actor actor) {
-    model.requireOpen();
-    actors.add(actor);
+    program.requireNew(actor.agent.slot);
+    group.actors.add(actor.agent);
     return actor;
   }
 
@@ -38,23 +39,11 @@ public final class RestartGroup {
 
   /** Restarts the process, in one step. Call it from a disturbance or from an outside actor. */
   public void restart() {
-    model.interpreter.perform(new Action.Restart(call, this));
+    program.interpreter.perform(new Action.Restart(call, group));
   }
 
   /** Matches this group's restarts, for monitors. */
   public Predicate<Call> restarts() {
     return call::equals;
-  }
-
-  /** Returns the actors that were reset. */
-  List<Actor> reset(int[] vector, Footprint reads) {
-    for (Shared<?, ?> object : objects) {
-      reads.add(object.slot); // Its value decides whether this is a change.
-      vector[object.slot] = 0;
-    }
-    for (Actor actor : actors) {
-      vector[actor.slot] = actor.initialPosition();
-    }
-    return actors;
   }
 }

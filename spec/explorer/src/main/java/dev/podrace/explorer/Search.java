@@ -1,5 +1,13 @@
 package dev.podrace.explorer;
 
+import dev.podrace.explorer.internal.liveness.Liveness;
+import dev.podrace.explorer.internal.replay.Program;
+import dev.podrace.explorer.internal.replay.Property;
+import dev.podrace.explorer.internal.replay.Watchdog;
+import dev.podrace.explorer.internal.search.BreadthFirst;
+import dev.podrace.explorer.internal.search.Memory;
+import dev.podrace.explorer.internal.search.StateGraph;
+import dev.podrace.explorer.internal.trace.Tracer;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -10,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Explores a model. The result does not depend on the number of threads. */
 public final class Search {
   private final Model model;
+  private final Program program;
   private List<Property> properties;
   private boolean checksGoals = true;
   private boolean lazyReads = true;
@@ -23,7 +32,8 @@ public final class Search {
   /** Prepares a search for all that the model requires, with lazy reads, on one thread. */
   public Search(Model model) {
     this.model = model;
-    this.properties = model.properties;
+    this.program = model.program();
+    this.properties = program.properties;
   }
 
   /**
@@ -61,7 +71,7 @@ public final class Search {
 
   /** Checks one rule, besides crashes and deadlocks, and no goals. */
   public Search only(String rule) {
-    properties = model.properties.stream().filter(each -> each.rule().equals(rule)).toList();
+    properties = program.properties.stream().filter(each -> each.rule().equals(rule)).toList();
     if (properties.isEmpty() && !List.of(Model.NO_CRASH, Model.NO_DEADLOCK).contains(rule)) {
       throw new IllegalArgumentException("the model has no rule '" + rule + "'");
     }
@@ -82,7 +92,7 @@ public final class Search {
    *     mutable or compares by identity
    */
   public Result run() {
-    return Watchdog.run(model, this::runHere);
+    return Watchdog.run(program, this::runHere);
   }
 
   /** Lets a test search as if memory were short. */
@@ -114,21 +124,20 @@ public final class Search {
   }
 
   private Result explore() {
-    BreadthFirst search = new BreadthFirst(model, properties, lazyReads, threads, memory());
+    BreadthFirst search = new BreadthFirst(program, properties, lazyReads, threads, memory());
     StateGraph graph = search.graph;
-    try (search) {
-      search.run(
-          maxStates,
-          tooLarge,
-          progress -> {
-            reached = progress;
-            listener.accept(progress);
-          });
-    }
-    model.variables.forEach(Variable::requireUnchanged);
+    search.run(
+        maxStates,
+        Progress::new,
+        tooLarge,
+        progress -> {
+          reached = progress;
+          listener.accept(progress);
+        });
+    program.requireUnchanged();
     if (search.brokenRule != null) {
       return broken(
-          new Tracer(model, graph, lazyReads).toState(search.brokenRule, search.brokenState));
+          new Tracer(program, graph, lazyReads).toState(search.brokenRule, search.brokenState));
     }
     if (search.isFinished()) {
       return judge(graph);
@@ -139,16 +148,16 @@ public final class Search {
 
   /** Checks what only a finished graph can show. */
   private Result judge(StateGraph graph) {
-    Liveness liveness = new Liveness(model, graph, lazyReads, memory());
+    Liveness liveness = new Liveness(program, graph, lazyReads, memory());
     Liveness.Violation endless = liveness.find(properties);
     if (endless != null) {
-      return broken(new Tracer(model, graph, lazyReads).toLoop(endless));
+      return broken(new Tracer(program, graph, lazyReads).toLoop(endless));
     }
     if (liveness.heldBack != null) {
       return incomplete("'" + liveness.heldBack + "' may wait for its turn for ever");
     }
     Optional<String> missed =
-        model.goals.stream()
+        program.goals.stream()
             .filter(goal -> checksGoals && !goal.reached)
             .map(goal -> goal.name)
             .findFirst();
@@ -156,7 +165,13 @@ public final class Search {
     return new Result(verdict, missed, Optional.empty(), Optional.empty(), reached);
   }
 
-  private Result broken(Counterexample run) {
+  private Result broken(Tracer.Finding finding) {
+    Replay replay = new Replay(model);
+    Counterexample run =
+        new Counterexample(
+            finding.rule(),
+            finding.moves().stream().map(replay::take).toList(),
+            finding.loopStart());
     return new Result(
         Verdict.VIOLATED, Optional.of(run.rule()), Optional.of(run), Optional.empty(), reached);
   }

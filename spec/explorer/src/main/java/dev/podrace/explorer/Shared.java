@@ -2,52 +2,50 @@ package dev.podrace.explorer;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.podrace.explorer.internal.replay.Action;
+import dev.podrace.explorer.internal.replay.Program;
+import dev.podrace.explorer.internal.replay.Reply;
+import dev.podrace.explorer.internal.replay.Source;
+import dev.podrace.explorer.internal.replay.View;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An object with interface {@code I} and state {@code S}, whose every operation is one step. */
 public final class Shared<I, S> extends Variable<S> {
-  /** What an operation did: the next state's number, the reply, and the fair actors it woke. */
-  record Effect(int state, Reply reply, Set<Actor> woken) {}
+  /** Brings the real object into being in a state, and keeps what {@code call} makes of it. */
+  interface Lender {
+    @Nullable Reply lend(View state, Function<Object, @Nullable Reply> call);
+  }
 
-  private record Instance<S>(Object object, Supplier<S> snapshot) {}
-
-  private record Outcome<S>(S state, Reply reply, Set<Actor> woken) {}
-
-  private final Model model;
-  private final I proxy;
-  private final Function<S, Instance<S>> restore;
-  private final Map<Reply, Reply> replies = new HashMap<>();
-
-  <T extends I> Shared(
-      Model model,
-      String name,
-      Class<I> type,
-      S initial,
-      Function<S, T> restore,
-      Function<T, S> snapshot) {
-    super(model, name, initial);
-    if (!type.isInterface()) {
-      throw new ModelException("'" + name + "' needs an interface, not " + type.getName());
+  private record Invocation(Shared<?, ?> object, Method method, Call call) implements Action.Body {
+    @Override
+    public @Nullable Reply run(View state) {
+      return object.lender.lend(state, instance -> object.invoke(instance, method, call));
     }
-    this.model = model;
-    this.restore =
-        state -> {
-          T object = restore.apply(state);
-          return new Instance<>(object, () -> snapshot.apply(object));
-        };
+  }
+
+  /** No slot of the object comes before this one. */
+  final int firstSlot;
+
+  private final Program program;
+  private final Lender lender;
+  private final I proxy;
+
+  Shared(Program program, Class<I> type, Source source, Function<View, S> read, Lender lender) {
+    super(source, read);
+    if (!type.isInterface()) {
+      throw new ModelException("'" + name() + "' needs an interface, not " + type.getName());
+    }
+    this.firstSlot = program.census();
+    this.program = program;
+    this.lender = lender;
     this.proxy =
         type.cast(
             Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, this::intercept));
@@ -70,55 +68,18 @@ public final class Shared<I, S> extends Variable<S> {
         call.target().equals(name()) && (names.isEmpty() || names.contains(call.method()));
   }
 
-  /** Runs the real implementation, twice. Returns null if the caller must wait. */
-  @Nullable Effect run(int state, Method method, Call call) {
-    S before = valueOf(state);
-    Object[] arguments = call.arguments().toArray();
+  /** Returns null if the caller must wait. */
+  private @Nullable Reply invoke(Object instance, Method method, Call call) {
     method.trySetAccessible();
-    Outcome<S> outcome = runOnce(before, method, arguments);
-    Effect effect = null;
-    if (outcome != null) {
-      // Most calls are reads, and comparing values that share their parts is faster than hashing.
-      int after = Objects.equals(before, outcome.state()) ? state : idOf(outcome.state());
-      effect = new Effect(after, known(outcome.reply(), call), outcome.woken());
-    }
-    if (!Objects.equals(outcome, runOnce(before, method, arguments))) {
-      throw new ModelException(
-          "'" + name() + "' is not deterministic: " + call + " gave two results in one state");
-    }
-    return effect;
-  }
-
-  private Reply known(Reply reply, Call call) {
-    Reply known = replies.get(reply);
-    if (known != null) {
-      return known;
-    }
-    Values.requireImmutable(reply.value, () -> "the reply to " + call);
-    replies.put(reply, reply);
-    return reply;
-  }
-
-  private @Nullable Outcome<S> runOnce(S state, Method method, Object[] arguments) {
-    Instance<S> instance = restore.apply(state);
-    Reply reply;
-    model.interpreter.beginOperation();
-    Set<Actor> woken;
     try {
-      reply = Reply.returning(method.invoke(instance.object(), arguments));
+      return Reply.returning(method.invoke(instance, call.arguments().toArray()));
     } catch (InvocationTargetException e) {
       Throwable thrown = requireNonNull(e.getCause());
-      if (thrown instanceof WouldBlock) {
-        return null;
-      }
-      Interpreter.rethrowIfFatal(thrown);
-      reply = Reply.throwing(thrown);
+      program.interpreter.rethrowIfFatal(thrown);
+      return thrown instanceof WouldBlock ? null : Reply.throwing(thrown);
     } catch (IllegalAccessException e) {
       throw new ModelException("export the interface of '" + name() + "' to the explorer", e);
-    } finally {
-      woken = model.interpreter.endOperation();
     }
-    return new Outcome<>(instance.snapshot().get(), reply, woken);
   }
 
   @SuppressWarnings("ReferenceEquality") // A proxy is equal only to itself.
@@ -133,6 +94,9 @@ public final class Shared<I, S> extends Variable<S> {
       };
     }
     Call call = new Call(name(), method.getName(), given);
-    return model.interpreter.perform(new Action.Invoke(call, this, method)).deliver();
+    return program
+        .interpreter
+        .perform(new Action.Invoke(call, name(), new Invocation(this, method, call)))
+        .deliver();
   }
 }

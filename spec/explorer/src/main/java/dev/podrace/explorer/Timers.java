@@ -1,68 +1,69 @@
 package dev.podrace.explorer;
 
 import java.time.Duration;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 
 /**
- * Named timers on one clock. An armed timer fires in the end, unless it is cancelled, and wakes its
- * actor. Timers fire in any order, except that none overtakes a shorter one that was armed before
- * it.
+ * Named timers. An armed timer fires in the end, unless it is cancelled, and wakes its actor.
+ * Timers fire in any order, except that none overtakes a shorter one on its clock that was armed
+ * before it.
  */
 public final class Timers {
-  final Shared<TimerTable, List<TimerTable.Armed>> table;
+  private record Timer(Actor wakes, String clock) {}
+
+  final Shared<TimerTable, Map<String, List<TimerTable.Armed>>> table;
 
   private final Model model;
-  private final Map<String, Actor> targets = new HashMap<>();
+  private final Map<String, Timer> timers = new HashMap<>();
 
   Timers(Model model, String name) {
     this.model = model;
     this.table =
-        model.share(
+        model.shareByKey(
             name,
             TimerTable.class,
-            List.of(),
-            armed -> new OrderedTimerTable(armed, timer -> targetOf(timer).wake()),
-            OrderedTimerTable::armed);
+            Map.<String, List<TimerTable.Armed>>of(),
+            clocks ->
+                new OrderedTimerTable(
+                    clocks, timer -> named(timer).clock(), timer -> named(timer).wakes().wake()));
   }
 
-  /** Declares a timer. Its firing shows in a counterexample as a step of the actor "timer NAME". */
+  /**
+   * Declares a timer on the common clock. Its firing shows in a counterexample as a step of the
+   * actor "timer NAME".
+   */
   public void declare(String timer, Actor wakes) {
-    model.actor("timer " + timer, () -> table.proxy().fire(timer)).periodic().atomic();
-    targets.put(timer, wakes);
+    declare(timer, wakes, "");
+  }
+
+  /**
+   * Declares a timer on the named clock. Each clock is a slot of its own, and timers on different
+   * clocks fire in any order.
+   */
+  public void declare(String timer, Actor wakes, String clock) {
+    model.actor("timer " + timer, () -> table.proxy().fire(timer)).agent.becomeTimer();
+    timers.put(timer, new Timer(wakes, clock));
   }
 
   /** Arms a timer, in place of any earlier deadline. One step. */
   public void arm(String timer, Duration duration) {
-    armTogether(Map.of(timer, duration));
-  }
-
-  /** Arms several timers at the same instant. One step. */
-  void armTogether(Map<String, Duration> durations) {
-    durations.keySet().forEach(this::targetOf);
-    table.proxy().arm(Collections.unmodifiableMap(new TreeMap<>(durations)));
+    named(timer);
+    table.proxy().arm(timer, duration);
   }
 
   /** Disarms a timer. A wake-up that it has already given stays. One step. */
   public void cancel(String timer) {
-    targetOf(timer);
+    named(timer);
     table.proxy().cancel(timer);
   }
 
-  /** Says whether a timer is armed in a state, for rules. */
-  boolean isArmed(State state, String timer) {
-    targetOf(timer);
-    return state.get(table).stream().anyMatch(armed -> armed.name().equals(timer));
-  }
-
-  private Actor targetOf(String timer) {
-    Actor target = targets.get(timer);
-    if (target == null) {
-      throw new ModelException("timer '" + timer + "' was not declared in '" + table + "'");
+  private Timer named(String name) {
+    Timer timer = timers.get(name);
+    if (timer == null) {
+      throw new ModelException("timer '" + name + "' was not declared in '" + table + "'");
     }
-    return target;
+    return timer;
   }
 }

@@ -18,7 +18,8 @@ record Blueprint(
     List<Failure> faults,
     List<Integer> timerTargets,
     Op watched,
-    int bystanders) {
+    int bystanders,
+    Layout layout) {
   static final int CELLS = 4;
   static final int VALUES = 3;
 
@@ -42,17 +43,38 @@ record Blueprint(
     ADVANCE,
     /** Blocks until the cell holds the value. */
     AWAIT,
+    /** Branches on whether the cell's object, listed whole, adds up to the value. */
+    SUM,
+    /** Sets the cell to the value of its partner. */
+    COPY,
     /** Sets the cell and wakes the actor, in one operation. */
     SIGNAL,
     WAKE,
     RESTART,
-    /** Arms the short timer (value 0), the long one (1) or both (2). */
+    /** Arms the short timer (even value) or the long one. */
     ARM,
     /** Cancels the short timer (even value) or the long one. */
     CANCEL;
 
     boolean callsCell() {
       return compareTo(SIGNAL) <= 0;
+    }
+  }
+
+  /**
+   * How the system is declared.
+   *
+   * @param byKey whether each cell is a key of an object that it shares with its partner
+   * @param absent the value for which a cell has no entry
+   * @param onDemand whether timers, and actors that start idle, are members of families
+   * @param twoClocks whether each timer has a clock of its own
+   */
+  record Layout(boolean byKey, int absent, boolean onDemand, boolean twoClocks) {
+    static final Layout PLAIN = new Layout(false, 0, false, false);
+
+    /** Cells 0 and 2 are partners, and each other is its own. */
+    int partnerOf(int cell) {
+      return byKey && cell % 2 == 0 ? 2 - cell : cell;
     }
   }
 
@@ -87,6 +109,7 @@ record Blueprint(
             new Instruction(Op.SET, SPARE_CELL, 0, 0, END, END, END, false));
     List<Program> all = new ArrayList<>(actors);
     all.add(new Program("heartbeat", true, false, true, false, beat));
-    return new Blueprint(all, disturbances, budget, faults, timerTargets, watched, bystanders);
+    return new Blueprint(
+        all, disturbances, budget, faults, timerTargets, watched, bystanders, layout);
   }
 }

@@ -6,6 +6,7 @@ import dev.podrace.explorer.Blueprint.Op;
 import dev.podrace.explorer.Blueprint.Program;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -14,53 +15,63 @@ import java.util.function.Predicate;
 final class BlueprintModel {
   static final List<String> TIMERS = List.of("short", "long");
 
-  private static final List<Map<String, Duration>> DEADLINES =
-      List.of(
-          Map.of("short", Duration.ofSeconds(1)),
-          Map.of("long", Duration.ofSeconds(2)),
-          Map.of("short", Duration.ofSeconds(1), "long", Duration.ofSeconds(2)));
+  interface Cells {
+    int get(int cell);
 
-  interface Cell {
-    int get();
+    void set(int cell, int value);
 
-    void set(int value);
+    boolean advance(int cell, int from);
 
-    boolean advance(int from);
+    void await(int cell, int value);
 
-    void await(int value);
+    int sum(int cell);
 
-    void signal(int value, int actor);
+    void copy(int cell);
+
+    void signal(int cell, int value, int actor);
   }
 
   final Model model;
-  final List<Shared<Cell, Integer>> cells = new ArrayList<>();
 
-  private final List<Actor> actors = new ArrayList<>();
+  private final Blueprint.Layout layout;
+
+  /** The object of each cell. */
+  private final List<Shared<Cells, Map<Integer, Integer>>> objects = new ArrayList<>();
+
+  private final Family<Integer> actors;
+  private final Family<Integer> timed;
   private final RestartGroup group;
   private final Timers timers;
   private final Monitor<Integer> monitor;
 
   BlueprintModel(Blueprint blueprint, List<Claim> claims) {
     model = new Model(blueprint.budget());
-    for (int i = 0; i < Blueprint.CELLS; i++) {
-      cells.add(model.share("c" + i, Cell.class, 0, PlainCell::new, PlainCell::get));
+    layout = blueprint.layout();
+    for (int cell = 0; cell < Blueprint.CELLS; cell++) {
+      int partner = layout.partnerOf(cell);
+      objects.add(partner < cell ? objects.get(partner) : addObject(cell));
     }
     group = model.restartGroup("process");
-    group.add(cells.get(Blueprint.VOLATILE_CELL));
-    for (Program program : blueprint.actors()) {
+    group.add(objects.get(Blueprint.VOLATILE_CELL));
+    timers = group.add(model.timers("clock"));
+    actors = model.family(index -> addActor(blueprint.actors().get(index)));
+    timed = model.family(timer -> addTimer(timer, actors.get(blueprint.timerTargets().get(timer))));
+    for (int i = 0; i < blueprint.actors().size(); i++) {
+      Program program = blueprint.actors().get(i);
       // Idle actors spread the others over the words of a set, and make their slots equal modulo
       // 64.
-      for (int i = 0; i < blueprint.bystanders(); i++) {
-        group.add(model.actor("bystander " + i + " of " + program.name(), () -> {}));
+      for (int n = 0; n < blueprint.bystanders(); n++) {
+        group.add(model.actor("bystander " + n + " of " + program.name(), () -> {}));
       }
-      addActor(program);
+      if (!layout.onDemand() || program.periodic() || program.startsWoken()) {
+        actors.get(i);
+      }
+    }
+    for (int i = 0; !layout.onDemand() && i < blueprint.timerTargets().size(); i++) {
+      timed.get(i);
     }
     for (Program disturbance : blueprint.disturbances()) {
       model.disturbance(disturbance.name(), () -> runWhole(disturbance));
-    }
-    timers = blueprint.timerTargets().isEmpty() ? null : group.add(model.timers("clock"));
-    for (int i = 0; i < blueprint.timerTargets().size(); i++) {
-      timers.declare(TIMERS.get(i), actors.get(blueprint.timerTargets().get(i)));
     }
     Allowance ration = model.allowance(1);
     blueprint.faults().forEach(failure -> addFault(failure, ration));
@@ -70,17 +81,40 @@ final class BlueprintModel {
 
   View view(State state) {
     return new View(
-        state.get(cells.get(0)),
-        state.get(cells.get(1)),
-        state.get(cells.get(2)),
+        valueOf(0, state),
+        valueOf(1, state),
+        valueOf(2, state),
         monitor == null ? 0 : state.get(monitor),
-        timers != null && timers.isArmed(state, "short"),
-        timers != null && timers.isArmed(state, "long"));
+        Fixture.isArmed(timers, "short", state),
+        Fixture.isArmed(timers, "long", state));
   }
 
-  private void addActor(Program program) {
+  Predicate<Call> calls(int cell, String... methods) {
+    return objects.get(cell).calls(methods).and(call -> call.arguments().get(0).equals(cell));
+  }
+
+  /** Cell 2 is read from a list of all keys, and the others by their own. */
+  private int valueOf(int cell, State state) {
+    Map<Integer, Integer> held = state.get(objects.get(cell));
+    return (cell == 2 ? Map.copyOf(held) : held).getOrDefault(cell, layout.absent());
+  }
+
+  private Shared<Cells, Map<Integer, Integer>> addObject(int cell) {
+    Map<Integer, Integer> initial = new HashMap<>();
+    new MapCells(initial).set(cell, 0);
+    new MapCells(initial).set(layout.partnerOf(cell), 0);
+    return layout.byKey()
+        ? model.shareByKey("c" + cell, Cells.class, initial, MapCells::new)
+        : model.share(
+            "c" + cell,
+            Cells.class,
+            Map.copyOf(initial),
+            held -> new MapCells(new HashMap<>(held)),
+            cells -> Map.copyOf(cells.held));
+  }
+
+  private Actor addActor(Program program) {
     Actor actor = model.actor(program.name(), 0, first -> runStage(program, first));
-    actors.add(actor);
     if (program.periodic()) {
       actor.periodic();
     }
@@ -90,16 +124,24 @@ final class BlueprintModel {
     if (program.atomic()) {
       actor.atomic();
     }
-    if (program.restarts()) {
-      group.add(actor);
-    }
+    return program.restarts() ? group.add(actor) : actor;
+  }
+
+  private Actor addTimer(int timer, Actor wakes) {
+    timers.declare(TIMERS.get(timer), wakes, layout.twoClocks() ? "clock " + timer : "");
+    return wakes;
+  }
+
+  private String timer(int value) {
+    timed.get(value % 2);
+    return TIMERS.get(value % 2);
   }
 
   private void addFault(Failure failure, Allowance ration) {
     Fault fault =
         model.fault(
             failure.name(),
-            cells.get(failure.cell()).calls(),
+            calls(failure.cell()),
             new IllegalStateException("unavailable"),
             failure.rationed() ? new Allowance[] {ration} : new Allowance[0]);
     if (failure.takesEffect()) {
@@ -114,8 +156,8 @@ final class BlueprintModel {
     return model.monitor(
         "monitor",
         0,
-        cells.get(0).calls(watched == Op.TEST ? "get" : "set"),
-        (current, event, before) -> event.failed() ? 2 : before.get(cells.get(1)));
+        calls(0, watched == Op.TEST ? "get" : "set"),
+        (current, event, before) -> event.failed() ? 2 : valueOf(1, before));
   }
 
   private void addRule(Claim claim) {
@@ -159,62 +201,78 @@ final class BlueprintModel {
   }
 
   private boolean call(Instruction instruction) {
-    Cell cell = cells.get(instruction.cell()).proxy();
+    int cell = instruction.cell();
+    Cells cells = objects.get(cell).proxy();
     int value = instruction.value();
     switch (instruction.op()) {
       case TEST -> {
-        return cell.get() == value;
+        return cells.get(cell) == value;
       }
       case ADVANCE -> {
-        return cell.advance(value);
+        return cells.advance(cell, value);
       }
-      case SET -> cell.set(value);
-      case AWAIT -> cell.await(value);
-      case SIGNAL -> cell.signal(value, instruction.actor());
+      case SUM -> {
+        return cells.sum(cell) == value;
+      }
+      case SET -> cells.set(cell, value);
+      case AWAIT -> cells.await(cell, value);
+      case COPY -> cells.copy(cell);
+      case SIGNAL -> cells.signal(cell, value, instruction.actor());
       case WAKE -> actors.get(instruction.actor()).wake();
       case RESTART -> group.restart();
-      case ARM -> timers.armTogether(DEADLINES.get(value));
-      case CANCEL -> timers.cancel(TIMERS.get(value % 2));
+      case ARM -> timers.arm(timer(value), Duration.ofSeconds(1 + value % 2));
+      case CANCEL -> timers.cancel(timer(value));
     }
     return true;
   }
 
-  private final class PlainCell implements Cell {
-    private int held;
+  private final class MapCells implements Cells {
+    private final Map<Integer, Integer> held;
 
-    PlainCell(int held) {
+    MapCells(Map<Integer, Integer> held) {
       this.held = held;
     }
 
     @Override
-    public int get() {
-      return held;
+    public int get(int cell) {
+      return held.getOrDefault(cell, layout.absent());
     }
 
     @Override
-    public void set(int value) {
-      held = value;
+    public void set(int cell, int value) {
+      held.compute(cell, (key, old) -> value == layout.absent() ? null : value);
     }
 
     @Override
-    public boolean advance(int from) {
-      if (held != from) {
+    public boolean advance(int cell, int from) {
+      if (get(cell) != from) {
         return false;
       }
-      held = (from + 1) % Blueprint.VALUES;
+      set(cell, (from + 1) % Blueprint.VALUES);
       return true;
     }
 
     @Override
-    public void await(int value) {
-      if (held != value) {
+    public void await(int cell, int value) {
+      if (get(cell) != value) {
         throw new WouldBlock();
       }
     }
 
     @Override
-    public void signal(int value, int actor) {
-      held = value;
+    public int sum(int cell) {
+      int missing = (layout.partnerOf(cell) == cell ? 1 : 2) - held.size();
+      return missing * layout.absent() + held.values().stream().mapToInt(value -> value).sum();
+    }
+
+    @Override
+    public void copy(int cell) {
+      set(cell, get(layout.partnerOf(cell)));
+    }
+
+    @Override
+    public void signal(int cell, int value, int actor) {
+      set(cell, value);
       actors.get(actor).wake();
     }
   }

@@ -1,6 +1,6 @@
 package dev.podrace.explorer;
 
-import dev.podrace.explorer.Property.Kind;
+import dev.podrace.explorer.internal.replay.Property.Kind;
 import java.util.List;
 import java.util.function.Predicate;
 

@@ -1,5 +1,6 @@
 package dev.podrace.explorer;
 
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -34,6 +35,12 @@ final class Fixture {
       build.accept(fixture);
       return fixture.model;
     };
+  }
+
+  static boolean isArmed(Timers timers, String timer, State state) {
+    return state.get(timers.table).values().stream()
+        .flatMap(List::stream)
+        .anyMatch(armed -> armed.name().equals(timer));
   }
 
   /** Adds an actor that runs at the start, and afterwards only if it is woken. */

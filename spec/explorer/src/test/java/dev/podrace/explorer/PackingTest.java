@@ -2,9 +2,11 @@ package dev.podrace.explorer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.podrace.explorer.internal.state.StateStore;
+import dev.podrace.explorer.internal.state.StateVector;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -12,13 +14,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 class PackingTest {
   @Test
   void statesKeepTheirNumbersAsTheStoreWidens() {
-    int slots = 20;
-    List<int[]> vectors = new ArrayList<>(List.of(new int[slots]));
+    List<StateVector> vectors = new ArrayList<>(List.of(new StateVector()));
     StateStore store = new StateStore(vectors.get(0), 4);
     for (int i = 1; i < 20_000; i++) {
-      int[] vector = new int[slots];
-      vector[0] = i;
-      vector[1 + i / 1_100] = (i * 0x61C88647) >>> 1;
+      StateVector vector = new StateVector();
+      vector.set(0, i);
+      vector.set(1 + i / 1_100, (i * 0x61C88647) >>> 1);
       vectors.add(vector);
       assertThat(store.add(vector)).isEqualTo(i);
     }
@@ -32,8 +33,8 @@ class PackingTest {
 
   @Test
   void firstStateMayNeedSeveralWords() {
-    int[] wide = new int[10];
-    Arrays.fill(wide, Integer.MAX_VALUE);
+    StateVector wide = new StateVector();
+    IntStream.range(0, 10).forEach(slot -> wide.set(slot, Integer.MAX_VALUE));
 
     assertThat(new StateStore(wide, 1).vectorOf(0)).isEqualTo(wide);
   }

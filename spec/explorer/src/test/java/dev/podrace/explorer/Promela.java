@@ -117,7 +117,8 @@ final class Promela {
       case AWAIT -> next;
       case SIGNAL -> assign + value + "; " + wake + next;
       case WAKE -> wake + next;
-      case RESTART, ARM, CANCEL -> throw new IllegalArgumentException("not basic: " + instruction);
+      case SUM, COPY, RESTART, ARM, CANCEL ->
+          throw new IllegalArgumentException("not basic: " + instruction);
     };
   }
 

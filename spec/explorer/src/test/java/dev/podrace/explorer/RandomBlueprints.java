@@ -13,6 +13,7 @@ import java.util.stream.IntStream;
 /** Makes a system from a seed. Each uses only some features, so that none drowns out the others. */
 final class RandomBlueprints {
   private final SplittableRandom random;
+  private Blueprint.Layout layout = Blueprint.Layout.PLAIN;
   private final int cells;
   private final int values;
   private final List<Op> ops = new ArrayList<>();
@@ -48,6 +49,11 @@ final class RandomBlueprints {
   }
 
   private Blueprint buildFull() {
+    layout = new Blueprint.Layout(chance(60), random.nextInt(2), chance(60), chance(30));
+    if (layout.byKey()) {
+      offer(Op.SUM, random.nextInt(5));
+      offer(Op.COPY, random.nextInt(2));
+    }
     offer(Op.RESTART, chance(30) ? 2 : 0);
     List<Integer> timerTargets = List.of();
     if (chance(25)) {
@@ -68,7 +74,14 @@ final class RandomBlueprints {
     for (boolean repeats : periodic) {
       boolean atomic = chance(25);
       List<Instruction> code = code(random.nextInt(1, 6), atomic);
-      actors.add(new Program("a" + actors.size(), repeats, chance(75), atomic, chance(50), code));
+      actors.add(
+          new Program(
+              "a" + actors.size(),
+              repeats,
+              chance(layout.onDemand() ? 50 : 75),
+              atomic,
+              chance(50),
+              code));
     }
     List<Program> disturbances =
         IntStream.range(0, random.nextInt(3))
@@ -84,7 +97,8 @@ final class RandomBlueprints {
         faults,
         timerTargets,
         watched,
-        pick(List.of(0, 0, 31, 63)));
+        pick(List.of(0, 0, 31, 63)),
+        layout);
   }
 
   private List<Instruction> code(int length, boolean atomic) {

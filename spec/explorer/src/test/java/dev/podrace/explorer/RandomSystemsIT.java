@@ -3,6 +3,9 @@ package dev.podrace.explorer;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podrace.explorer.Semantics.Transition;
+import dev.podrace.explorer.internal.replay.Property;
+import dev.podrace.explorer.internal.search.Block;
+import dev.podrace.explorer.internal.search.Memory;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -143,7 +146,7 @@ class RandomSystemsIT {
         });
     system.model.mustSee(
         "nothing either",
-        system.cells.get(1).calls(),
+        system.calls(1),
         (event, before) -> {
           sightings.add(List.of(event, system.view(before)));
           return false;

@@ -1,6 +1,7 @@
 package dev.podrace.explorer;
 
 import dev.podrace.explorer.Semantics.Transition;
+import dev.podrace.explorer.internal.replay.Property;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;

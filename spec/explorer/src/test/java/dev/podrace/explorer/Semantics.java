@@ -163,12 +163,14 @@ final class Semantics {
       long before,
       List<Transition> out) {
     Op op = instruction.op();
-    boolean matches = cell(instruction.cell()).of(before) == instruction.value();
+    int partner = blueprint.layout().partnerOf(instruction.cell());
+    int added = op == Op.SUM && partner != instruction.cell() ? cell(partner).of(before) : 0;
+    boolean matches = cell(instruction.cell()).of(before) + added == instruction.value();
     boolean happens = fault == null || fault.takesEffect();
     if (happens && op == Op.AWAIT && !matches) {
       return;
     }
-    boolean branches = (op == Op.TEST || op == Op.ADVANCE) && !matches;
+    boolean branches = (op == Op.TEST || op == Op.SUM || op == Op.ADVANCE) && !matches;
     int next =
         fault != null
             ? instruction.onError()
@@ -202,13 +204,15 @@ final class Semantics {
     Field cell = cell(instruction.cell());
     int value = instruction.value();
     return switch (instruction.op()) {
-      case TEST, AWAIT -> state;
+      case TEST, SUM, AWAIT -> state;
+      case COPY ->
+          cell.with(state, cell(blueprint.layout().partnerOf(instruction.cell())).of(state));
       case SET -> cell.with(state, value);
       case ADVANCE -> matches ? cell.with(state, (value + 1) % Blueprint.VALUES) : state;
       case SIGNAL -> wake(instruction.actor(), cell.with(state, value));
       case WAKE -> wake(instruction.actor(), state);
       case RESTART -> restart(state);
-      case ARM -> value == 2 ? arm(1, arm(0, state)) : arm(value, state);
+      case ARM -> arm(value % 2, state);
       case CANCEL -> cancel(value % 2, state);
     };
   }
@@ -237,8 +241,9 @@ final class Semantics {
     return new Transition(blueprint.actors().size() + timer, after, calls, due, false);
   }
 
-  private static long arm(int timer, long state) {
-    return LONG_WAITS.with(armed(timer).with(state, 1), timer == 1 ? SHORT_ARMED.of(state) : 0);
+  private long arm(int timer, long state) {
+    boolean follows = timer == 1 && !blueprint.layout().twoClocks();
+    return LONG_WAITS.with(armed(timer).with(state, 1), follows ? SHORT_ARMED.of(state) : 0);
   }
 
   private static long cancel(int timer, long state) {

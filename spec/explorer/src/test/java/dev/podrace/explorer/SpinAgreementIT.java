@@ -2,6 +2,7 @@ package dev.podrace.explorer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.podrace.explorer.internal.replay.Property;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -6,7 +6,6 @@ import static dev.podrace.explorer.Fixture.models;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
-import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
@@ -16,8 +15,15 @@ class TimersTest {
   private static final Duration LONG = Duration.ofSeconds(30);
 
   @Test
-  void shorterOfTwoArmedTogetherFiresFirst() {
-    assertHolds(aFiresBeforeB(timers -> timers.armTogether(Map.of("a", SHORT, "b", LONG))));
+  void timerMayOvertakeAShorterOneOnAnotherClock() {
+    assertBreaks(
+        aFiresBeforeB(
+            "other",
+            timers -> {
+              timers.arm("a", SHORT);
+              timers.arm("b", LONG);
+            }),
+        "order");
   }
 
   @Test
@@ -44,7 +50,12 @@ class TimersTest {
   @Test
   void equalOnesFireInAnyOrder() {
     assertBreaks(
-        aFiresBeforeB(timers -> timers.armTogether(Map.of("a", LONG, "b", LONG))), "order");
+        aFiresBeforeB(
+            timers -> {
+              timers.arm("a", LONG);
+              timers.arm("b", LONG);
+            }),
+        "order");
   }
 
   @Test
@@ -52,7 +63,8 @@ class TimersTest {
     assertBreaks(
         aFiresBeforeB(
             timers -> {
-              timers.armTogether(Map.of("a", SHORT, "b", LONG));
+              timers.arm("a", SHORT);
+              timers.arm("b", LONG);
               timers.arm("a", SHORT);
             }),
         "order");
@@ -82,13 +94,18 @@ class TimersTest {
   }
 
   private static Supplier<Model> aFiresBeforeB(Consumer<Timers> arming) {
+    return aFiresBeforeB("", arming);
+  }
+
+  private static Supplier<Model> aFiresBeforeB(String clockOfB, Consumer<Timers> arming) {
     return models(
         f -> {
           Timers timers = f.model.timers("clock");
           timers.declare("a", f.model.actor("on a", () -> f.setX(1)));
-          timers.declare("b", f.model.actor("on b", () -> f.setY(1)));
+          timers.declare("b", f.model.actor("on b", () -> f.setY(1)), clockOfB);
           f.once("armer", () -> arming.accept(timers));
-          f.model.always("order", state -> state.get(f.y) == 0 || !timers.isArmed(state, "a"));
+          f.model.always(
+              "order", state -> state.get(f.y) == 0 || !Fixture.isArmed(timers, "a", state));
           f.model.mustReach("b fires", state -> state.get(f.y) == 1);
         });
   }

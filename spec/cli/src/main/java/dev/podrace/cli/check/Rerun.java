@@ -63,32 +63,45 @@ record Rerun(Ending ending, Trace trace, int taken, @Nullable String reason) {
     Replay replay = new Replay(world.model());
     List<Step> taken = new ArrayList<>();
     boolean broken = replay.breaks(rule);
+    List<Trace.Entry> told = new ArrayList<>();
     for (Trace.Entry entry : saved.steps()) {
+      if (entry.isIdleTimer()) {
+        told.add(entry);
+        continue;
+      }
       Optional<Step> step = replay.step(entry.actor(), entry.fault());
       if (step.isEmpty()) {
         String fault = entry.fault() == null ? "" : " with the fault '" + entry.fault() + "'";
         return diverged(
-            saved, taken.size(), "'" + entry.actor() + "' cannot take a step" + fault + " here");
+            saved, told.size(), "'" + entry.actor() + "' cannot take a step" + fault + " here");
       }
       String call = Trace.RawCall.of(step.get()).name();
       if (!call.equals(entry.call().name())) {
         return diverged(
             saved,
-            taken.size(),
+            told.size(),
             "'" + entry.actor() + "' now calls " + call + ", not " + entry.call().name());
       }
       taken.add(step.get());
+      told.add(Trace.Entry.of(step.get(), world.narrator()));
       broken = broken || replay.breaks(rule);
     }
     if (!world.model().rules().contains(rule)
         && !List.of(Model.NO_CRASH, Model.NO_DEADLOCK).contains(rule)) {
-      return diverged(saved, taken.size(), "the scenario no longer has the rule " + rule);
+      return diverged(saved, told.size(), "the scenario no longer has the rule " + rule);
     }
-    broken = broken || (saved.loopStart() != null && replay.breaksForEver(rule, saved.loopStart()));
+    if (!broken && saved.loopStart() != null) {
+      long idle =
+          told.stream()
+              .limit(Math.max(0, saved.loopStart()))
+              .filter(Trace.Entry::isIdleTimer)
+              .count();
+      broken = replay.breaksForEver(rule, saved.loopStart() - (int) idle);
+    }
     return new Rerun(
         broken ? Ending.VIOLATED : Ending.NOT_VIOLATED,
-        saved.retold(taken, world),
-        taken.size(),
+        saved.retold(told, taken, world),
+        told.size(),
         null);
   }
 

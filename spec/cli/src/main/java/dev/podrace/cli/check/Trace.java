@@ -70,8 +70,7 @@ record Trace(
   }
 
   /** Returns the same run as a model has just taken it. */
-  Trace retold(List<Step> taken, World world) {
-    List<Entry> told = taken.stream().map(step -> Entry.of(step, world.narrator())).toList();
+  Trace retold(List<Entry> told, List<Step> taken, World world) {
     return new Trace(
         race,
         variant,
@@ -120,6 +119,13 @@ record Trace(
           narrator.laneOf(actor),
           narrator.tell(step).orElse(null),
           RawCall.of(step));
+    }
+
+    /** Version 1 may hold steps in which a timer found that it was not due. They change nothing. */
+    boolean isIdleTimer() {
+      return actor.startsWith("timer ")
+          && call.method().equals("fire")
+          && "false".equals(call.reply());
     }
 
     boolean matters() {

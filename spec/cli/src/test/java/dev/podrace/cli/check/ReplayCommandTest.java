@@ -66,6 +66,26 @@ class ReplayCommandTest {
   }
 
   @Test
+  void aSavedStepOfATimerThatWasNotDueIsShownAndChangesNothing() throws IOException {
+    ObjectNode document = (ObjectNode) Json.MAPPER.readTree(new File(saved("lost-letter")));
+    ObjectNode idle = ((ArrayNode) document.get("steps")).insertObject(0);
+    idle.put("actor", "timer late")
+        .put("lane", "timers")
+        .putObject("call")
+        .put("target", "clock")
+        .put("method", "fire")
+        .put("reply", "false")
+        .putArray("arguments")
+        .add("late");
+    document.put("loopStart", document.get("loopStart").asInt() + 1);
+
+    Ran ran = replayText(document.put("checksum", StoredFormat.checksum(document)).toString());
+
+    assertThat(ran.status()).as(ran.err()).isEqualTo(1);
+    assertThat(ran.out()).contains("clock.fire");
+  }
+
+  @Test
   void aChangedCallDivergesAndShowsTheStepsAsSaved() {
     Ran ran = replayOn(Toys.seat(true));
     assertThat(ran.status()).isEqualTo(3);
