@@ -18,7 +18,7 @@ public final class Unshared {
   private static final String VALUES =
       "dev\\.podrace\\.model\\.(pod\\..*|decision\\..*|.*\\.(Lists|Change|Leases|PodStatuses"
           + "|RuntimeStatus|PodWorker|PodBackOff|NodeInfo|StoredStatus|Observation"
-          + "|EngineState|Contents|Watched|SandboxStatus|SandboxInfo|ContainerInfo|ContainerRecord"
+          + "|EngineState|Contents|WriteRules|Metadata|Stamp|Name|Target|Key|Stored|PodKind|SandboxStatus|SandboxInfo|ContainerInfo|ContainerRecord"
           + "|HookRun|CachedStatus|Directory\\$Buckets))([.$].*)?";
 
   /** By prefix: the JDK's immutable collections, and what iterating over the model's map uses. */

@@ -14,11 +14,7 @@ final class PortHarnesses {
           ImagesHarness.HARNESS,
           EngineHarness.HARNESS,
           ManifestsHarness.HARNESS,
-          ClusterHarness.HARNESS,
-          ObjectsHarness.HARNESS,
-          OperatorHarness.HARNESS,
-          ServicesHarness.HARNESS,
-          CloudHarness.HARNESS);
+          StoreHarness.HARNESS);
 
   private PortHarnesses() {}
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaModifier;
+import dev.podrace.model.api.View;
 import dev.podrace.model.cell.Lists;
 import dev.podrace.stress.lincheck.Call;
 import dev.podrace.stress.lincheck.Calls;
@@ -30,7 +31,11 @@ final class PortHarnessesTest {
   void everyInMemoryPortHasAHarness() {
     List<String> ports =
         Model.CLASSES.stream()
-            .filter(type -> type.getSimpleName().startsWith("InMemory") || isStatefulPort(type))
+            .filter(
+                type ->
+                    type.getSimpleName().startsWith("InMemory")
+                        || isStatefulPort(type)
+                        || isView(type))
             .map(JavaClass::getSimpleName)
             .toList();
 
@@ -88,6 +93,10 @@ final class PortHarnessesTest {
         }
       }
     }
+  }
+
+  private static boolean isView(JavaClass type) {
+    return type.isAssignableTo(View.class) && !type.isInterface();
   }
 
   /** Catches a port under another name: it implements a port, and has a field that changes. */

@@ -61,6 +61,11 @@ public record Metadata(
     return stamp.deletion().isPresent();
   }
 
+  /** Names the object, and no namesake of it. */
+  public Target target() {
+    return Target.of(name, uid());
+  }
+
   /** Names the object, provided that it still has the UID and version that are given here. */
   public Target ifUnchanged() {
     return new Target(name, Optional.of(uid()).filter(uid -> !uid.isEmpty()), stamp.version());

@@ -1,5 +1,8 @@
 package dev.podrace.model.controlplane;
 
+import dev.podrace.model.api.Kind;
+import dev.podrace.model.api.Metadata;
+import dev.podrace.model.api.Name;
 import dev.podrace.model.collection.PersistentMap;
 import java.util.Map;
 
@@ -11,6 +14,12 @@ import java.util.Map;
 public record Node(String name, Map<String, String> labels, boolean ready, boolean unschedulable) {
   /** The label whose value is the node's name. */
   public static final String HOSTNAME = "kubernetes.io/hostname";
+
+  public static final Kind<Node> KIND =
+      Kind.of(
+          "node",
+          node -> Metadata.of(Name.of(node.name())).withLabels(node.labels()),
+          (node, all) -> new Node(all.name().name(), all.labels(), node.ready, node.unschedulable));
 
   /** Copies the labels. */
   public Node {

@@ -20,12 +20,23 @@ public record Retry<P>(Wakeups<P> wakeups, Stage<P> pass) {
     }
   }
 
-  /** Lets the run go on if a call fails, so that one failing item does not hold up the others. */
-  public void orSkip(Runnable work) {
+  /** Does the work, and returns {@link Stage#done}, so that one failing item holds up no other. */
+  public Stage<P> attempt(Runnable work) {
+    return orEnd(
+        () -> {
+          work.run();
+          return Stage.done();
+        });
+  }
+
+  /** An object that is gone needs nothing more. Every other failure reaches the caller. */
+  public static void unlessGone(Runnable call) {
     try {
-      work.run();
+      call.run();
     } catch (PortException e) {
-      wakeups.wakeWithin(DELAY, pass);
+      if (e.kind() != PortException.Kind.NOT_FOUND) {
+        throw e;
+      }
     }
   }
 }

@@ -1,7 +1,6 @@
 package dev.podrace.spec.race;
 
 import dev.podrace.model.cell.Lists;
-import dev.podrace.spec.neighbour.NeighbourRaces;
 import dev.podrace.spec.rule.NodeRules;
 import dev.podrace.spec.rule.Rule;
 import java.util.List;
@@ -23,7 +22,7 @@ public final class Catalogue {
                 NetworkRaces.teardownWithoutNetns(),
                 NetworkRaces.ipErrorBlocksStatus(),
                 KubeletRaces.healthzFailsOnRuntimeError()),
-            NeighbourRaces.races(),
+            ControlPlaneRaces.ALL,
             WorkerRaces.all(),
             StaticPodRaces.all(),
             PlegRaces.all(),
@@ -57,6 +56,6 @@ public final class Catalogue {
   public static List<Rule> rules() {
     return Lists.concat(
         List.of(Rule.NO_CRASH, Rule.NO_DEADLOCK),
-        Lists.concat(NodeRules.all(), NeighbourRaces.rules()));
+        Lists.concat(NodeRules.all(), ControlPlaneRaces.RULES));
   }
 }

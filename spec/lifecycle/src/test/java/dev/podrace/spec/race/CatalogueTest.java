@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.podrace.model.cell.Lists;
 import dev.podrace.spec.GeneratedPage;
 import dev.podrace.spec.audit.WatchRule;
-import dev.podrace.spec.neighbour.NeighbourRaces;
 import dev.podrace.spec.rule.NodeRules;
 import dev.podrace.spec.rule.Rule;
 import dev.podrace.spec.world.Effort;
@@ -58,7 +57,7 @@ class CatalogueTest {
             + section(
                 "The neighbours",
                 "Each [neighbour's](neighbours.md) rules are checked in all its scenarios.",
-                NeighbourRaces.rules())
+                ControlPlaneRaces.RULES)
             + section(
                 "A watch",
                 "[`audit`](audit.md) applies these. A name from above is the same property, in the form that a watch can see.",

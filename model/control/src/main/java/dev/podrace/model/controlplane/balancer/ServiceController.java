@@ -1,38 +1,43 @@
 package dev.podrace.model.controlplane.balancer;
 
+import dev.podrace.model.api.View;
 import dev.podrace.model.controlplane.Node;
-import dev.podrace.model.controlplane.Retry;
+import dev.podrace.model.controlplane.Parts;
+import dev.podrace.model.controlplane.Service;
 import dev.podrace.model.controlplane.Wiring;
-import dev.podrace.model.driver.Stage;
 import dev.podrace.model.driver.Wakeups;
 import java.util.List;
 
-/** What the controller's passes are handed, which passes there are, and what wakes them. */
+/**
+ * What the controller's passes are handed, which passes there are, and what wakes them.
+ *
+ * @param services those that want a load balancer
+ * @param cloud the provider's load balancers, which are created and changed by the store's rules
+ */
 public record ServiceController(
-    ServiceApi api, Cloud cloud, Blueprint blueprint, Wakeups<ServiceController> wakeups) {
+    View<Service> services,
+    View<Node> nodes,
+    View<LoadBalancer> cloud,
+    Blueprint blueprint,
+    Wakeups<ServiceController> wakeups)
+    implements Parts<ServiceController> {
   public static final Wiring<ServiceController> WIRING =
       new Wiring<>(List.of(new SyncServices(), new SyncNodes()), List.of());
 
-  /** The decision of what to create for a service. */
+  /** The decision of what to create for a service. The shipped one is {@link NodeFilter}'s. */
   @FunctionalInterface
   public interface Blueprint {
     /** Returns the service's first load balancer. It must be pure. */
     LoadBalancer draw(String service, List<Node> nodes);
   }
 
-  /** Returns the shipped controller, which creates what the node update path would keep. */
-  public static ServiceController of(
-      ServiceApi api, Cloud cloud, Wakeups<ServiceController> wakeups) {
-    return new ServiceController(api, cloud, NodeFilter::balancerFor, wakeups);
+  /** Makes services wake the create path. */
+  public static void listenToServices(View<Service> services, Wakeups<ServiceController> wakeups) {
+    services.onChanged(() -> wakeups.wake(new SyncServices()));
   }
 
-  /** Makes services wake the create path, and nodes the update path. */
-  public static void listen(ServiceApi api, Wakeups<ServiceController> wakeups) {
-    api.onServicesChanged(() -> wakeups.wake(new SyncServices()));
-    api.onNodesChanged(() -> wakeups.wake(new SyncNodes()));
-  }
-
-  Retry<ServiceController> retry(Stage<ServiceController> pass) {
-    return new Retry<>(wakeups, pass);
+  /** Makes nodes wake the update path. */
+  public static void listenToNodes(View<Node> nodes, Wakeups<ServiceController> wakeups) {
+    nodes.onChanged(() -> wakeups.wake(new SyncNodes()));
   }
 }

@@ -1,6 +1,6 @@
 package dev.podrace.model.controlplane.balancer;
 
-import dev.podrace.model.cell.Lists;
+import dev.podrace.model.controlplane.InTurn;
 import dev.podrace.model.controlplane.Node;
 import dev.podrace.model.driver.Stage;
 import java.util.List;
@@ -17,24 +17,19 @@ public record SyncNodes() implements Stage<ServiceController> {
     if (present.isEmpty()) {
       return Stage.done();
     }
-    List<Node> nodes = parts.api().listNodes();
-    return next(
+    List<Node> nodes = parts.nodes().list();
+    return InTurn.of(
         present.stream()
             .map(balancer -> NodeFilter.balancerFor(balancer.service(), nodes))
             .filter(wanted -> !present.contains(wanted))
+            .map(Update::new)
             .toList());
   }
 
-  private static Stage<ServiceController> next(List<LoadBalancer> updates) {
-    return updates.isEmpty() ? Stage.done() : new Update(updates.get(0), Lists.rest(updates));
-  }
-
-  private record Update(LoadBalancer wanted, List<LoadBalancer> rest)
-      implements Stage<ServiceController> {
+  private record Update(LoadBalancer wanted) implements Stage<ServiceController> {
     @Override
     public Stage<ServiceController> run(ServiceController parts) {
-      parts.retry(new SyncNodes()).orSkip(() -> parts.cloud().update(wanted));
-      return next(rest);
+      return parts.retry(new SyncNodes()).attempt(() -> parts.cloud().update(wanted));
     }
   }
 }

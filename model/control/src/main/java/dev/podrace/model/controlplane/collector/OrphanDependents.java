@@ -1,6 +1,11 @@
 package dev.podrace.model.controlplane.collector;
 
-import dev.podrace.model.cell.Lists;
+import dev.podrace.model.api.Deletion;
+import dev.podrace.model.api.Metadata;
+import dev.podrace.model.api.Target;
+import dev.podrace.model.api.View;
+import dev.podrace.model.controlplane.InTurn;
+import dev.podrace.model.controlplane.Retry;
 import dev.podrace.model.driver.Stage;
 import java.util.List;
 
@@ -8,27 +13,35 @@ import java.util.List;
 public record OrphanDependents() implements Stage<Collector> {
   @Override
   public Stage<Collector> run(Collector parts) {
-    return parts.retry(this).orEnd(() -> next(Ownership.releases(parts.api().list())));
+    return parts.retry(this).orEnd(() -> InTurn.of(workIn(parts.objects().list())));
   }
 
-  private static Stage<Collector> next(List<Ownership.Release> work) {
-    return work.isEmpty() ? Stage.done() : new Orphan(work.get(0), Lists.rest(work));
+  static List<Orphan> workIn(List<Metadata> objects) {
+    return objects.stream()
+        .filter(owner -> owner.isDeleting() && owner.finalizers().contains(Deletion.ORPHAN))
+        .map(owner -> new Orphan(owner.target(), dependentsOf(owner.uid(), objects)))
+        .toList();
   }
 
-  private record Orphan(Ownership.Release release, List<Ownership.Release> rest)
-      implements Stage<Collector> {
+  private static List<Target> dependentsOf(String owner, List<Metadata> objects) {
+    return objects.stream()
+        .filter(object -> object.owners().contains(owner))
+        .map(Metadata::target)
+        .toList();
+  }
+
+  /** Sees to an owner, and the dependents that still refer to it. */
+  record Orphan(Target owner, List<Target> dependents) implements Stage<Collector> {
     @Override
     public Stage<Collector> run(Collector parts) {
-      parts.retry(new OrphanDependents()).orSkip(() -> orphan(parts.api()));
-      return next(rest);
+      return parts.retry(new OrphanDependents()).attempt(() -> orphan(parts.objects()));
     }
 
     /** A failed patch ends this before the finalizer, which is all that protects the dependent. */
-    private void orphan(ObjectApi api) {
-      for (String dependent : release.dependents()) {
-        Collector.unlessGone(() -> api.removeOwner(dependent, release.owner()));
-      }
-      Collector.unlessGone(() -> api.removeOrphanFinalizer(release.owner()));
+    private void orphan(View<Metadata> objects) {
+      Collector.DropOwner release = new Collector.DropOwner(owner.uid().orElseThrow());
+      dependents.forEach(each -> Retry.unlessGone(() -> objects.patch(each, release)));
+      Retry.unlessGone(() -> objects.patch(owner, new Collector.DropFinalizer()));
     }
   }
 }

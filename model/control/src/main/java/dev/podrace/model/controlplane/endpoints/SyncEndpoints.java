@@ -12,8 +12,8 @@ public record SyncEndpoints() implements Stage<EndpointsController> {
   public Stage<EndpointsController> run(EndpointsController parts) {
     try {
       return new Write(
-          parts.api().listPods().stream()
-              .flatMap(pod -> parts.endpointOf().apply(pod).stream())
+          parts.pods().listPods().stream()
+              .flatMap(pod -> parts.endpointOf().apply(parts.service(), pod).stream())
               .toList());
     } catch (PortException e) {
       return Stage.done();
@@ -24,7 +24,7 @@ public record SyncEndpoints() implements Stage<EndpointsController> {
     @Override
     public Stage<EndpointsController> run(EndpointsController parts) {
       try {
-        parts.api().putEndpoints(parts.service(), endpoints);
+        parts.endpoints().put(new Endpoints(parts.service().name(), endpoints));
       } catch (PortException e) {
         // The next run writes what is true by then.
       }

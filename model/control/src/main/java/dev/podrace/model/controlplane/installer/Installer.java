@@ -1,39 +1,37 @@
 package dev.podrace.model.controlplane.installer;
 
-import dev.podrace.model.controlplane.Retry;
+import dev.podrace.model.api.View;
+import dev.podrace.model.controlplane.Parts;
 import dev.podrace.model.controlplane.Wiring;
-import dev.podrace.model.driver.Stage;
 import dev.podrace.model.driver.Wakeups;
 import dev.podrace.model.port.ApiServer;
+import dev.podrace.model.port.PortException;
 import java.util.List;
+import java.util.function.Function;
 
-/** What the installer's passes are handed, which passes there are, and what wakes them. */
+/**
+ * What the installer's passes are handed, which passes there are, and what wakes them.
+ *
+ * @param podsOn gives the pods of a node, by its name
+ */
 public record Installer(
     Operand operand,
-    ApiServer pods,
-    OperatorApi operator,
+    Function<String, ApiServer> podsOn,
+    View<OperatorStatus> operator,
     StatusCache cache,
     Member.HealthCheck health,
-    Wakeups<Installer> wakeups) {
+    Wakeups<Installer> wakeups)
+    implements Parts<Installer> {
   public static final Wiring<Installer> WIRING =
       new Wiring<>(List.of(new WatchStatus()), List.of(new SyncRollout()));
 
-  /** Returns the shipped installer. */
-  public static Installer of(
-      Operand operand,
-      ApiServer pods,
-      OperatorApi operator,
-      StatusCache cache,
-      Wakeups<Installer> wakeups) {
-    return new Installer(operand, pods, operator, cache, Member::healthOf, wakeups);
-  }
-
   /** Makes a change of the status wake its watch. Pods are polled, while a rollout lasts. */
-  public static void listen(OperatorApi operator, Wakeups<Installer> wakeups) {
+  public static void listen(View<OperatorStatus> operator, Wakeups<Installer> wakeups) {
     operator.onChanged(() -> wakeups.wake(new WatchStatus()));
   }
 
-  Retry<Installer> retry(Stage<Installer> pass) {
-    return new Retry<>(wakeups, pass);
+  /** Reads the status live. While there is none, that counts as a failed call. */
+  OperatorStatus liveStatus() {
+    return operator.get(OperatorStatus.NAME).orElseThrow(() -> new PortException("no status yet"));
   }
 }

@@ -1,5 +1,6 @@
 package dev.podrace.model.controlplane.installer;
 
+import dev.podrace.model.api.Target;
 import dev.podrace.model.cell.Lists;
 import dev.podrace.model.collection.PersistentMap;
 import dev.podrace.model.driver.Stage;
@@ -35,7 +36,7 @@ public record SyncRollout() implements Stage<Installer> {
     }
 
     private static Stage<Installer> settle(Installer parts) {
-      parts.cache().awaitVersion(parts.operator().get().version());
+      parts.cache().awaitVersion(parts.liveStatus().version());
       return new SyncRollout();
     }
   }
@@ -47,11 +48,7 @@ public record SyncRollout() implements Stage<Installer> {
     }
 
     private Stage<Installer> look(Installer parts) {
-      Optional<Pod> installerPod =
-          status
-              .inProgress()
-              .map(node -> parts.operand().installerPod(node.node(), node.targetRevision()).name())
-              .flatMap(parts.pods()::getPod);
+      Optional<Pod> installerPod = status.inProgress().flatMap(node -> installerOn(node, parts));
       PersistentMap<String, Member> members = PersistentMap.empty();
       for (NodeStatus node : status.nodes()) {
         members = members.with(node.node(), memberOn(node.node(), parts));
@@ -69,14 +66,20 @@ public record SyncRollout() implements Stage<Installer> {
       }
       if (move instanceof Rollout.DeleteInstaller) {
         Pod pod = installerPod.orElseThrow();
-        return new Delete(pod.name(), pod.uid());
+        return new Delete(status.inProgress().orElseThrow().node(), pod.name(), pod.uid());
       }
       return new Poll();
     }
 
+    private static Optional<Pod> installerOn(NodeStatus node, Installer parts) {
+      PodName name = parts.operand().installerPod(node.node(), node.targetRevision()).name();
+      return parts.podsOn().apply(node.node()).getPod(name);
+    }
+
     private static Member memberOn(String node, Installer parts) {
       return parts
-          .pods()
+          .podsOn()
+          .apply(node)
           .getPod(parts.operand().mirrorPod(node))
           .map(pod -> new Member(parts.health().of(pod.status()), Member.revisionOf(pod)))
           .orElse(Member.MISSING);
@@ -87,7 +90,12 @@ public record SyncRollout() implements Stage<Installer> {
     @Override
     public Stage<Installer> run(Installer parts) {
       parts.cache().beginWrite();
-      return write(parts, () -> parts.operator().apply(nodes));
+      return write(
+          parts,
+          () ->
+              parts
+                  .operator()
+                  .patch(Target.of(OperatorStatus.NAME), new OperatorStatus.Apply(nodes)));
     }
   }
 
@@ -95,14 +103,15 @@ public record SyncRollout() implements Stage<Installer> {
     @Override
     public Stage<Installer> run(Installer parts) {
       return write(
-          parts, () -> parts.pods().createPod(parts.operand().installerPod(node, revision)));
+          parts,
+          () -> parts.podsOn().apply(node).createPod(parts.operand().installerPod(node, revision)));
     }
   }
 
-  private record Delete(PodName name, PodUid uid) implements Stage<Installer> {
+  private record Delete(String node, PodName name, PodUid uid) implements Stage<Installer> {
     @Override
     public Stage<Installer> run(Installer parts) {
-      return write(parts, () -> parts.pods().deletePod(name, uid, Duration.ZERO));
+      return write(parts, () -> parts.podsOn().apply(node).deletePod(name, uid, Duration.ZERO));
     }
   }
 
@@ -115,7 +124,7 @@ public record SyncRollout() implements Stage<Installer> {
   }
 
   private static Stage<Installer> write(Installer parts, Runnable call) {
-    parts.retry(new SyncRollout()).orSkip(call);
+    parts.retry(new SyncRollout()).attempt(call);
     return new Poll();
   }
 }

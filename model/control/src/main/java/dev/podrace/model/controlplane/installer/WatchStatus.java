@@ -6,12 +6,11 @@ import dev.podrace.model.driver.Stage;
 public record WatchStatus() implements Stage<Installer> {
   @Override
   public Stage<Installer> run(Installer parts) {
-    parts.retry(this).orSkip(() -> copy(parts));
-    return Stage.done();
+    return parts.retry(this).attempt(() -> copy(parts));
   }
 
   private static void copy(Installer parts) {
-    parts.cache().observe(parts.operator().get());
+    parts.cache().observe(parts.liveStatus());
     parts.wakeups().wake(new SyncRollout());
   }
 }

@@ -1,10 +1,11 @@
 package dev.podrace.model.controlplane.scheduler;
 
-import dev.podrace.model.cell.Lists;
+import dev.podrace.model.api.Target;
+import dev.podrace.model.api.View;
+import dev.podrace.model.controlplane.InTurn;
 import dev.podrace.model.driver.Stage;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.port.PortException;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -16,47 +17,44 @@ import java.util.stream.Stream;
 public record BindPods() implements Stage<Scheduler> {
   @Override
   public Stage<Scheduler> run(Scheduler parts) {
-    return next(parts.cache().snapshot().entrySet().stream().flatMap(BindPods::assumed).toList());
+    return InTurn.of(
+        parts.cache().snapshot().entrySet().stream().flatMap(BindPods::assumed).toList());
   }
 
-  private static Stream<Binding> assumed(Map.Entry<String, NodeInfo> entry) {
+  private static Stream<Bind> assumed(Map.Entry<String, NodeInfo> entry) {
     return entry.getValue().pods().values().stream()
         .filter(resident -> resident.standing() == NodeInfo.Standing.ASSUMED)
-        .map(resident -> new Binding(resident.pod().uid(), entry.getKey()));
+        .map(resident -> new Bind(resident.pod().uid(), resident.pod().target(), entry.getKey()));
   }
 
-  private static Stage<Scheduler> next(List<Binding> bindings) {
-    return bindings.isEmpty() ? Stage.done() : new Bind(bindings.get(0), Lists.rest(bindings));
-  }
-
-  private record Binding(PodUid pod, String node) {}
-
-  private record Bind(Binding binding, List<Binding> rest) implements Stage<Scheduler> {
+  private record Bind(PodUid uid, Target pod, String node) implements Stage<Scheduler> {
     @Override
     public Stage<Scheduler> run(Scheduler parts) {
-      parts.retry(new BindPods()).orSkip(() -> settle(parts));
-      return next(rest);
+      return parts.retry(new BindPods()).attempt(() -> settle(parts));
     }
 
     private void settle(Scheduler parts) {
-      if (bind(parts.api())) {
-        parts.cache().finishBinding(binding.node(), binding.pod());
+      if (bind(parts.pods())) {
+        parts.cache().finishBinding(node, uid);
       } else {
-        parts.cache().forgetPod(binding.node(), binding.pod());
+        parts.cache().forgetPod(node, uid);
         parts.wakeups().wake(new SchedulePods());
       }
     }
 
     /** Says whether the pod is on the node, or throws if that is not known. */
-    private boolean bind(ClusterApi api) {
+    private boolean bind(View<PodInfo> pods) {
       try {
-        api.bind(binding.pod(), binding.node());
+        pods.patch(pod, new PodInfo.Bind(node));
         return true;
       } catch (PortException e) {
         return switch (e.kind()) {
           case NOT_FOUND -> false;
           case CONFLICT ->
-              api.getPod(binding.pod()).flatMap(PodInfo::node).equals(Optional.of(binding.node()));
+              pods.get(pod.name())
+                  .filter(now -> now.uid().equals(uid))
+                  .flatMap(PodInfo::node)
+                  .equals(Optional.of(node));
           case FAILED -> throw e;
         };
       }

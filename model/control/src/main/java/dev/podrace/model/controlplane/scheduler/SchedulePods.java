@@ -1,10 +1,9 @@
 package dev.podrace.model.controlplane.scheduler;
 
-import dev.podrace.model.cell.Lists;
+import dev.podrace.model.controlplane.InTurn;
 import dev.podrace.model.driver.Stage;
 import dev.podrace.model.pod.PodUid;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -14,14 +13,10 @@ public record SchedulePods() implements Stage<Scheduler> {
 
   @Override
   public Stage<Scheduler> run(Scheduler parts) {
-    return next(List.copyOf(parts.queue().snapshot().keySet()));
+    return InTurn.of(parts.queue().snapshot().keySet().stream().map(Choose::new).toList());
   }
 
-  private static Stage<Scheduler> next(List<PodUid> pods) {
-    return pods.isEmpty() ? Stage.done() : new Choose(pods.get(0), Lists.rest(pods));
-  }
-
-  private record Choose(PodUid uid, List<PodUid> rest) implements Stage<Scheduler> {
+  private record Choose(PodUid uid) implements Stage<Scheduler> {
     @Override
     public Stage<Scheduler> run(Scheduler parts) {
       Map<String, NodeInfo> entries = parts.cache().snapshot();
@@ -29,25 +24,23 @@ public record SchedulePods() implements Stage<Scheduler> {
       // can take it out of the cache, so no pod is assumed again after it was bound and deleted.
       Optional<PodInfo> pod = parts.queue().get(uid);
       return pod.isEmpty() || entries.values().stream().anyMatch(e -> e.pods().containsKey(uid))
-          ? next(rest)
-          : new Act(pod.get(), parts.placement().choose(pod.get(), entries), rest);
+          ? Stage.done()
+          : new Act(pod.get(), parts.placement().choose(pod.get(), entries));
     }
   }
 
-  private record Act(PodInfo pod, Placement.Choice choice, List<PodUid> rest)
-      implements Stage<Scheduler> {
+  private record Act(PodInfo pod, Placement.Choice choice) implements Stage<Scheduler> {
     @Override
     public Stage<Scheduler> run(Scheduler parts) {
       if (choice instanceof Placement.Fits fits) {
         parts.cache().assumePod(fits.node(), pod);
         parts.wakeups().wake(new BindPods());
       } else if (choice instanceof Placement.Unschedulable refusal) {
-        parts
-            .retry(new SchedulePods())
-            .orSkip(() -> parts.api().markUnschedulable(pod.uid(), refusal.message()));
+        FailedScheduling event = new FailedScheduling(pod.uid(), refusal.message());
+        parts.retry(new SchedulePods()).attempt(() -> parts.events().put(event));
         parts.wakeups().wakeWithin(MAX_UNSCHEDULABLE, new RetryUnschedulable());
       }
-      return next(rest);
+      return Stage.done();
     }
   }
 }

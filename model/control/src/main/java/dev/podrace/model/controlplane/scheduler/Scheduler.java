@@ -1,37 +1,38 @@
 package dev.podrace.model.controlplane.scheduler;
 
-import dev.podrace.model.controlplane.Retry;
+import dev.podrace.model.api.View;
+import dev.podrace.model.controlplane.Node;
+import dev.podrace.model.controlplane.Parts;
 import dev.podrace.model.controlplane.Wiring;
-import dev.podrace.model.driver.Stage;
 import dev.podrace.model.driver.Wakeups;
 import java.util.List;
 
 /** What the scheduler's passes are handed, which passes there are, and what wakes them. */
 public record Scheduler(
-    ClusterApi api,
+    View<Node> nodes,
+    View<PodInfo> pods,
+    View<FailedScheduling> events,
     SchedulerCache cache,
     SchedulingQueue queue,
     Placement placement,
-    Wakeups<Scheduler> wakeups) {
+    Wakeups<Scheduler> wakeups)
+    implements Parts<Scheduler> {
+  /** The name of its watch of either kind. Each may run ahead of the other. */
+  public static final String WATCH = "scheduler";
+
   /** The pod watch opens only once the nodes are in, so that no pod is placed on half a view. */
   public static final Wiring<Scheduler> WIRING =
       new Wiring<>(
           List.of(new WatchNodes()),
           List.of(new WatchPods(), new SchedulePods(), new BindPods(), new RetryUnschedulable()));
 
-  /** Returns the shipped scheduler. */
-  public static Scheduler of(
-      ClusterApi api, SchedulerCache cache, SchedulingQueue queue, Wakeups<Scheduler> wakeups) {
-    return new Scheduler(api, cache, queue, NodeChoice::choose, wakeups);
+  /** Makes the nodes' events wake their watch. */
+  public static void listenToNodes(View<Node> nodes, Wakeups<Scheduler> wakeups) {
+    nodes.onEvent(WATCH, () -> wakeups.wake(new WatchNodes()));
   }
 
-  /** Makes the API's events wake the watches. */
-  public static void listen(ClusterApi api, Wakeups<Scheduler> wakeups) {
-    api.onNodeEvent(() -> wakeups.wake(new WatchNodes()));
-    api.onPodEvent(() -> wakeups.wake(new WatchPods()));
-  }
-
-  Retry<Scheduler> retry(Stage<Scheduler> pass) {
-    return new Retry<>(wakeups, pass);
+  /** Makes the pods' events wake their watch. */
+  public static void listenToPods(View<PodInfo> pods, Wakeups<Scheduler> wakeups) {
+    pods.onEvent(WATCH, () -> wakeups.wake(new WatchPods()));
   }
 }

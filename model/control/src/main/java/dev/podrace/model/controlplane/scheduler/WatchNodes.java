@@ -10,7 +10,13 @@ public record WatchNodes() implements Stage<Scheduler> {
   public Stage<Scheduler> run(Scheduler parts) {
     return parts
         .retry(this)
-        .orEnd(() -> parts.api().nextNodeEvent().map(e -> apply(e, parts)).orElse(Stage.done()));
+        .orEnd(
+            () ->
+                parts
+                    .nodes()
+                    .nextEvent(Scheduler.WATCH)
+                    .map(e -> apply(e, parts))
+                    .orElse(Stage.done()));
   }
 
   private Stage<Scheduler> apply(WatchEvent<Node> event, Scheduler parts) {

@@ -10,7 +10,13 @@ public record WatchPods() implements Stage<Scheduler> {
   public Stage<Scheduler> run(Scheduler parts) {
     return parts
         .retry(this)
-        .orEnd(() -> parts.api().nextPodEvent().map(e -> apply(e, parts)).orElse(Stage.done()));
+        .orEnd(
+            () ->
+                parts
+                    .pods()
+                    .nextEvent(Scheduler.WATCH)
+                    .map(e -> apply(e, parts))
+                    .orElse(Stage.done()));
   }
 
   private Stage<Scheduler> apply(WatchEvent<PodInfo> event, Scheduler parts) {

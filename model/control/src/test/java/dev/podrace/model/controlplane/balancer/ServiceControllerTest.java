@@ -4,9 +4,12 @@ import static dev.podrace.model.Failures.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podrace.model.Calls;
+import dev.podrace.model.api.View;
 import dev.podrace.model.controlplane.Flaky;
 import dev.podrace.model.controlplane.Node;
+import dev.podrace.model.controlplane.Service;
 import dev.podrace.model.controlplane.TurnTaking;
+import dev.podrace.model.controlplane.Views;
 import dev.podrace.model.port.PortException.Kind;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -24,9 +27,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ServiceControllerTest {
-  private final InMemoryServices api =
-      new InMemoryServices(new InMemoryServices.Contents(List.of("web"), List.of(Node.of("n1"))));
-  private final InMemoryCloud cloud = new InMemoryCloud(List.of());
+  private final View<Service> services = Views.of(Service.KIND, List.of(service("web")));
+  private final View<Node> nodes = Views.of(Node.KIND, List.of(Node.of("n1")));
+  private final View<LoadBalancer> cloud = Views.of(LoadBalancer.KIND, List.of());
   private final TurnTaking<ServiceController> driver = new TurnTaking<>(ServiceController.WIRING);
 
   @Test
@@ -44,12 +47,12 @@ class ServiceControllerTest {
   @Test
   void aLoadBalancerFollowsItsNodesAndGoesWithItsService() {
     ServiceController controller = start(cloud);
-    api.putNode(Node.of("n2"));
-    api.deleteNode("n1");
+    nodes.put(Node.of("n2"));
+    Views.delete(nodes, "n1");
     driver.settle(controller);
     assertThat(cloud.list()).containsExactly(new LoadBalancer("web", List.of("n2")));
 
-    api.deleteService("web");
+    Views.delete(services, "web");
     driver.settle(controller);
     assertThat(cloud.list()).isEmpty();
   }
@@ -57,7 +60,7 @@ class ServiceControllerTest {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void aFailedCreationIsRetried(boolean takesEffect) {
-    driver.tick(start(Flaky.once(Cloud.class, cloud, "create", takesEffect)));
+    driver.tick(start(Flaky.once(cloud, "create", takesEffect)));
 
     assertThat(cloud.list()).containsExactly(new LoadBalancer("web", List.of("n1")));
   }
@@ -74,29 +77,29 @@ class ServiceControllerTest {
   @Test
   void aNewServiceGetsALoadBalancerAndOnlyWhatDiffersIsUpdated() {
     Calls calls = new Calls();
-    ServiceController controller = start(calls.watch("cloud", Cloud.class, cloud));
+    ServiceController controller = start(Views.watched(calls, "cloud", cloud));
 
-    api.putService("db");
-    api.putNode(Node.of("unready").withReady(false));
+    services.create(service("db"));
+    nodes.put(Node.of("unready").withReady(false));
     driver.settle(controller);
 
     assertThat(cloud.list()).extracting(LoadBalancer::service).containsExactly("db", "web");
-    assertThat(api.snapshot().nodes()).extracting(Node::name).containsExactly("n1", "unready");
+    assertThat(nodes.list()).extracting(Node::name).containsExactly("n1", "unready");
     assertThat(calls.to("cloud.update")).isEmpty();
   }
 
   @Test
   void aNodeThatGoesDuringACreationDoesNotStayABackend() {
     Calls calls = new Calls();
-    ServiceController controller = start(calls.watch("cloud", Cloud.class, cloud));
+    ServiceController controller = start(Views.watched(calls, "cloud", cloud));
     calls.beforeNext(
         "cloud.create",
         () -> {
-          api.deleteNode("n1");
+          Views.delete(nodes, "n1");
           driver.settle(controller);
         });
 
-    api.putService("db");
+    services.create(service("db"));
     driver.settle(controller);
 
     assertThat(cloud.list())
@@ -108,7 +111,7 @@ class ServiceControllerTest {
     LoadBalancer web = new LoadBalancer("web", List.of());
 
     assertFails(Kind.NOT_FOUND, () -> cloud.update(web));
-    assertFails(Kind.CONFLICT, () -> new InMemoryCloud(List.of(web)).create(web));
+    assertFails(Kind.CONFLICT, () -> Views.of(LoadBalancer.KIND, List.of(web)).create(web));
   }
 
   @Provide
@@ -120,9 +123,15 @@ class ServiceControllerTest {
         .uniqueElements(Node::name);
   }
 
-  private ServiceController start(Cloud port) {
-    ServiceController controller = ServiceController.of(api, port, driver);
-    ServiceController.listen(api, driver);
+  private static Service service(String name) {
+    return new Service(name, Map.of(), false);
+  }
+
+  private ServiceController start(View<LoadBalancer> port) {
+    ServiceController controller =
+        new ServiceController(services, nodes, port, NodeFilter::balancerFor, driver);
+    ServiceController.listenToServices(services, driver);
+    ServiceController.listenToNodes(nodes, driver);
     driver.settle(controller);
     return controller;
   }

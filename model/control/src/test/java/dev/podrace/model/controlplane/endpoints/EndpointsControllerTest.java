@@ -3,11 +3,14 @@ package dev.podrace.model.controlplane.endpoints;
 import static dev.podrace.model.TestNode.WEB;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.entry;
 
+import dev.podrace.model.api.View;
 import dev.podrace.model.controlplane.Flaky;
+import dev.podrace.model.controlplane.Service;
 import dev.podrace.model.controlplane.TurnTaking;
+import dev.podrace.model.controlplane.Views;
 import dev.podrace.model.controlplane.Wiring;
+import dev.podrace.model.memory.InMemoryApiServer;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodCondition;
 import dev.podrace.model.pod.PodManifest;
@@ -15,7 +18,7 @@ import dev.podrace.model.pod.PodPhase;
 import dev.podrace.model.pod.PodSource;
 import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.pod.PodUid;
-import java.util.HashMap;
+import dev.podrace.model.port.ApiServer;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,51 +32,49 @@ class EndpointsControllerTest {
   private static final Pod READY = pod("web", PodPhase.RUNNING, true);
   private static final Endpoint ENDPOINT = new Endpoint(READY.uid(), "10.0.0.1", true);
 
-  private final Map<String, List<Endpoint>> written = new HashMap<>();
-  private final EndpointsApi api =
-      new EndpointsApi() {
-        @Override
-        public List<Pod> listPods() {
-          return List.of(READY, pod("db", PodPhase.RUNNING, true));
-        }
-
-        @Override
-        public void putEndpoints(String service, List<Endpoint> endpoints) {
-          written.put(service, endpoints);
-        }
-      };
-
   @Test
   void onlyAReadyPodThatIsNotBeingDeletedGetsTrafficUnlessTheServiceSaysSo() {
     Pod unready = pod("web", PodPhase.RUNNING, false);
 
     assertThat(
             Stream.of(READY, unready, READY.deletingWithin(ofSeconds(30)))
-                .map(pod -> SERVICE.endpointOf(pod).orElseThrow().ready()))
+                .map(pod -> Endpoint.of(SERVICE, pod).orElseThrow().ready()))
         .containsExactly(true, false, false);
-    assertThat(new Service("web", SERVICE.selector(), true).endpointOf(unready)).contains(ENDPOINT);
+    assertThat(Endpoint.of(new Service("web", SERVICE.selector(), true), unready))
+        .contains(ENDPOINT);
   }
 
   @Test
   void aPodThatHasEndedOrHasNoAddressHasNoEndpoint() {
-    assertThat(SERVICE.endpointOf(pod("web", PodPhase.SUCCEEDED, true))).isEmpty();
-    assertThat(SERVICE.endpointOf(READY.withStatus(PodStatus.UNREPORTED))).isEmpty();
+    assertThat(Endpoint.of(SERVICE, pod("web", PodPhase.SUCCEEDED, true))).isEmpty();
+    assertThat(Endpoint.of(SERVICE, READY.withStatus(PodStatus.UNREPORTED))).isEmpty();
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"listPods", "putEndpoints"})
+  @ValueSource(strings = {"listPods", "put"})
   void theRunAfterAFailedOneWritesTheSelectedPods(String method) {
+    ApiServer pods =
+        new InMemoryApiServer(
+            InMemoryApiServer.Contents.EMPTY, Map.of(READY.manifest(), READY.uid()));
+    for (Pod pod : List.of(READY, pod("db", PodPhase.RUNNING, true))) {
+      pods.patchStatus(pod.name(), pods.createPod(pod.manifest()).uid(), pod.status());
+    }
+    View<Endpoints> written = Views.of(Endpoints.KIND, List.of());
     EndpointsController controller =
-        EndpointsController.of(Flaky.once(EndpointsApi.class, api, method, false), SERVICE);
+        new EndpointsController(
+            Flaky.once(ApiServer.class, pods, method, false),
+            Flaky.once(written, method, false),
+            SERVICE,
+            Endpoint::of);
     TurnTaking<EndpointsController> driver =
         new TurnTaking<>(new Wiring<>(List.of(new SyncEndpoints()), List.of()));
     driver.settle(controller);
-    assertThat(written).isEmpty();
+    assertThat(written.list()).isEmpty();
 
     driver.wake(new SyncEndpoints());
     driver.settle(controller);
 
-    assertThat(written).containsExactly(entry("web", List.of(ENDPOINT)));
+    assertThat(written.list()).containsExactly(new Endpoints("web", List.of(ENDPOINT)));
   }
 
   private static Pod pod(String app, PodPhase phase, boolean ready) {

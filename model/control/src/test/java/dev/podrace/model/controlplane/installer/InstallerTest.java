@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.podrace.model.Calls;
+import dev.podrace.model.api.View;
 import dev.podrace.model.component.Concurrency;
 import dev.podrace.model.controlplane.Flaky;
 import dev.podrace.model.controlplane.TurnTaking;
+import dev.podrace.model.controlplane.Views;
 import dev.podrace.model.memory.InMemoryApiServer;
 import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.Pod;
@@ -34,11 +36,11 @@ class InstallerTest {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void itInstallsOnOneNodeAfterAnotherDespiteAFailedWrite(boolean takesEffect) {
-    OperatorApi operator =
-        Flaky.once(OperatorApi.class, new InMemoryOperator(FRESH), "apply", takesEffect);
+    View<OperatorStatus> operator = Flaky.once(holding(FRESH), "Apply", takesEffect);
     TurnTaking<Installer> driver = new TurnTaking<>(Installer.WIRING);
     StatusCache cache = StatusCache.create(Concurrency.LOCKING, StatusCache.View.EMPTY);
-    Installer installer = Installer.of(ETCD, pods, operator, cache, driver);
+    Installer installer =
+        new Installer(ETCD, node -> pods, operator, cache, Member::healthOf, driver);
     Installer.listen(operator, driver);
     driver.settle(installer);
 
@@ -54,7 +56,7 @@ class InstallerTest {
     }
     driver.tick(installer);
 
-    assertThat(operator.get().isRolledOut()).isTrue();
+    assertThat(operator.list().get(0).isRolledOut()).isTrue();
   }
 
   @ParameterizedTest
@@ -83,7 +85,7 @@ class InstallerTest {
   @Test
   void aFailedInstallerPodIsReplaced() {
     TurnTaking<Installer> driver = new TurnTaking<>(Installer.WIRING);
-    Installer installer = start(new InMemoryOperator(FRESH), driver);
+    Installer installer = start(holding(FRESH), driver);
     Pod failed = pods.listPods().get(0);
 
     report(failed, PodPhase.FAILED);
@@ -97,15 +99,15 @@ class InstallerTest {
 
   @Test
   void onlyALaterRevisionBeginsARollout() {
-    OperatorApi operator =
-        new InMemoryOperator(new OperatorStatus(1, 1, List.of(NodeStatus.at("a", 1))));
+    View<OperatorStatus> operator =
+        holding(new OperatorStatus(1, 1, List.of(NodeStatus.at("a", 1))));
     TurnTaking<Installer> driver = new TurnTaking<>(Installer.WIRING);
     Installer installer = start(operator, driver);
 
-    operator.publishRevision(1);
-    assertThat(operator.get().version()).isEqualTo(1);
+    operator.put(new OperatorStatus(1, 1, List.of(NodeStatus.at("a", 1))));
+    assertThat(operator.list().get(0).version()).isEqualTo(1);
     assertThat(pods.listPods()).isEmpty();
-    operator.publishRevision(2);
+    operator.put(new OperatorStatus(1, 2, List.of(NodeStatus.at("a", 1))));
     driver.settle(installer);
 
     assertThat(pods.listPods())
@@ -116,13 +118,13 @@ class InstallerTest {
   @Test
   void aWriteIsNotRepeatedFromACopyThatLacksIt() {
     Calls calls = new Calls();
-    OperatorApi operator = calls.watch("operator", OperatorApi.class, new InMemoryOperator(FRESH));
+    View<OperatorStatus> operator = Views.watched(calls, "operator", holding(FRESH));
     calls.intercept("operator.onChanged", (arguments, real) -> null);
     TurnTaking<Installer> driver = new TurnTaking<>(Installer.WIRING);
 
     driver.tick(start(operator, driver));
 
-    assertThat(calls.to("operator.apply")).hasSize(1);
+    assertThat(calls.to("operator.patch")).hasSize(1);
   }
 
   @Test
@@ -134,27 +136,33 @@ class InstallerTest {
   void noPodIsPolledOnceTheRolloutIsOver() {
     Calls calls = new Calls();
     TurnTaking<Installer> driver = new TurnTaking<>(Installer.WIRING);
-    OperatorApi operator =
-        new InMemoryOperator(new OperatorStatus(1, 1, List.of(NodeStatus.at("a", 1))));
+    View<OperatorStatus> operator =
+        holding(new OperatorStatus(1, 1, List.of(NodeStatus.at("a", 1))));
 
     driver.tick(
-        Installer.of(
+        new Installer(
             ETCD,
-            calls.watch("api", ApiServer.class, pods),
+            node -> calls.watch("api", ApiServer.class, pods),
             operator,
             StatusCache.create(Concurrency.LOCKING, StatusCache.View.EMPTY),
+            Member::healthOf,
             driver));
 
     assertThat(calls.names()).isEmpty();
   }
 
-  private Installer start(OperatorApi operator, TurnTaking<Installer> driver) {
+  private static View<OperatorStatus> holding(OperatorStatus status) {
+    return Views.of(OperatorStatus.KIND, List.of(status));
+  }
+
+  private Installer start(View<OperatorStatus> operator, TurnTaking<Installer> driver) {
     Installer installer =
-        Installer.of(
+        new Installer(
             ETCD,
-            pods,
+            node -> pods,
             operator,
             StatusCache.create(Concurrency.LOCKING, StatusCache.View.EMPTY),
+            Member::healthOf,
             driver);
     Installer.listen(operator, driver);
     driver.settle(installer);

@@ -3,10 +3,13 @@ package dev.podrace.model.controlplane.scheduler;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podrace.model.Calls;
+import dev.podrace.model.api.Deletion;
+import dev.podrace.model.api.View;
 import dev.podrace.model.component.Concurrency;
 import dev.podrace.model.controlplane.Flaky;
 import dev.podrace.model.controlplane.Node;
 import dev.podrace.model.controlplane.TurnTaking;
+import dev.podrace.model.controlplane.Views;
 import dev.podrace.model.pod.PodName;
 import dev.podrace.model.pod.PodUid;
 import java.util.List;
@@ -17,30 +20,30 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SchedulerTest {
-  private final InMemoryCluster cluster =
-      new InMemoryCluster(
-          InMemoryCluster.Contents.of(List.of(Node.of("n1")), List.of(replica("a"), replica("b"))));
+  private final View<PodInfo> pods = Views.of(PodInfo.KIND, List.of(replica("a"), replica("b")));
+  private final View<FailedScheduling> events = Views.of(FailedScheduling.KIND, List.of());
+  private final Calls calls = new Calls();
+  private View<Node> nodes = Views.of(Node.KIND, List.of(Node.of("n1")));
   private final TurnTaking<Scheduler> driver = new TurnTaking<>(Scheduler.WIRING);
 
   @Test
   void anUnschedulablePodGetsTheNextNodeThatArrives() {
-    Scheduler scheduler = start(cluster);
+    Scheduler scheduler = start(pods);
     assertThat(nodeOf("a")).contains("n1");
-    assertThat(cluster.snapshot().unschedulable())
-        .containsExactly(Map.entry(new PodUid("b"), "0/1 nodes are available"));
+    assertThat(events.list())
+        .containsExactly(new FailedScheduling(new PodUid("b"), "0/1 nodes are available"));
 
-    cluster.putNode(Node.of("n2"));
+    nodes.put(Node.of("n2"));
     driver.settle(scheduler);
 
     assertThat(nodeOf("b")).contains("n2");
-    assertThat(cluster.snapshot().unschedulable()).isEmpty();
     assertThat(scheduler.queue().snapshot()).isEmpty();
   }
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void aFailedBindingKeepsItsPlace(boolean takesEffect) {
-    driver.tick(start(Flaky.once(ClusterApi.class, cluster, "bind", takesEffect)));
+    driver.tick(start(Flaky.once(pods, "Bind", takesEffect)));
 
     assertThat(nodeOf("a")).contains("n1");
     assertThat(nodeOf("b")).isEmpty();
@@ -48,8 +51,8 @@ class SchedulerTest {
 
   @Test
   void aPodThatSomeoneElseBoundGivesItsPlaceUp() {
-    Scheduler scheduler = start(Flaky.once(ClusterApi.class, cluster, "bind", false));
-    cluster.bind(new PodUid("a"), "elsewhere");
+    Scheduler scheduler = start(Flaky.once(pods, "Bind", false));
+    pods.patch(replica("a").target(), new PodInfo.Bind("elsewhere"));
     driver.tick(scheduler);
 
     assertThat(nodeOf("b")).contains("n1");
@@ -58,9 +61,9 @@ class SchedulerTest {
 
   @Test
   void aDeletedPodMakesRoom() {
-    Scheduler scheduler = start(cluster);
+    Scheduler scheduler = start(pods);
 
-    cluster.deletePod(new PodUid("a"));
+    pods.delete(replica("a").target(), Deletion.NOW);
     driver.settle(scheduler);
 
     assertThat(nodeOf("b")).contains("n1");
@@ -68,12 +71,12 @@ class SchedulerTest {
 
   @Test
   void aDeletedPodLeavesTheQueueAndADeletedNodeTakesNoPod() {
-    Scheduler scheduler = start(cluster);
+    Scheduler scheduler = start(pods);
 
-    cluster.deleteNode("n1");
-    cluster.deletePod(new PodUid("a"));
-    cluster.deletePod(new PodUid("b"));
-    cluster.createPod(replica("c"));
+    Views.delete(nodes, "n1");
+    pods.delete(replica("a").target(), Deletion.NOW);
+    pods.delete(replica("b").target(), Deletion.NOW);
+    pods.create(replica("c"));
     driver.settle(scheduler);
 
     assertThat(scheduler.queue().snapshot()).containsOnlyKeys(new PodUid("c"));
@@ -82,8 +85,8 @@ class SchedulerTest {
 
   @Test
   void aPodThatIsDeletedBeforeItsBindingGivesItsPlaceUp() {
-    Scheduler scheduler = start(Flaky.once(ClusterApi.class, cluster, "bind", false));
-    cluster.deletePod(new PodUid("a"));
+    Scheduler scheduler = start(Flaky.once(pods, "Bind", false));
+    pods.delete(replica("a").target(), Deletion.NOW);
     driver.settle(scheduler);
 
     driver.tick(scheduler);
@@ -93,54 +96,54 @@ class SchedulerTest {
 
   @Test
   void aPodThatWasBoundBeforeTheStartIsCounted() {
-    cluster.bind(new PodUid("b"), "n1");
+    pods.patch(replica("b").target(), new PodInfo.Bind("n1"));
 
-    start(cluster);
+    start(pods);
 
-    assertThat(cluster.snapshot().unschedulable()).containsOnlyKeys(new PodUid("a"));
+    assertThat(events.list()).extracting(FailedScheduling::pod).containsExactly(new PodUid("a"));
   }
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void aPodIsBoundUntilTheWatchShowsItEvenIfTheReplyWasLost(boolean lost) {
-    Calls calls = new Calls();
-    ClusterApi api = calls.watch("api", ClusterApi.class, cluster);
-    calls.intercept("api.onPodEvent", (arguments, real) -> null);
+    View<PodInfo> api = Views.watched(calls, "api", pods);
+    calls.intercept("api.onEvent", (arguments, real) -> null);
 
-    Scheduler scheduler = start(lost ? Flaky.once(ClusterApi.class, api, "bind", true) : api);
+    Scheduler scheduler = start(lost ? Flaky.once(api, "Bind", true) : api);
     driver.tick(scheduler);
 
     assertThat(scheduler.cache().snapshot().get("n1").pods().values())
         .containsExactly(new NodeInfo.Resident(replica("a"), NodeInfo.Standing.BOUND));
-    assertThat(calls.to("api.bind")).hasSize(lost ? 2 : 1);
+    assertThat(calls.to("api.patch")).hasSize(lost ? 2 : 1);
   }
 
   @Test
   void anUnschedulablePodIsTriedAgainThoughNothingHasChanged() {
-    Calls calls = new Calls();
-    Scheduler scheduler = start(calls.watch("api", ClusterApi.class, cluster));
+    Scheduler scheduler = start(Views.watched(calls, "api", pods));
     calls.forget();
 
     driver.tick(scheduler);
 
-    assertThat(calls.names()).containsExactly("api.markUnschedulable");
+    assertThat(calls.names()).containsExactly("events.put");
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"nextNodeEvent", "nextPodEvent"})
-  void aFailedWatchIsRetried(String method) {
-    driver.tick(start(Flaky.once(ClusterApi.class, cluster, method, false)));
+  @ValueSource(booleans = {false, true})
+  void aFailedWatchIsRetried(boolean ofNodes) {
+    nodes = ofNodes ? Flaky.once(nodes, "nextEvent", false) : nodes;
+    driver.tick(start(ofNodes ? pods : Flaky.once(pods, "nextEvent", false)));
 
     assertThat(nodeOf("a")).contains("n1");
   }
 
   @Test
   void theFirstListingsBoundPodsAreInTheCacheBeforeAnyPodIsQueued() {
-    cluster.bind(new PodUid("b"), "n1");
-    Calls calls = new Calls();
+    pods.patch(replica("b").target(), new PodInfo.Bind("n1"));
     Scheduler scheduler =
-        Scheduler.of(
-            cluster,
+        new Scheduler(
+            nodes,
+            pods,
+            events,
             calls.watch(
                 "cache",
                 SchedulerCache.class,
@@ -149,6 +152,7 @@ class SchedulerTest {
                 "queue",
                 SchedulingQueue.class,
                 SchedulingQueue.create(Concurrency.LOCKING, Map.of())),
+            NodeChoice::choose,
             driver);
 
     driver.settle(scheduler);
@@ -158,30 +162,44 @@ class SchedulerTest {
 
   @Test
   void aPodThatIsOnItsNodeIsNotBoundAgain() {
-    Calls calls = new Calls();
-    Scheduler scheduler = start(calls.watch("api", ClusterApi.class, cluster));
+    Scheduler scheduler = start(Views.watched(calls, "api", pods));
 
-    cluster.putNode(Node.of("n2"));
+    nodes.put(Node.of("n2"));
     driver.settle(scheduler);
 
-    assertThat(calls.to("api.bind"))
-        .containsExactly(List.of(new PodUid("a"), "n1"), List.of(new PodUid("b"), "n2"));
+    assertThat(calls.to("api.patch"))
+        .containsExactly(
+            List.of(replica("a").target(), new PodInfo.Bind("n1")),
+            List.of(replica("b").target(), new PodInfo.Bind("n2")));
   }
 
-  private Scheduler start(ClusterApi api) {
+  @Test
+  void aNamesakeIsNotTakenForThePodThatWasToBeBound() {
+    Scheduler scheduler = start(Flaky.once(pods, "Bind", false));
+    pods.delete(replica("a").target(), Deletion.NOW);
+    pods.create(PodInfo.of(new PodUid("namesake"), PodName.of("a")).on("n1"));
+    driver.tick(scheduler);
+    assertThat(scheduler.cache().snapshot().get("n1").pods()).doesNotContainKey(new PodUid("a"));
+  }
+
+  private Scheduler start(View<PodInfo> api) {
     Scheduler scheduler =
-        Scheduler.of(
+        new Scheduler(
+            nodes,
             api,
+            Views.watched(calls, "events", events),
             SchedulerCache.create(Concurrency.LOCKING, Map.of()),
             SchedulingQueue.create(Concurrency.LOCKING, Map.of()),
+            NodeChoice::choose,
             driver);
-    Scheduler.listen(api, driver);
+    Scheduler.listenToNodes(nodes, driver);
+    Scheduler.listenToPods(api, driver);
     driver.settle(scheduler);
     return scheduler;
   }
 
   private Optional<String> nodeOf(String pod) {
-    return cluster.getPod(new PodUid(pod)).orElseThrow().node();
+    return pods.get(replica(pod).target().name()).orElseThrow().node();
   }
 
   private static PodInfo replica(String name) {
