@@ -18,6 +18,8 @@ module dev.podrace.model {
   // For the checks alone. Nothing here is promised to stay.
   exports dev.podrace.model.api to
       dev.podrace.spec;
+  exports dev.podrace.model.assembly to
+      dev.podrace.spec;
   exports dev.podrace.model.cell to
       dev.podrace.spec;
   exports dev.podrace.model.collection to

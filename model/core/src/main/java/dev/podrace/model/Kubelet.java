@@ -3,6 +3,7 @@ package dev.podrace.model;
 import static java.util.Objects.requireNonNull;
 
 import dev.podrace.model.Machine.Incarnation;
+import dev.podrace.model.assembly.Overrides;
 import dev.podrace.model.component.Concurrency;
 import dev.podrace.model.control.ManifestDirectory;
 import dev.podrace.model.control.Scripts;
@@ -10,7 +11,8 @@ import dev.podrace.model.control.Workloads;
 import dev.podrace.model.driver.Wakeups;
 import dev.podrace.model.health.Health;
 import dev.podrace.model.loop.KubeletParts;
-import dev.podrace.model.loop.Wiring;
+import dev.podrace.model.loop.Relist;
+import dev.podrace.model.loop.SyncLoop;
 import dev.podrace.model.pod.Resources;
 import dev.podrace.model.port.ApiServer;
 import dev.podrace.model.port.ContainerRuntime;
@@ -22,6 +24,9 @@ import dev.podrace.model.port.PodDetails;
 import dev.podrace.model.port.ProbeRunner;
 import dev.podrace.model.port.VolumeDriver;
 import dev.podrace.model.port.Volumes;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,7 +46,7 @@ public final class Kubelet implements AutoCloseable {
 
   private Kubelet(Settings settings) {
     this.machine = new Machine(settings);
-    this.process = machine.launch();
+    this.process = machine.start();
   }
 
   /** Returns a builder in which everything has a default. */
@@ -74,20 +79,20 @@ public final class Kubelet implements AutoCloseable {
 
   /** Says whether the sync loop turns, and whether the runtime answers. */
   public Health health() {
-    return running().parts().health().snapshot();
+    return running().parts.health().snapshot();
   }
 
   /** Has the kubelet read its sources and its runtime now, in the background. */
   public void poll() {
-    Wakeups<KubeletParts> wakeups = running().driver().wakeups();
-    Wiring.onContainerStopped(wakeups).run();
-    Wiring.onPodsChanged(wakeups).run();
+    Wakeups<KubeletParts> wakeups = parts().wakeups();
+    wakeups.wake(new Relist());
+    wakeups.wake(new SyncLoop());
   }
 
   /** Restarts the kubelet. It forgets all that it knew, and adopts the pods that still run. */
   public synchronized void restart() {
     running().close();
-    process = machine.launch();
+    process = machine.new Incarnation();
   }
 
   /** Stops the kubelet's threads and waits for them. It stops no container. */
@@ -102,7 +107,7 @@ public final class Kubelet implements AutoCloseable {
   }
 
   KubeletParts parts() {
-    return running().parts();
+    return running().parts;
   }
 
   private Incarnation running() {
@@ -117,18 +122,11 @@ public final class Kubelet implements AutoCloseable {
   public static final class Builder {
     private Concurrency concurrency = Concurrency.LOCK_FREE;
     private KubeletParts.NodeInfo node = KubeletParts.NodeInfo.DEFAULT;
-    private EventRecorder recorder = event -> {};
+
     private int speedUp = 1;
     private @Nullable ManualClock clock;
-    private @Nullable ApiServer api;
-    private @Nullable ManifestSource manifests;
-    private @Nullable ContainerRuntime runtime;
-    private @Nullable ProbeRunner prober;
-    private @Nullable NetworkPlugin plugin;
-    private @Nullable Images images;
-    private @Nullable Volumes volumes;
-    private @Nullable VolumeDriver volumeDriver;
-    private @Nullable Scripts scripts;
+    private Supplier<Overrides> overrides = () -> Overrides.NONE;
+    private final Map<Class<?>, Object> ports = new HashMap<>();
 
     private Builder() {}
 
@@ -161,8 +159,7 @@ public final class Kubelet implements AutoCloseable {
 
     /** Gives the in-memory runtime's containers scripts. By default none has one. */
     public Builder scripts(Scripts source) {
-      scripts = PortGuard.around(Scripts.class, source);
-      return this;
+      return guarded(Scripts.class, source);
     }
 
     /** Makes every period, delay and back-off this many times shorter, for tests. */
@@ -182,71 +179,62 @@ public final class Kubelet implements AutoCloseable {
 
     /** Replaces the in-memory API server. */
     public Builder apiServer(ApiServer port) {
-      api = PortGuard.around(ApiServer.class, port);
-      return this;
+      return guarded(ApiServer.class, port);
     }
 
     /** Replaces the in-memory directory of static pod manifests. */
     public Builder manifestSource(ManifestSource port) {
-      manifests = PortGuard.around(ManifestSource.class, port);
-      return this;
+      return guarded(ManifestSource.class, port);
     }
 
     /** Replaces the in-memory runtime, and with it the means to probe its containers. */
     public Builder runtime(ContainerRuntime port, ProbeRunner probes) {
-      runtime = PortGuard.around(ContainerRuntime.class, port);
-      prober = PortGuard.around(ProbeRunner.class, probes);
-      return this;
+      return guarded(ContainerRuntime.class, port).guarded(ProbeRunner.class, probes);
     }
 
     /** Replaces the in-memory runtime's network plug-in. */
     public Builder networkPlugin(NetworkPlugin port) {
-      plugin = PortGuard.around(NetworkPlugin.class, port);
-      return this;
+      return guarded(NetworkPlugin.class, port);
     }
 
     /** Replaces the in-memory images, which are all present. */
     public Builder images(Images port) {
-      images = PortGuard.around(Images.class, port);
-      return this;
+      return guarded(Images.class, port);
     }
 
     /** Replaces the in-memory volumes. */
     public Builder volumes(Volumes port) {
-      volumes = PortGuard.around(Volumes.class, port);
-      return this;
+      return guarded(Volumes.class, port);
     }
 
     /** Replaces the in-memory volumes with a volume manager that calls this driver. */
     public Builder volumeDriver(VolumeDriver port) {
-      volumeDriver = PortGuard.around(VolumeDriver.class, port);
-      return this;
+      return guarded(VolumeDriver.class, port);
     }
 
     /** Sets who gets the events. By default they are dropped. */
     public Builder eventRecorder(EventRecorder port) {
-      recorder = PortGuard.around(port);
+      ports.put(EventRecorder.class, PortGuard.around(port));
+      return this;
+    }
+
+    /**
+     * Puts other code in place of the shipped, anew at each restart. It is for podrace's own test
+     * kits.
+     */
+    public Builder overrides(Supplier<Overrides> source) {
+      overrides = requireNonNull(source, "overrides");
       return this;
     }
 
     /** Starts a kubelet. Later changes to this builder do not affect it. */
     public Kubelet start() {
-      return new Kubelet(
-          new Settings(
-              concurrency,
-              node,
-              recorder,
-              speedUp,
-              clock,
-              api,
-              manifests,
-              runtime,
-              prober,
-              plugin,
-              images,
-              volumes,
-              volumeDriver,
-              scripts));
+      return new Kubelet(new Settings(concurrency, node, speedUp, clock, ports, overrides));
+    }
+
+    private <T> Builder guarded(Class<T> type, T port) {
+      ports.put(type, PortGuard.around(type, port));
+      return this;
     }
   }
 }

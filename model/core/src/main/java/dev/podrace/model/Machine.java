@@ -1,153 +1,128 @@
 package dev.podrace.model;
 
+import dev.podrace.model.assembly.Assembly;
+import dev.podrace.model.assembly.Overrides;
+import dev.podrace.model.assembly.Part;
+import dev.podrace.model.assembly.Parts;
 import dev.podrace.model.control.ManifestDirectory;
 import dev.podrace.model.control.Scripts;
 import dev.podrace.model.control.Workloads;
 import dev.podrace.model.driver.Driver;
 import dev.podrace.model.driver.Stage;
-import dev.podrace.model.driver.Wakeups;
 import dev.podrace.model.loop.KubeletParts;
-import dev.podrace.model.loop.Wiring;
-import dev.podrace.model.memory.EngineState;
+import dev.podrace.model.loop.Periods;
 import dev.podrace.model.memory.HostParts;
-import dev.podrace.model.memory.InMemoryApiServer;
-import dev.podrace.model.memory.InMemoryEngine;
-import dev.podrace.model.memory.InMemoryImages;
-import dev.podrace.model.memory.InMemoryManifests;
-import dev.podrace.model.memory.InMemoryVolumes;
-import dev.podrace.model.memory.PoolNetworkPlugin;
 import dev.podrace.model.memory.ScriptedEngine;
-import dev.podrace.model.network.AddressPool;
-import dev.podrace.model.network.NetworkReadiness;
 import dev.podrace.model.port.ApiServer;
 import dev.podrace.model.port.ContainerRuntime;
-import dev.podrace.model.port.Images;
 import dev.podrace.model.port.ManifestSource;
-import dev.podrace.model.port.NetworkPlugin;
-import dev.podrace.model.port.ProbeRunner;
 import dev.podrace.model.port.VolumeDriver;
 import dev.podrace.model.port.Volumes;
-import dev.podrace.model.shim.ShimRuntime;
 import dev.podrace.model.volume.ReconcileVolumes;
 import dev.podrace.model.volume.VolumeManager;
-import dev.podrace.model.volume.VolumeStates;
-import dev.podrace.model.volume.VolumeTable;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
-/**
- * The ports and the host's passes, which outlast a restart, and the wiring of a kubelet to them.
- */
+/** Runs the assembly on threads. Its ports and the host's passes outlast a restart. */
 final class Machine implements AutoCloseable {
-  /** What a restart replaces. */
-  record Incarnation(
-      Driver<KubeletParts> driver,
-      KubeletParts parts,
-      @Nullable Driver<VolumeManager> volumeManager) {
-    void close() {
-      driver.close();
-      if (volumeManager != null) {
-        volumeManager.close();
-      }
-    }
-  }
-
   private final Settings settings;
   private final Driver<HostParts> host;
-  private final InMemoryEngine engine;
-  private final ManifestSource manifests;
-  private final ApiServer api;
-  private final Images images;
-  private final Volumes volumes;
-  private final NetworkPlugin plugin;
+  private final Part.Context context;
+  private final Map<Part<?, ?>, Object> inMemory = new HashMap<>();
+
+  /** One life of the kubelet, which begins by remembering nothing. */
+  final class Incarnation extends Assembly {
+    final KubeletParts parts;
+
+    private final Overrides overrides = settings.overrides().get();
+    private final Map<Class<?>, Object> given = new HashMap<>(settings.ports());
+    private final List<Driver<?>> drivers = new ArrayList<>();
+
+    Incarnation() {
+      Map<Stage<KubeletParts>, Duration> periodic = new LinkedHashMap<>(Periods.passes());
+      periodic.putAll(overrides.periodicPasses());
+      Driver<KubeletParts> driver = settings.driver("kubelet", periodic);
+      drivers.add(driver);
+      if (given.get(VolumeDriver.class) instanceof VolumeDriver csi) {
+        Driver<VolumeManager> volumes = settings.driver("volumes", Map.of());
+        drivers.add(volumes);
+        VolumeManager manager = volumeManager(csi, volumes.wakeups(), driver.wakeups());
+        volumes.start(manager);
+        volumes.wakeups().wake(new ReconcileVolumes());
+        given.put(Volumes.class, manager);
+      }
+      parts = kubelet(settings.node(), event -> {}, driver.wakeups());
+      KubeletParts.Ports ports = parts.ports();
+      Stream.of(ports.api(), ports.manifests(), ports.runtime(), ports.images(), ports.volumes())
+          .forEach(port -> listen(port, driver.wakeups()));
+      driver.start(parts, overrides::run);
+    }
+
+    @Override
+    protected <I> I objectOf(Part<I, ?> part) {
+      return part.isComponent() ? part.create(context) : inMemory(part);
+    }
+
+    @Override
+    protected <T> T hand(Class<T> type, T shipped) {
+      return overrides.hand(type, type.cast(given.getOrDefault(type, shipped)));
+    }
+
+    void close() {
+      drivers.forEach(Driver::close);
+    }
+  }
 
   Machine(Settings settings) {
     this.settings = settings;
     this.host = settings.driver("host", Map.of());
-    Scripts scripts = settings.scripts();
-    this.engine =
-        scripts == null
-            ? new InMemoryEngine(EngineState.EMPTY, host.wakeups())
-            : new ScriptedEngine(scripts, host.wakeups());
-    InMemoryImages ownImages =
-        new InMemoryImages(InMemoryImages.Contents.ALL_PRESENT, host.wakeups());
-    this.images = Objects.requireNonNullElse(settings.images(), ownImages);
-    InMemoryVolumes ownVolumes = new InMemoryVolumes(Map.of(), host.wakeups());
-    this.volumes = Objects.requireNonNullElse(settings.volumes(), ownVolumes);
-    this.manifests =
-        Objects.requireNonNullElse(settings.manifests(), new InMemoryManifests(Map.of()));
-    this.api =
-        Objects.requireNonNullElse(
-            settings.api(), new InMemoryApiServer(InMemoryApiServer.Contents.EMPTY));
-    this.plugin =
-        Objects.requireNonNullElse(
-            settings.plugin(),
-            new PoolNetworkPlugin(
-                AddressPool.create(settings.concurrency(), PoolNetworkPlugin.ALL_FREE)));
-    host.start(new HostParts(engine, ownImages, ownVolumes, host.wakeups()));
+    this.context = new Part.Context(settings.concurrency(), host.wakeups());
+    if (settings.ports().get(Scripts.class) instanceof Scripts scripts) {
+      inMemory.put(Parts.ENGINE, new ScriptedEngine(scripts, host.wakeups()));
+    }
+  }
+
+  /** Starts the machine's passes, and its first kubelet. */
+  Incarnation start() {
+    Assembly machine =
+        new Assembly() {
+          @Override
+          protected <I> I objectOf(Part<I, ?> part) {
+            return inMemory(part);
+          }
+        };
+    host.start(machine.host(host.wakeups()));
+    return new Incarnation();
   }
 
   ApiServer api() {
-    return api;
+    return settings.ports().get(ApiServer.class) instanceof ApiServer given
+        ? given
+        : inMemory(Parts.API);
   }
 
   ManifestDirectory manifests() {
-    if (manifests instanceof InMemoryManifests directory) {
-      return directory;
+    if (settings.has(ManifestSource.class)) {
+      throw new IllegalStateException("this kubelet reads the manifest source that it was given");
     }
-    throw new IllegalStateException("this kubelet reads the manifest source that it was given");
+    return inMemory(Parts.MANIFESTS);
   }
 
   Workloads workloads() {
-    if (settings.runtime() != null) {
+    if (settings.has(ContainerRuntime.class)) {
       throw new IllegalStateException("this kubelet uses the runtime that it was given");
     }
-    return engine;
+    return inMemory(Parts.ENGINE);
   }
 
-  /** Starts a kubelet that remembers nothing. */
-  Incarnation launch() {
-    Map<Stage<KubeletParts>, Duration> periodic = new LinkedHashMap<>();
-    Wiring.periodicPasses().forEach(each -> periodic.put(each.pass(), each.period()));
-    Driver<KubeletParts> driver = settings.driver("kubelet", periodic);
-    Wakeups<KubeletParts> wakeups = driver.wakeups();
-    ContainerRuntime runtime =
-        Objects.requireNonNullElse(
-            settings.runtime(),
-            new ShimRuntime(
-                engine, plugin, NetworkReadiness.create(settings.concurrency(), Map.of())));
-    ProbeRunner prober = Objects.requireNonNullElse(settings.prober(), engine);
-    VolumeDriver csi = settings.volumeDriver();
-    Driver<VolumeManager> volumeManager = null;
-    Volumes mounts = volumes;
-    if (csi != null) {
-      volumeManager = settings.driver("volumes", Map.of());
-      VolumeManager manager =
-          new VolumeManager(
-              VolumeStates.create(settings.concurrency(), VolumeTable.STARTING),
-              csi,
-              volumeManager.wakeups(),
-              Wiring.onSettled(wakeups));
-      volumeManager.start(manager);
-      manager.wakeups().wake(new ReconcileVolumes());
-      mounts = manager;
-    }
-    KubeletParts.Ports ports =
-        new KubeletParts.Ports(
-            api, manifests, runtime, images, mounts, prober, settings.recorder());
-    KubeletParts parts =
-        KubeletParts.starting(settings.concurrency(), ports, settings.node(), wakeups);
-    api.onPodsChanged(Wiring.onPodsChanged(wakeups));
-    manifests.onPodsChanged(Wiring.onPodsChanged(wakeups));
-    runtime.onContainerStopped(Wiring.onContainerStopped(wakeups));
-    runtime.onHookEnded(Wiring.onSettled(wakeups));
-    images.onSettled(Wiring.onSettled(wakeups));
-    volumes.onSettled(Wiring.onSettled(wakeups));
-    driver.start(parts);
-    return new Incarnation(driver, parts, volumeManager);
+  /** The first kubelet asks for every port, so later calls only read. */
+  private <I> I inMemory(Part<I, ?> part) {
+    return part.type().cast(inMemory.computeIfAbsent(part, absent -> part.create(context)));
   }
 
   @Override

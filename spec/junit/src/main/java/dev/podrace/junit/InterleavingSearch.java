@@ -28,6 +28,8 @@ import dev.podrace.spec.history.HistoryScenario;
 import dev.podrace.spec.release.Profile;
 import dev.podrace.spec.scenario.NodeScenario;
 import dev.podrace.spec.scenario.WatchedNode;
+import dev.podrace.spec.world.Bound;
+import dev.podrace.spec.world.Calls;
 import dev.podrace.spec.world.Effort;
 import dev.podrace.spec.world.ExploredNode;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -73,7 +75,6 @@ record InterleavingSearch(
       List.of(
           "the pass may run at any time, so a wake-up that it lacks goes unnoticed",
           "the controller's cache lags behind any number of changes, and catches up in one step",
-          "a pod that has ended is never cleared off the node, and no dead container is collected",
           "each time is either within the last seconds or "
               + Stamp.DAYS.toDays()
               + " days ago: days pass at any moment at which the cache is current, and do in the end",
@@ -142,7 +143,10 @@ record InterleavingSearch(
     NodeScenario scenario =
         HistoryScenario.watchedNode(Profile.KUBELET_1_34)
             .fromRunningPods()
-            .extend(InterleavingSearch::skipPurges)
+            .with(
+                Bound.of(
+                    "a pod that has ended is never cleared off the node",
+                    InterleavingSearch::skipPurges))
             .extend(node -> addController(node, limits));
     for (Budget budget : budgets.isEmpty() ? List.of(new Budget(0, Set.of())) : budgets) {
       scenario =
@@ -159,11 +163,11 @@ record InterleavingSearch(
       scenario =
           scenario
               .laterPod(DeclaredPods.explored(pod))
-              .bound("the controller may create " + pod.manifest().name() + " once");
+              .with(Bound.given("the controller may create " + pod.manifest().name() + " once"));
     }
     for (String bound :
         Stream.concat(BOUNDS.stream(), declared().flatMap(pod -> pod.bounds().stream())).toList()) {
-      scenario = scenario.bound(bound);
+      scenario = scenario.with(Bound.given(bound));
     }
     return scenario;
   }
@@ -202,8 +206,11 @@ record InterleavingSearch(
             limit ->
                 controller.callsMayFail(
                     limit,
-                    node.api.calls("listPods", "getPod"),
-                    node.api.calls("createPod", "deletePod", "patchCondition", "removeFinalizer")));
+                    Calls.to(ApiServer::listPods).orTo(ApiServer::getPod),
+                    Calls.to(ApiServer::createPod)
+                        .orTo(ApiServer::deletePod)
+                        .orTo(ApiServer::patchCondition)
+                        .orTo(ApiServer::removeFinalizer)));
     Optional.ofNullable(limits.get(Fault.CONTROLLER_RESTART))
         .ifPresent(limit -> controller.mayRestart(limit, () -> {}));
     requireCreatedOnce(node);
@@ -257,7 +264,7 @@ record InterleavingSearch(
         node.model.monitor(
             "later pods that were deleted",
             Set.<PodUid>of(),
-            node.api.calls("deletePod"),
+            Calls.to(ApiServer::deletePod),
             (known, event, before) ->
                 uids.stream()
                     .filter(
@@ -269,7 +276,7 @@ record InterleavingSearch(
                     .collect(Collectors.toUnmodifiableSet()));
     node.model.never(
         CREATED_ONCE,
-        node.api.calls("createPod"),
+        Calls.to(ApiServer::createPod),
         (event, before) -> {
           PodManifest manifest = event.call().argument(0, PodManifest.class);
           return before.get(node.api).get(manifest.name()).isEmpty()
@@ -283,13 +290,10 @@ record InterleavingSearch(
 
   /** Clearing up after a pod that has gone shows nowhere, and would multiply the states. */
   private static void skipPurges(ExploredNode node) {
-    node.decorators.replace(
-        PodWorkers.class,
-        "startWork",
-        (workers, call, original) ->
-            workers
-                .startWork(call.argument(0, PodUid.class))
-                .filter(worker -> worker.state() != PodWorker.State.FINISHED));
+    node.seams.replace(
+        PodWorkers::startWork,
+        (workers, uid) ->
+            workers.startWork(uid).filter(worker -> worker.state() != PodWorker.State.FINISHED));
   }
 
   private static String onCache(Step step) {

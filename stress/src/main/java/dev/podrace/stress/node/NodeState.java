@@ -1,5 +1,6 @@
 package dev.podrace.stress.node;
 
+import dev.podrace.model.assembly.Part;
 import dev.podrace.model.component.Concurrency;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -20,7 +21,7 @@ public record NodeState(Map<String, Object> parts) {
     return new TestNode.Source() {
       @Override
       public <I, S> I objectOf(Part<I, S> part) {
-        return part.restore().apply(concurrency, of(part));
+        return part.restore().apply(new Part.Context(concurrency, new IdleHost()), of(part));
       }
     };
   }

@@ -1,5 +1,6 @@
 package dev.podrace.stress.node;
 
+import dev.podrace.model.assembly.Parts;
 import dev.podrace.model.component.Concurrency;
 import dev.podrace.model.driver.Stage;
 import dev.podrace.model.loop.KubeletParts;
@@ -34,7 +35,7 @@ public final class Web {
   private static final NodeState CREATED =
       NodeState.EMPTY.after(node -> node.api.createPod(MANIFEST));
 
-  public static final Pod POD = CREATED.of(PortParts.API).list().get(0);
+  public static final Pod POD = CREATED.of(Parts.API).list().get(0);
   public static final PodUid UID = POD.uid();
   public static final Duration GRACE = POD.spec().terminationGracePeriod();
   public static final Stage<KubeletParts> WORKER = new WorkerStep(UID);
@@ -51,8 +52,7 @@ public final class Web {
   /** The container has exited with 1, and no relist has seen that. */
   public static final NodeState CRASHED = RUNNING.after(node -> node.engine.exit(UID, APP, 1));
 
-  public static final SandboxId SANDBOX =
-      RUNNING.of(PortParts.ENGINE).sandboxes().get(0).info().id();
+  public static final SandboxId SANDBOX = RUNNING.of(Parts.ENGINE).sandboxes().get(0).info().id();
 
   private Web() {}
 

@@ -8,6 +8,7 @@ import static dev.podrace.stress.node.Web.POD;
 import static dev.podrace.stress.node.Web.SANDBOX;
 import static dev.podrace.stress.node.Web.UID;
 
+import dev.podrace.model.assembly.Parts;
 import dev.podrace.model.pleg.CachedStatus;
 import dev.podrace.model.pleg.RuntimeStatus;
 import dev.podrace.model.pod.Pod;
@@ -79,7 +80,7 @@ final class Conflicts {
 
   private static Object giveUp(TestNode node) {
     return !node.workers.isPodTerminationRequested(UID)
-        && node.backOffs.setSandboxWaiting(UID, true);
+        && node.get(Parts.BACK_OFFS).setSandboxWaiting(UID, true);
   }
 
   private static Object forceDelete(TestNode node) {

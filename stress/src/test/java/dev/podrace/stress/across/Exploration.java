@@ -10,10 +10,11 @@ import dev.podrace.explorer.Search;
 import dev.podrace.explorer.Shared;
 import dev.podrace.explorer.State;
 import dev.podrace.explorer.Verdict;
+import dev.podrace.model.assembly.Part;
 import dev.podrace.model.component.Concurrency;
 import dev.podrace.stress.across.Meeting.Ending;
+import dev.podrace.stress.node.IdleHost;
 import dev.podrace.stress.node.NodeState;
-import dev.podrace.stress.node.Part;
 import dev.podrace.stress.node.TestNode;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -52,7 +53,9 @@ final class Exploration implements TestNode.Source {
             part.name(),
             part.type(),
             start.of(part),
-            state -> part.restore().apply(Concurrency.LOCK_FREE, state),
+            state ->
+                part.restore()
+                    .apply(new Part.Context(Concurrency.LOCK_FREE, new IdleHost()), state),
             part.snapshot());
     parts.put(part.name(), shared);
     return shared.proxy();

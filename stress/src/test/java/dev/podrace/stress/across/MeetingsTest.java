@@ -2,6 +2,7 @@ package dev.podrace.stress.across;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.podrace.model.assembly.Part;
 import dev.podrace.model.cell.Lists;
 import dev.podrace.model.component.Concurrency;
 import dev.podrace.model.loop.StatusWrite;
@@ -10,7 +11,6 @@ import dev.podrace.model.network.AddressPool;
 import dev.podrace.model.network.Leases;
 import dev.podrace.model.port.NetworkPlugin;
 import dev.podrace.stress.node.Around;
-import dev.podrace.stress.node.Part;
 import dev.podrace.stress.node.TestNode;
 import dev.podrace.stress.node.Web;
 import java.util.ArrayList;

@@ -1,9 +1,9 @@
 package dev.podrace.stress.across;
 
+import dev.podrace.model.assembly.Part;
 import dev.podrace.model.component.Component;
 import dev.podrace.model.port.NetworkPlugin;
 import dev.podrace.stress.node.Around;
-import dev.podrace.stress.node.Part;
 import dev.podrace.stress.node.TestNode;
 import java.util.function.Supplier;
 import org.jetbrains.lincheck.util.AnalysisSectionsKt;

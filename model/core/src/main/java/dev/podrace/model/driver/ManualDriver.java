@@ -3,6 +3,7 @@ package dev.podrace.model.driver;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.BiFunction;
 
 /** Runs passes one at a time on a {@link Timeline}, which other drivers may share. */
 public final class ManualDriver<P> implements Driver<P> {
@@ -24,7 +25,8 @@ public final class ManualDriver<P> implements Driver<P> {
   }
 
   @Override
-  public void start(P parts) {
+  public void start(P parts, BiFunction<Stage<P>, P, Stage<P>> runner) {
+    scheduler.runStagesWith(runner);
     scheduler.start(parts, periodic);
   }
 

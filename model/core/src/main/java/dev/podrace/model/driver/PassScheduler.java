@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.Executor;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -44,10 +45,17 @@ public final class PassScheduler<P> implements Wakeups<P> {
   /** Null before the start and after the stop. */
   private volatile @Nullable P parts;
 
+  private BiFunction<Stage<P>, P, Stage<P>> runner = Stage::run;
+
   /** Creates a scheduler that drops all wake-ups until it is started. */
   public PassScheduler(Function<Stage<P>, Executor> executors, Alarms alarms) {
     this.executors = executors;
     this.alarms = alarms;
+  }
+
+  /** Comes before the start, which publishes it. */
+  void runStagesWith(BiFunction<Stage<P>, P, Stage<P>> how) {
+    runner = how;
   }
 
   /** Runs each periodic pass now, and again its period after each run. */
@@ -99,7 +107,7 @@ public final class PassScheduler<P> implements Wakeups<P> {
     try {
       Stage<P> stage = pass;
       for (P handed = parts; handed != null && !(stage instanceof Stage.Done); handed = parts) {
-        stage = stage.run(handed);
+        stage = runner.apply(stage, handed);
       }
     } catch (Throwable e) {
       LOG.log(System.Logger.Level.ERROR, () -> pass + " threw, and will run again", e);

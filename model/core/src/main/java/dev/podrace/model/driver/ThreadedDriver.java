@@ -11,6 +11,7 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiFunction;
 
 /**
  * The threads and the clock behind a {@link PassScheduler}. Their number does not grow with pods.
@@ -54,7 +55,8 @@ public final class ThreadedDriver<P> implements Driver<P> {
   }
 
   @Override
-  public void start(P parts) {
+  public void start(P parts, BiFunction<Stage<P>, P, Stage<P>> runner) {
+    scheduler.runStagesWith(runner);
     scheduler.start(parts, periodic);
   }
 

@@ -1,8 +1,6 @@
 package dev.podrace.model.loop;
 
-import dev.podrace.model.component.Concurrency;
 import dev.podrace.model.driver.Wakeups;
-import dev.podrace.model.health.Health;
 import dev.podrace.model.health.HealthTracker;
 import dev.podrace.model.mirror.StaticPodSlots;
 import dev.podrace.model.pleg.PodCache;
@@ -27,7 +25,6 @@ import dev.podrace.model.status.StatusStore;
 import dev.podrace.model.worker.BackOffs;
 import dev.podrace.model.worker.PodWorkers;
 import java.time.Duration;
-import java.util.Map;
 import java.util.Optional;
 
 /** What the kubelet's passes are handed: the real objects on threads, proxies in the explorer. */
@@ -61,22 +58,6 @@ public record KubeletParts(
     public NodeInfo(String ip, Resources capacity) {
       this(ip, capacity, PodDetails.NONE);
     }
-  }
-
-  /** Returns the parts of a kubelet that has just started, and so remembers nothing. */
-  public static KubeletParts starting(
-      Concurrency concurrency, Ports ports, NodeInfo node, Wakeups<KubeletParts> wakeups) {
-    return new KubeletParts(
-        PodWorkers.create(concurrency, Map.of()),
-        BackOffs.create(concurrency, Map.of()),
-        PodCache.create(concurrency, Map.of()),
-        StatusStore.create(concurrency, Map.of()),
-        ProbeResults.create(concurrency, Map.of()),
-        StaticPodSlots.create(concurrency, Map.of()),
-        HealthTracker.create(concurrency, Health.STARTING),
-        ports,
-        node,
-        wakeups);
   }
 
   ContainerRuntime runtime() {

@@ -1,9 +1,12 @@
 package dev.podrace.model.loop;
 
+import dev.podrace.model.driver.Stage;
 import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
 
 /** How long the kubelet waits. The values are upstream's defaults. */
-final class Periods {
+public final class Periods {
   static final Duration RELIST = Duration.ofSeconds(1);
   static final Duration HOUSEKEEPING = Duration.ofSeconds(2);
   static final Duration RESYNC = Duration.ofMinutes(1);
@@ -16,4 +19,14 @@ final class Periods {
   static final Duration PROBE_POLL = Duration.ofSeconds(1);
 
   private Periods() {}
+
+  /** Returns the passes that run at the start, and again their period after each run. */
+  public static Map<Stage<KubeletParts>, Duration> passes() {
+    Map<Stage<KubeletParts>, Duration> passes = new LinkedHashMap<>();
+    passes.put(new SyncLoop(), HOUSEKEEPING);
+    passes.put(new Relist(), RELIST);
+    passes.put(new Timeouts.SyncLoopWatchdog(), SYNC_LOOP_HEALTH);
+    passes.put(new Timeouts.RelistWatchdog(), RELIST_HEALTH);
+    return passes;
+  }
 }

@@ -1,5 +1,6 @@
 package dev.podrace.model.loop;
 
+import dev.podrace.model.driver.Pass;
 import dev.podrace.model.driver.Stage;
 import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.PodEvent;
@@ -19,6 +20,7 @@ import java.util.Optional;
 /**
  * One probe of one container. It goes by the stored status, and repeats until the pod has stopped.
  */
+@Pass(name = "probe", role = Pass.Role.PROBER)
 public record ProbeOnce(PodUid uid, ProbeKey key) implements Stage<KubeletParts> {
   @Override
   public Stage<KubeletParts> run(KubeletParts kubelet) {

@@ -2,6 +2,7 @@ package dev.podrace.model.loop;
 
 import dev.podrace.model.cell.Lists;
 import dev.podrace.model.decision.ListingDiff;
+import dev.podrace.model.driver.Pass;
 import dev.podrace.model.driver.Stage;
 import dev.podrace.model.pleg.CachedStatus;
 import dev.podrace.model.pleg.RuntimeStatus;
@@ -21,6 +22,7 @@ import java.util.function.Supplier;
  * One PLEG relist: lists the runtime, inspects each pod that differs from the cache or whose worker
  * needs a newer status, and wakes that worker.
  */
+@Pass(name = "relist", role = Pass.Role.RELIST)
 public record Relist() implements Stage<KubeletParts> {
   @Override
   public Stage<KubeletParts> run(KubeletParts kubelet) {

@@ -1,5 +1,6 @@
 package dev.podrace.model.loop;
 
+import dev.podrace.model.driver.Pass;
 import dev.podrace.model.driver.Stage;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodName;
@@ -13,6 +14,7 @@ import java.time.Duration;
  * Brings one pod's status in the API up to date: get, patch, and at the end delete. A pod has one
  * writer, which sends the latest status, so statuses may be skipped but never go back.
  */
+@Pass(name = "status writer", role = Pass.Role.STATUS_WRITER)
 public record StatusWrite(PodUid uid) implements Stage<KubeletParts> {
   @Override
   public Stage<KubeletParts> run(KubeletParts kubelet) {

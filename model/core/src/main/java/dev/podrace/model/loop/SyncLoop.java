@@ -3,6 +3,7 @@ package dev.podrace.model.loop;
 import dev.podrace.model.cell.Lists;
 import dev.podrace.model.decision.ConfigChange;
 import dev.podrace.model.decision.ConfigDiff;
+import dev.podrace.model.driver.Pass;
 import dev.podrace.model.driver.Stage;
 import dev.podrace.model.pleg.CachedStatus;
 import dev.podrace.model.pod.Pod;
@@ -21,6 +22,7 @@ import java.util.Optional;
  * One iteration of the sync loop: the manifests, then the API's pods, then housekeeping. They take
  * turns in one pass, so no clean-up can run ahead of the adds that would have spared a pod.
  */
+@Pass(name = "sync loop", role = Pass.Role.SYNC_LOOP)
 public record SyncLoop() implements Stage<KubeletParts> {
   @Override
   public Stage<KubeletParts> run(KubeletParts kubelet) {

@@ -1,5 +1,6 @@
 package dev.podrace.model.loop;
 
+import dev.podrace.model.driver.Pass;
 import dev.podrace.model.driver.Stage;
 import dev.podrace.model.pod.HookType;
 import dev.podrace.model.pod.PodSpec;
@@ -10,6 +11,7 @@ public final class Timeouts {
   private Timeouts() {}
 
   /** Syncs the pod and checks its status in the API, for whatever no event has told of. */
+  @Pass(name = "resync", role = Pass.Role.TIMER)
   public record Resync(PodUid uid) implements Stage<KubeletParts> {
     @Override
     public Stage<KubeletParts> run(KubeletParts kubelet) {
@@ -23,6 +25,7 @@ public final class Timeouts {
   }
 
   /** Allows another sandbox after one could not be created. */
+  @Pass(name = "sandbox retry", role = Pass.Role.TIMER)
   public record SandboxRetry(PodUid uid) implements Stage<KubeletParts> {
     @Override
     public Stage<KubeletParts> run(KubeletParts kubelet) {
@@ -31,6 +34,7 @@ public final class Timeouts {
   }
 
   /** Allows the restart, or the pull, of a container that was backing off. */
+  @Pass(name = "back-off", role = Pass.Role.TIMER)
   public record BackOffEnd(PodUid uid, String container) implements Stage<KubeletParts> {
     @Override
     public Stage<KubeletParts> run(KubeletParts kubelet) {
@@ -39,6 +43,7 @@ public final class Timeouts {
   }
 
   /** Forgives the crashes of a container that has run for long since its restart. */
+  @Pass(name = "back-off reset", role = Pass.Role.TIMER, hasTimer = true)
   public record BackOffReset(PodUid uid, String container) implements Stage<KubeletParts> {
     @Override
     public Stage<KubeletParts> run(KubeletParts kubelet) {
@@ -50,6 +55,7 @@ public final class Timeouts {
   /**
    * Ends a terminating pod's waits: of sidecars for their turn, and for hooks that cannot be run.
    */
+  @Pass(name = "grace period", role = Pass.Role.TIMER)
   public record GracePeriodEnd(PodUid uid) implements Stage<KubeletParts> {
     static boolean concerns(PodSpec spec) {
       return spec.allContainers().stream()
@@ -63,6 +69,7 @@ public final class Timeouts {
   }
 
   /** Fails a pod that has been active for as long as its spec allows. */
+  @Pass(name = "active deadline", role = Pass.Role.TIMER, hasTimer = true)
   public record ActiveDeadline(PodUid uid) implements Stage<KubeletParts> {
     @Override
     public Stage<KubeletParts> run(KubeletParts kubelet) {
@@ -71,6 +78,7 @@ public final class Timeouts {
   }
 
   /** Finds out whether the sync loop is stuck. */
+  @Pass(name = "sync loop watchdog", role = Pass.Role.TIMER)
   public record SyncLoopWatchdog() implements Stage<KubeletParts> {
     @Override
     public Stage<KubeletParts> run(KubeletParts kubelet) {
@@ -80,6 +88,7 @@ public final class Timeouts {
   }
 
   /** Finds out whether the runtime has stopped answering. */
+  @Pass(name = "relist watchdog", role = Pass.Role.TIMER)
   public record RelistWatchdog() implements Stage<KubeletParts> {
     @Override
     public Stage<KubeletParts> run(KubeletParts kubelet) {

@@ -1,5 +1,6 @@
 package dev.podrace.model.loop;
 
+import dev.podrace.model.driver.Pass;
 import dev.podrace.model.driver.Stage;
 import dev.podrace.model.pleg.CachedStatus;
 import dev.podrace.model.pod.Pod;
@@ -11,6 +12,7 @@ import dev.podrace.model.worker.PodWorker;
  * One step of a pod's worker. The driver's wake-up is its mailbox: updates that arrive while it is
  * busy give one more step, with the latest of them.
  */
+@Pass(name = "worker", role = Pass.Role.WORKER)
 public record WorkerStep(PodUid uid) implements Stage<KubeletParts> {
   @Override
   public Stage<KubeletParts> run(KubeletParts kubelet) {

@@ -1,13 +1,20 @@
 package dev.podrace.model.memory;
 
+import dev.podrace.model.driver.Pass;
 import dev.podrace.model.driver.Stage;
 import dev.podrace.model.driver.Wakeups;
+import dev.podrace.model.pod.Container;
+import dev.podrace.model.pod.HookType;
+import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodUid;
+import java.util.ArrayList;
+import java.util.List;
 
 /** What the node's machine does by itself, as passes. They go on while the kubelet restarts. */
 public record HostParts(
     ProcessHost engine, ImageHost images, VolumeHost volumes, Wakeups<HostParts> wakeups) {
   /** A container's process acts on its start or on its stop signal. */
+  @Pass(name = "process", role = Pass.Role.MACHINE)
   public record ContainerProcess(PodUid pod, String container) implements Stage<HostParts> {
     @Override
     public Stage<HostParts> run(HostParts host) {
@@ -19,6 +26,7 @@ public record HostParts(
   }
 
   /** The runtime kills a container that has outlasted its grace period. */
+  @Pass(name = "kill", role = Pass.Role.MACHINE, hasTimer = true)
   public record KillDeadline(PodUid pod, String container) implements Stage<HostParts> {
     @Override
     public Stage<HostParts> run(HostParts host) {
@@ -28,6 +36,7 @@ public record HostParts(
   }
 
   /** A hook comes to its end, or hangs until its timeout. */
+  @Pass(name = "hook", role = Pass.Role.MACHINE)
   public record HookProcess(PodUid pod, String container) implements Stage<HostParts> {
     @Override
     public Stage<HostParts> run(HostParts host) {
@@ -39,6 +48,7 @@ public record HostParts(
   }
 
   /** A hook that hangs runs out of time. */
+  @Pass(name = "hook timeout", role = Pass.Role.MACHINE, hasTimer = true)
   public record HookDeadline(PodUid pod, String container) implements Stage<HostParts> {
     @Override
     public Stage<HostParts> run(HostParts host) {
@@ -48,6 +58,7 @@ public record HostParts(
   }
 
   /** A pull ends. */
+  @Pass(name = "pulls", role = Pass.Role.MACHINE)
   public record ImagePull(PodUid pod) implements Stage<HostParts> {
     @Override
     public Stage<HostParts> run(HostParts host) {
@@ -57,11 +68,32 @@ public record HostParts(
   }
 
   /** A mount or unmount ends. */
+  @Pass(name = "volumes", role = Pass.Role.MACHINE)
   public record VolumeOperation(PodUid pod) implements Stage<HostParts> {
     @Override
     public Stage<HostParts> run(HostParts host) {
       host.volumes().settle(pod);
       return Stage.done();
     }
+  }
+
+  /** Returns every pass that may be woken for this pod. */
+  public static List<Stage<HostParts>> passesOf(Pod pod, boolean ownVolumes) {
+    List<Stage<HostParts>> passes = new ArrayList<>();
+    for (Container container : pod.spec().allContainers()) {
+      passes.add(new ContainerProcess(pod.uid(), container.name()));
+      passes.add(new KillDeadline(pod.uid(), container.name()));
+      if (!container.hooks().isEmpty()) {
+        passes.add(new HookProcess(pod.uid(), container.name()));
+      }
+      if (container.has(HookType.PRE_STOP)) {
+        passes.add(new HookDeadline(pod.uid(), container.name()));
+      }
+    }
+    passes.add(new ImagePull(pod.uid()));
+    if (ownVolumes && !pod.spec().volumes().isEmpty()) {
+      passes.add(new VolumeOperation(pod.uid()));
+    }
+    return passes;
   }
 }

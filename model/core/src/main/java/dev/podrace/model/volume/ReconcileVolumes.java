@@ -1,6 +1,7 @@
 package dev.podrace.model.volume;
 
 import dev.podrace.model.cell.Lists;
+import dev.podrace.model.driver.Pass;
 import dev.podrace.model.driver.Stage;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.port.PortException;
@@ -9,6 +10,7 @@ import java.time.Duration;
 import java.util.List;
 
 /** Makes the calls that are due. It is the driver's only caller, so no two calls overlap. */
+@Pass(name = "volume reconciler", role = Pass.Role.VOLUME_MANAGER)
 public record ReconcileVolumes() implements Stage<VolumeManager> {
   private static final Duration RETRY = Duration.ofSeconds(2);
 

@@ -107,7 +107,7 @@ public final class Conformance {
     AtomicReference<Variable<Integer>> shown = new AtomicReference<>();
     ExploredNode node =
         scenarioOf(question)
-            .extend(
+            .substitute(
                 each -> {
                   Shared<Cursor, Integer> cursor =
                       Steering.addTo(each, versions, Comparison.of(versions));

@@ -6,7 +6,6 @@ import dev.podrace.model.memory.HookRun;
 import dev.podrace.model.memory.ImageHost;
 import dev.podrace.model.memory.ProcessHost;
 import dev.podrace.model.pod.Container;
-import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.ContainerState;
 import dev.podrace.model.pod.ContainerStatus;
 import dev.podrace.model.pod.HookType;
@@ -14,9 +13,12 @@ import dev.podrace.model.pod.Pod;
 import dev.podrace.model.port.ApiServer;
 import dev.podrace.model.port.ContainerInfo;
 import dev.podrace.model.port.ContainerRuntime;
+import dev.podrace.model.port.Images;
+import dev.podrace.model.port.NetworkPlugin;
 import dev.podrace.model.port.PortException;
 import dev.podrace.model.status.StoredStatus;
 import dev.podrace.model.worker.StartError;
+import dev.podrace.spec.world.Calls;
 import dev.podrace.spec.world.ExploredNode;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -86,12 +88,12 @@ final class Mishaps {
   }
 
   private void addForPod() {
-    node.model.fault("network set-up fails", node.network.calls("setUpPod"), failure);
-    node.model.fault("network teardown fails", node.network.calls("tearDownPod"), failure);
+    node.model.fault("network set-up fails", Calls.to(NetworkPlugin::setUpPod), failure);
+    node.model.fault("network teardown fails", Calls.to(NetworkPlugin::tearDownPod), failure);
     node.model.disturbance("the sandbox dies", () -> node.engine.proxy().killSandbox(pod.uid()));
     node.model.disturbance(RESTART, node.kubelet::restart);
     if (shows(shown, StartError.IMAGE_INSPECT)) {
-      node.model.fault("an image cannot be inspected", node.images.calls("isPresent"), failure);
+      node.model.fault("an image cannot be inspected", Calls.to(Images::isPresent), failure);
     }
     if (pod.isStatic()) {
       node.model.disturbance(
@@ -118,30 +120,26 @@ final class Mishaps {
     }
     if (shows(own, StartError.CREATE_CONTAINER) || overtaken) {
       BooleanSupplier broken = lasting("container " + name + " cannot be created");
-      node.decorators.replace(
-          ContainerRuntime.class,
-          "createContainer",
-          (runtime, call, original) -> {
-            if (call.argument(1, Container.class).equals(container) && broken.getAsBoolean()) {
+      node.seams.replace(
+          ContainerRuntime::createContainer,
+          (runtime, sandbox, wanted, attempt) -> {
+            if (wanted.equals(container) && broken.getAsBoolean()) {
               throw failure;
             }
-            return original.get();
+            return runtime.createContainer(sandbox, wanted, attempt);
           });
     }
     if (shows(own, StartError.RUN_CONTAINER)) {
       // The instance must run for a moment, so that it can exit with the runtime's code.
       BooleanSupplier broken = lasting("container " + name + " fails as it starts");
-      node.decorators.replace(
-          ContainerRuntime.class,
-          "startContainer",
-          (runtime, call, original) -> {
-            ContainerId id = call.argument(0, ContainerId.class);
+      node.seams.replaceVoid(
+          ContainerRuntime::startContainer,
+          (runtime, id) -> {
             runtime.startContainer(id);
             if (broken.getAsBoolean()
                 && Steering.running(node, name).filter(each -> each.id().equals(id)).isPresent()) {
               throw failure;
             }
-            return null;
           });
     }
     if (container.has(HookType.POST_START)) {

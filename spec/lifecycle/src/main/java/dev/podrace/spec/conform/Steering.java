@@ -5,12 +5,10 @@ import dev.podrace.model.cell.Lists;
 import dev.podrace.model.memory.ImageHost;
 import dev.podrace.model.memory.ProcessHost;
 import dev.podrace.model.pod.Container;
-import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.ContainerState;
 import dev.podrace.model.pod.ContainerStatus;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodCondition;
-import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.pod.ProbeType;
 import dev.podrace.model.port.ApiServer;
 import dev.podrace.model.port.ContainerInfo;
@@ -59,15 +57,14 @@ final class Steering {
   }
 
   private void addWatch() {
-    node.decorators.replace(
-        ApiServer.class,
-        "patchStatus",
-        (api, call, original) -> {
-          cursor.proxy().awaitTurnOf(call.argument(2, PodStatus.class));
-          return original.get();
+    node.seams.replace(
+        ApiServer::patchStatus,
+        (api, name, uid, status) -> {
+          cursor.proxy().awaitTurnOf(status);
+          return api.patchStatus(name, uid, status);
         });
     // The object's end shows nothing, since a user can bring it about at any time.
-    node.decorators.replace(ApiServer.class, "deletePod", (api, call, original) -> null);
+    node.seams.replaceVoid(ApiServer::deletePod, (api, name, uid, gracePeriod) -> {});
     may("watch", () -> inApi().ifPresent(cursor.proxy()::see));
   }
 
@@ -125,27 +122,24 @@ final class Steering {
                   .flatMap(this::exitCode)
                   .ifPresent(code -> engine.exit(pod.uid(), container.name(), code)));
     }
-    node.decorators.replace(
-        ProbeRunner.class,
-        "probe",
-        (prober, call, original) ->
+    node.seams.replace(
+        ProbeRunner::probe,
+        (prober, container, type) ->
             engine
-                .inspectContainer(call.argument(0, ContainerId.class))
-                .filter(instance -> passes(instance.info(), call.argument(1, ProbeType.class)))
+                .inspectContainer(container)
+                .filter(instance -> passes(instance.info(), type))
                 .isPresent());
     // A real back-off counts from the exit before, and so may be over before a killed container
     // stops.
-    node.decorators.replace(
-        BackOffs.class,
-        "countExit",
-        (backOffs, call, original) -> {
-          String name = call.argument(0, String.class);
-          Object wait = original.get();
+    node.seams.replace(
+        BackOffs::countExit,
+        (backOffs, name, exited) -> {
+          Object wait = backOffs.countExit(name, exited);
           int shown = next().status().container(name).map(ContainerStatus::restartCount).orElse(0);
           boolean over =
               engine
-                  .inspectContainer(call.argument(1, ContainerId.class))
-                  .filter(exited -> exited.info().attempt() < shown)
+                  .inspectContainer(exited)
+                  .filter(dead -> dead.info().attempt() < shown)
                   .isPresent();
           return over && backOffs.endWait(pod.uid(), name) ? Optional.empty() : wait;
         });

@@ -15,6 +15,7 @@ import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.RestartPolicy;
 import dev.podrace.spec.scenario.NodeScenario;
+import dev.podrace.spec.world.Bound;
 import dev.podrace.spec.world.Effort;
 import dev.podrace.spec.world.ExploredNode;
 import dev.podrace.spec.world.ExplorerDriver;
@@ -52,7 +53,9 @@ public record EndpointsScenario(BiFunction<Service, Pod, Optional<Endpoint>> end
         .allow(1, CRASH)
         .allow(1, POD_CREATION)
         .extend(this::addController)
-        .bound("the controller lists the pods again and again, and may write at any later time")
+        .with(
+            Bound.given(
+                "the controller lists the pods again and again, and may write at any later time"))
         .goals(
             node ->
                 node.model.mustReach(

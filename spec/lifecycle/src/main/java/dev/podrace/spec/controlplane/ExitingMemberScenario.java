@@ -8,14 +8,14 @@ import dev.podrace.model.controlplane.installer.NodeStatus;
 import dev.podrace.model.controlplane.installer.SyncRollout;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodManifest;
-import dev.podrace.model.pod.PodName;
 import dev.podrace.model.pod.PodPhase;
 import dev.podrace.model.pod.PodStatus;
-import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.port.ApiServer;
 import dev.podrace.spec.fault.Disturbance;
+import dev.podrace.spec.rule.NodeRules;
 import dev.podrace.spec.rule.StatusRules;
 import dev.podrace.spec.scenario.NodeScenario;
+import dev.podrace.spec.world.Bound;
 import dev.podrace.spec.world.Effort;
 import dev.podrace.spec.world.ExploredNode;
 import dev.podrace.spec.world.Scenario;
@@ -89,24 +89,23 @@ public record ExitingMemberScenario(boolean tearsStatus, InstallerVariant varian
       return node;
     }
     return node.substitute(ExitingMemberScenario::tearTerminalWrites)
-        .waive(StatusRules.TERMINAL_IS_NOT_READY)
-        .waive(StatusRules.READY_MATCHES_CONTAINERS)
-        .bound("a torn write, which shows an exited pod as Ready, breaks those two by definition");
+        .with(NodeRules.waiving(StatusRules.TERMINAL_IS_NOT_READY))
+        .with(NodeRules.waiving(StatusRules.READY_MATCHES_CONTAINERS))
+        .with(
+            Bound.given(
+                "a torn write, which shows an exited pod as Ready, breaks those two by definition"));
   }
 
   private static void tearTerminalWrites(ExploredNode node) {
-    node.decorators.replace(
-        ApiServer.class,
-        "patchStatus",
-        (api, call, whole) -> {
-          PodName name = call.argument(0, PodName.class);
-          PodStatus status = call.argument(2, PodStatus.class);
+    node.seams.replace(
+        ApiServer::patchStatus,
+        (api, name, uid, status) -> {
           if (status.phase().isTerminal()) {
             api.getPod(name)
                 .map(old -> status.withConditions(old.status().conditions()))
-                .ifPresent(half -> api.patchStatus(name, call.argument(1, PodUid.class), half));
+                .ifPresent(half -> api.patchStatus(name, uid, half));
           }
-          return whole.get();
+          return api.patchStatus(name, uid, status);
         });
   }
 

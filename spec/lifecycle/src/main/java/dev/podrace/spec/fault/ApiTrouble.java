@@ -22,10 +22,9 @@ public final class ApiTrouble {
    */
   static void watchLags(ExploredNode node, Allowance limit) {
     Register<Optional<List<Pod>>> frozen = node.memory("watch", Optional.empty());
-    node.decorators.replace(
-        ApiServer.class,
-        "listPods",
-        (api, call, original) -> {
+    node.seams.replace(
+        ApiServer::listPods,
+        (api) -> {
           // In the other order, a freeze between the two reads would make the next list go back.
           List<Pod> live = api.listPods();
           return frozen.get().orElse(live);
@@ -52,18 +51,13 @@ public final class ApiTrouble {
   public static void outage(
       ExploredNode node, Allowance limit, BooleanSupplier canRecover, Runnable onOutage) {
     Register<Boolean> down = node.model.register("API outage", false).proxy();
-    for (String method :
-        List.of("listPods", "getPod", "createMirrorPod", "patchStatus", "deletePod")) {
-      node.decorators.replace(
-          ApiServer.class,
-          method,
-          (api, call, original) -> {
-            if (down.get()) {
-              throw new PortException("the API server does not answer");
-            }
-            return original.get();
-          });
-    }
+    node.seams.beforeEachCall(
+        ApiServer.class,
+        () -> {
+          if (down.get()) {
+            throw new PortException("the API server does not answer");
+          }
+        });
     node.actor(
             API_SERVER,
             "the API server answers again",

@@ -5,8 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.podrace.explorer.Allowance;
 import dev.podrace.explorer.Call;
 import dev.podrace.explorer.Shared;
+import dev.podrace.model.memory.ProcessHost;
+import dev.podrace.model.port.NetworkPlugin;
 import dev.podrace.model.port.PortException;
 import dev.podrace.model.port.VolumeDriver;
+import dev.podrace.spec.world.Calls;
 import dev.podrace.spec.world.ExploredNode;
 import java.util.function.Predicate;
 
@@ -14,8 +17,8 @@ import java.util.function.Predicate;
 final class Faults {
   private Faults() {}
 
-  static void of(ExploredNode node, String name, Predicate<Call> calls, Allowance limit) {
-    node.model.fault(name, calls, timeout(), limit);
+  static Disturbance.Source of(String name, Predicate<Call> calls) {
+    return (node, limit) -> node.model.fault(name, calls, timeout(), limit);
   }
 
   static void onVolumeDriver(ExploredNode node, Allowance limit) {
@@ -23,16 +26,12 @@ final class Faults {
         requireNonNull(node.staged, "the node has no volume driver").driver;
     node.model.fault("the driver fails", driver.calls(), timeout(), limit);
     node.model
-        .fault(
-            "the driver times out, and completes the call",
-            driver.calls("mount", "unmount"),
-            timeout(),
-            limit)
+        .fault("the driver times out, and completes the call", driver.calls(), timeout(), limit)
         .takesEffect();
   }
 
   static void setUp(ExploredNode node, Allowance limit) {
-    Predicate<Call> setUp = node.network.calls("setUpPod");
+    Predicate<Call> setUp = Calls.to(NetworkPlugin::setUpPod);
     node.model.fault("network set-up fails", setUp, new PortException("the plug-in failed"), limit);
     node.model.fault("network set-up times out", setUp, timeout(), limit).takesEffect();
   }
@@ -40,52 +39,25 @@ final class Faults {
   /** Any other failure only delays a status. */
   static void thatShow(ExploredNode node, Allowance limit) {
     Predicate<Call> calls =
-        node.network
-            .calls("setUpPod", "tearDownPod")
-            .or(node.engine.calls("createContainer", "startContainer"));
+        Calls.to(NetworkPlugin::setUpPod)
+            .orTo(NetworkPlugin::tearDownPod)
+            .orTo(ProcessHost::createContainer)
+            .orTo(ProcessHost::startContainer);
     node.model.fault("the runtime fails", calls, new PortException("the runtime failed"), limit);
   }
 
   static void lookUpsForEver(ExploredNode node, Allowance limit) {
     PortException error = new PortException("the plug-in cannot read the address");
     node.model
-        .fault("address look-ups fail from now on", node.network.calls("podIp"), error, limit)
+        .fault("address look-ups fail from now on", Calls.to(NetworkPlugin::podIp), error, limit)
         .permanent();
   }
 
   static void anyCall(ExploredNode node, Allowance limit) {
-    Predicate<Call> writes =
-        node.engine
-            .calls(
-                "createSandbox",
-                "startSandbox",
-                "stopSandbox",
-                "removeSandbox",
-                "createContainer",
-                "startContainer",
-                "beginStopContainer",
-                "runHook",
-                "removeContainer")
-            .or(node.network.calls("setUpPod", "tearDownPod"))
-            .or(node.api.calls("createMirrorPod", "patchStatus", "deletePod"))
-            .or(node.images.calls("ensurePulled"))
-            .or(node.volumes.calls("ensureMounted", "ensureUnmounted"));
-    Predicate<Call> reads =
-        node.engine
-            .calls(
-                "listSandboxes",
-                "inspectSandbox",
-                "networkNamespace",
-                "listContainers",
-                "inspectContainer",
-                "probe")
-            .or(node.network.calls("podIp"))
-            .or(node.api.calls("listPods", "getPod"))
-            .or(node.manifests.calls("listPods"))
-            .or(node.images.calls("isPresent"))
-            .or(node.volumes.calls("podsWithMounts"));
-    node.model.fault("the call fails", writes.or(reads), timeout(), limit);
-    node.model.fault("the call takes effect, but fails", writes, timeout(), limit).takesEffect();
+    node.model.fault("the call fails", node.portCalls(), timeout(), limit);
+    node.model
+        .fault("the call takes effect, but fails", node.portCalls(), timeout(), limit)
+        .takesEffect();
   }
 
   private static PortException timeout() {

@@ -12,38 +12,30 @@ import dev.podrace.spec.world.Cast;
 import dev.podrace.spec.world.ExploredNode;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 
 /** A spell in which the runtime cannot be listed, long enough for the health watchdogs to run. */
 public final class RuntimeOutage {
   public static final String STATE = "runtime outage";
 
-  /** They never rest, so they run only while there is something for them to find. */
-  static final Map<String, Stage<KubeletParts>> WATCHDOGS =
-      new TreeMap<>(
-          Map.of(
-              "sync loop watchdog", new Timeouts.SyncLoopWatchdog(),
-              "relist watchdog", new Timeouts.RelistWatchdog()));
+  private static final List<Stage<KubeletParts>> WATCHDOGS =
+      List.of(new Timeouts.RelistWatchdog(), new Timeouts.SyncLoopWatchdog());
 
   private RuntimeOutage() {}
 
   static void addTo(ExploredNode node, Allowance limit) {
     Register<Boolean> outage = node.model.register(STATE, false).proxy();
-    node.decorators.replace(
-        SandboxEngine.class,
-        "listSandboxes",
-        (engine, call, original) -> {
+    node.seams.replace(
+        SandboxEngine::listSandboxes,
+        (engine, pod) -> {
           if (outage.get()) {
             throw new PortException("the runtime does not answer");
           }
-          return original.get();
+          return engine.listSandboxes(pod);
         });
-    Actor recovery = node.model.actor("the runtime recovers", () -> outage.set(false));
-    node.lanes.put(recovery.name(), Cast.MACHINE);
+    Actor recovery = node.actor(Cast.MACHINE, "the runtime recovers", () -> outage.set(false));
     List<Actor> watchdogs = new ArrayList<>();
     WATCHDOGS.forEach(
-        (name, pass) -> {
+        pass -> {
           int self = watchdogs.size();
           Runnable tick =
               () -> {
@@ -52,8 +44,8 @@ public final class RuntimeOutage {
                   watchdogs.get(self).wake();
                 }
               };
-          watchdogs.add(node.kubelet.add(node.model.actor(name, tick).atomic()));
-          node.lanes.put(name, Cast.TIMERS);
+          watchdogs.add(
+              node.kubelet.add(node.actor(Cast.TIMERS, Cast.nameOf(pass), tick).atomic()));
         });
     node.disturbance(
         Cast.MACHINE,

@@ -5,8 +5,10 @@ import dev.podrace.explorer.State;
 import dev.podrace.explorer.internal.Traces;
 import dev.podrace.model.cell.Lists;
 import dev.podrace.model.pod.Pod;
+import dev.podrace.model.port.ApiServer;
 import dev.podrace.spec.scenario.NodeScenario;
 import dev.podrace.spec.scenario.WatchedNode;
+import dev.podrace.spec.world.Calls;
 import dev.podrace.spec.world.ExploredNode;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -41,7 +43,7 @@ public final class Histories {
         node.model.monitor(
             "the object's last version",
             Optional.<Pod>empty(),
-            node.api.calls("deletePod"),
+            Calls.to(ApiServer::deletePod),
             (last, event, before) ->
                 last.or(
                     () ->

@@ -1,12 +1,12 @@
 package dev.podrace.spec.history;
 
 import dev.podrace.model.pod.PodManifest;
-import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.worker.BackOffs;
 import dev.podrace.spec.fault.Disturbance;
 import dev.podrace.spec.release.Profile;
 import dev.podrace.spec.scenario.NodeScenario;
 import dev.podrace.spec.scenario.WatchedNode;
+import dev.podrace.spec.world.Bound;
 import dev.podrace.spec.world.Effort;
 import dev.podrace.spec.world.ExploredNode;
 import dev.podrace.spec.world.Grain;
@@ -63,42 +63,44 @@ public record HistoryScenario(PodManifest manifest, List<Budget> budgets, Profil
   public static NodeScenario watchedNode(Profile profile) {
     return profile
         .applyTo(WatchedNode.scenario().with(Grain.PROMPT_STATUS))
-        .extend(HistoryScenario::limitPulls)
-        .bound("the kubelet is " + profile.label() + ", as far as podrace models it")
-        .bound("a pod is bound and admitted, and is never evicted, preempted or left by its node")
-        .bound("a container exits with 0, with 1 or, when it is killed, with 137")
-        .bound("a probe's verdict may turn, and an active deadline pass, at any time")
-        .bound("an image that is missing is pulled twice, and then backs off for ever")
-        .bound("nobody edits a pod's spec, labels or annotations");
+        .with(Bound.given("the kubelet is " + profile.label() + ", as far as podrace models it"))
+        .with(
+            Bound.given(
+                "a pod is bound and admitted, and is never evicted, preempted or left by its node"))
+        .with(Bound.given("a container exits with 0, with 1 or, when it is killed, with 137"))
+        .with(Bound.given("a probe's verdict may turn, and an active deadline pass, at any time"))
+        .with(
+            Bound.of(
+                "an image that is missing is pulled twice, and then backs off for ever",
+                HistoryScenario::limitPulls))
+        .with(Bound.given("nobody edits a pod's spec, labels or annotations"));
   }
 
   NodeScenario.Built build() {
     NodeScenario scenario =
         watchedNode(profile)
             .pod(manifest)
-            .bound("nobody removes a finalizer, or writes a condition other than a readiness gate");
+            .with(
+                Bound.given(
+                    "nobody removes a finalizer, or writes a condition other than a readiness gate"));
     for (Budget budget : budgets) {
       scenario = scenario.allow(budget.times(), budget.kinds().toArray(Disturbance[]::new));
     }
-    return (profile == Profile.SHIPPED ? scenario : scenario.extend(ContainerCollector::addTo))
-        .buildNode(Effort.DEFAULT);
+    return scenario.buildNode(Effort.DEFAULT);
   }
 
   /** Otherwise the reason would go back and forth without end. */
   private static void limitPulls(ExploredNode node) {
-    node.decorators.replace(
-        BackOffs.class,
-        "endWait",
-        (backOffs, call, original) -> {
-          PodUid pod = call.argument(0, PodUid.class);
-          String container = call.argument(1, String.class);
+    node.seams.replace(
+        BackOffs::endWait,
+        (backOffs, pod, container) -> {
           boolean spent =
               backOffs.isPullWaiting(pod, container)
                   && Optional.ofNullable(backOffs.snapshot().get(pod))
                       .map(known -> known.failedStarts().get(container))
                       .filter(failed -> failed.pullLevel() >= PULLS)
                       .isPresent();
-          return spent ? false : original.get();
+          return !spent && backOffs.endWait(pod, container);
         });
   }
 }

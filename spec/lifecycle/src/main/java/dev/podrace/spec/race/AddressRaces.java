@@ -8,7 +8,6 @@ import static dev.podrace.spec.fault.Disturbance.TEAR_DOWN_FAULT;
 
 import dev.podrace.explorer.Register;
 import dev.podrace.model.cell.Lists;
-import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.SandboxId;
 import dev.podrace.model.port.ContainerRuntime;
@@ -18,6 +17,7 @@ import dev.podrace.model.port.SandboxInfo;
 import dev.podrace.spec.rule.Goals;
 import dev.podrace.spec.rule.NetworkRules;
 import dev.podrace.spec.scenario.NodeScenario;
+import dev.podrace.spec.world.Calls;
 import dev.podrace.spec.world.ExploredNode;
 import dev.podrace.spec.world.Grain;
 import java.util.List;
@@ -50,7 +50,7 @@ final class AddressRaces {
             .with(Grain.ATOMIC_STATUS_WRITE)
             .allow(1, SET_UP_FAULT)
             .allow(1, TEAR_DOWN_FAULT)
-            .goals(Goals.fails("the rollback fails", node -> node.network.calls("tearDownPod")))
+            .goals(Goals.fails("the rollback fails", Calls.to(NetworkPlugin::tearDownPod)))
             .goals(Goals::podRunsAgain);
     return Races.onNode(
         entry, NetworkRules.ADDRESS_HAS_A_SANDBOX, shipped, AddressRaces::dropsAFailedSandbox);
@@ -75,7 +75,7 @@ final class AddressRaces {
             .goals(
                 Goals.sees(
                     "the old sandbox is torn down after the new one was set up",
-                    node -> node.network.calls("tearDownPod"),
+                    Calls.to(NetworkPlugin::tearDownPod),
                     (node, before) -> before.get(node.network).held().size() == 2));
     return Races.onNode(
         entry, NetworkRules.NETWORK_WHILE_RUNNING, shipped, AddressRaces::keysByName);
@@ -106,14 +106,13 @@ final class AddressRaces {
   }
 
   private static void dropsAFailedSandbox(ExploredNode node) {
-    node.decorators.replace(
-        ContainerRuntime.class,
-        "runPodSandbox",
-        (runtime, call, original) -> {
+    node.seams.replace(
+        ContainerRuntime::runPodSandbox,
+        (runtime, pod, attempt) -> {
           try {
-            return original.get();
+            return runtime.runPodSandbox(pod, attempt);
           } catch (PortException failure) {
-            Lists.last(runtime.listPodSandboxes(call.argument(0, Pod.class).uid()), any -> true)
+            Lists.last(runtime.listPodSandboxes(pod.uid()), any -> true)
                 .ifPresent(sandbox -> runtime.removePodSandbox(sandbox.id()));
             throw failure;
           }
@@ -124,20 +123,16 @@ final class AddressRaces {
     String name = "interfaces by pod name";
     Register<Optional<SandboxId>> latest =
         node.model.register(name, Optional.<SandboxId>empty()).proxy();
-    node.decorators.replace(
-        NetworkPlugin.class,
-        "setUpPod",
-        (plugin, call, original) -> {
-          plugin.setUpPod(call.argument(0, SandboxId.class), call.argument(1, String.class));
-          latest.set(Optional.of(call.argument(0, SandboxId.class)));
-          return null;
+    node.seams.replaceVoid(
+        NetworkPlugin::setUpPod,
+        (plugin, sandbox, networkNamespace) -> {
+          plugin.setUpPod(sandbox, networkNamespace);
+          latest.set(Optional.of(sandbox));
         });
-    node.decorators.replace(
-        NetworkPlugin.class,
-        "tearDownPod",
-        (plugin, call, original) -> {
+    node.seams.replaceVoid(
+        NetworkPlugin::tearDownPod,
+        (plugin, sandbox, networkNamespace) -> {
           plugin.tearDownPod(latest.get().orElseThrow(), Optional.empty());
-          return null;
         });
     node.narrate(
         name,

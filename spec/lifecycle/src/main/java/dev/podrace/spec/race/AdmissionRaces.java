@@ -7,7 +7,6 @@ import static dev.podrace.spec.fault.Disturbance.POD_CREATION;
 import dev.podrace.model.pod.PodEvent;
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodSpec;
-import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.Resources;
 import dev.podrace.model.worker.ConfiguredPod;
 import dev.podrace.model.worker.PodWorkers;
@@ -90,10 +89,8 @@ final class AdmissionRaces {
   }
 
   private static void counts(ExploredNode node, Predicate<ConfiguredPod> which) {
-    node.decorators.replace(
-        PodWorkers.class,
-        "couldHaveRunningContainers",
-        (workers, call, original) ->
-            workers.configOf(call.argument(0, PodUid.class)).filter(which).isPresent());
+    node.seams.replace(
+        PodWorkers::couldHaveRunningContainers,
+        (workers, uid) -> workers.configOf(uid).filter(which).isPresent());
   }
 }

@@ -33,9 +33,11 @@ import dev.podrace.model.pod.Probe;
 import dev.podrace.model.pod.ProbeType;
 import dev.podrace.model.pod.Resources;
 import dev.podrace.model.pod.RestartPolicy;
+import dev.podrace.model.worker.PodWorkers;
 import dev.podrace.spec.fault.Disturbance;
 import dev.podrace.spec.rule.Goals;
 import dev.podrace.spec.scenario.NodeScenario;
+import dev.podrace.spec.world.Calls;
 import dev.podrace.spec.world.Grain;
 import java.util.List;
 
@@ -243,7 +245,7 @@ final class BroadSurveys {
             .goals(
                 Goals.sees(
                     "one pod gives the volume up",
-                    node -> node.workers.calls("forget"),
+                    Calls.to(PodWorkers::forget),
                     (node, before) -> true));
     return new Survey("shared-volume", "One of two pods that share a volume goes", scenario);
   }

@@ -115,7 +115,7 @@ final class InitRaces {
   }
 
   private static void skipsInitIf(ExploredNode node, Predicate<RuntimeStatus> looksInitialized) {
-    node.decorators.replaceStage(
+    node.seams.replaceStage(
         SyncPod.Plan.class,
         (plan, kubelet) -> {
           Pod pod = plan.pod();
@@ -132,10 +132,9 @@ final class InitRaces {
   }
 
   private static void trustsThePurge(ExploredNode node) {
-    node.decorators.replace(
-        ContainerRuntime.class,
-        "runPodSandbox",
-        (runtime, call, original) -> {
+    node.seams.replace(
+        ContainerRuntime::runPodSandbox,
+        (runtime, pod, attempt) -> {
           for (ContainerInfo old :
               Lists.without(
                   runtime.listContainers(), each -> each.name().equals(Pods.APP.name()))) {
@@ -145,7 +144,7 @@ final class InitRaces {
               // Ignored, which is the bug.
             }
           }
-          return original.get();
+          return runtime.runPodSandbox(pod, attempt);
         });
     skipsInitIf(
         node,
@@ -158,14 +157,13 @@ final class InitRaces {
   private static void needsTheProbersResult(ExploredNode node) {
     String name = "startup results";
     Register<Boolean> passed = node.memory(name, false);
-    node.decorators.replace(
-        StatusStore.class,
-        "setContainerStartup",
-        (statuses, call, original) -> {
+    node.seams.replace(
+        StatusStore::setContainerStartup,
+        (statuses, container, started) -> {
           passed.set(true);
-          return original.get();
+          return statuses.setContainerStartup(container, started);
         });
-    node.decorators.replaceStage(
+    node.seams.replaceStage(
         SyncPod.Plan.class,
         (plan, kubelet) -> {
           List<String> running =

@@ -7,6 +7,7 @@ import dev.podrace.model.pod.PodPhase;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.pod.ProbeType;
+import dev.podrace.model.port.ApiServer;
 import dev.podrace.spec.fault.Disturbance;
 import dev.podrace.spec.release.Kubelet134;
 import dev.podrace.spec.release.Profile;
@@ -15,6 +16,8 @@ import dev.podrace.spec.rule.Goals;
 import dev.podrace.spec.rule.HookRules;
 import dev.podrace.spec.rule.ProbeRules;
 import dev.podrace.spec.scenario.NodeScenario;
+import dev.podrace.spec.world.Bound;
+import dev.podrace.spec.world.Calls;
 import dev.podrace.spec.world.ExploredNode;
 import java.time.Duration;
 import java.util.List;
@@ -92,14 +95,16 @@ final class Kubelet134Races {
             .allow(1, Disturbance.DELETION)
             .allow(1, Disturbance.IGNORED_STOP)
             .allow(1, Disturbance.HURRIED_DELETION, Disturbance.FORCE_DELETION)
-            .extend(Kubelet134Races::firstDeadlineIsFarOff)
-            .bound("once a shorter grace period has been asked for, the hour does not run out")
+            .with(
+                Bound.of(
+                    "once a shorter grace period has been asked for, the hour does not run out",
+                    Kubelet134Races::firstDeadlineIsFarOff))
             .goals(Goals::podIsCleanedUp)
             .goals(
                 node ->
                     node.model.mustSee(
                         "the grace period is shortened while the container is stopping",
-                        node.api.calls("deletePod"),
+                        Calls.to(ApiServer::deletePod),
                         (event, before) ->
                             before.get(node.engine).containers().stream()
                                 .anyMatch(each -> each.stopping().isPresent())));
@@ -163,20 +168,18 @@ final class Kubelet134Races {
   private static void firstDeadlineIsFarOff(ExploredNode node) {
     Pod pod = node.pods.get(0);
     Optional<Duration> first = Optional.of(pod.spec().terminationGracePeriod());
-    node.decorators.replace(
-        ProcessHost.class,
-        "killIfStopping",
-        (engine, call, original) -> {
+    node.seams.replaceVoid(
+        ProcessHost::killIfStopping,
+        (engine, uid, container) -> {
           boolean hurried =
               node.api
                   .proxy()
                   .getPod(pod.name())
                   .filter(now -> now.deletionGracePeriod().equals(first))
                   .isEmpty();
-          return hurried
-                  && engine.stopPeriod(pod.uid(), call.argument(1, String.class)).equals(first)
-              ? null
-              : original.get();
+          if (!hurried || !engine.stopPeriod(uid, container).equals(first)) {
+            engine.killIfStopping(uid, container);
+          }
         });
   }
 }

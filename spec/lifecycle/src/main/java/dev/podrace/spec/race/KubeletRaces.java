@@ -9,12 +9,14 @@ import dev.podrace.model.pod.Probe;
 import dev.podrace.model.pod.ProbeType;
 import dev.podrace.model.port.ContainerRuntime;
 import dev.podrace.model.port.EventRecorder;
+import dev.podrace.model.port.NetworkPlugin;
 import dev.podrace.model.worker.PodWorkers;
 import dev.podrace.spec.fault.Disturbance;
 import dev.podrace.spec.rule.Goals;
 import dev.podrace.spec.rule.ReportingRules;
 import dev.podrace.spec.rule.StatusRules;
 import dev.podrace.spec.scenario.NodeScenario;
+import dev.podrace.spec.world.Calls;
 import dev.podrace.spec.world.ExploredNode;
 import dev.podrace.spec.world.Substitute;
 import java.util.List;
@@ -43,11 +45,9 @@ final class KubeletRaces {
             .goals(Goals::podIsCleanedUp);
     Substitute asksWhetherItHasBegun =
         node ->
-            node.decorators.replace(
-                PodWorkers.class,
-                "isPodTerminationRequested",
-                (workers, call, original) ->
-                    workers.shouldPodContainersBeTerminating(call.argument(0, PodUid.class)));
+            node.seams.replace(
+                PodWorkers::isPodTerminationRequested,
+                (workers, uid) -> workers.shouldPodContainersBeTerminating(uid));
     return Races.onNode(
         entry, ReportingRules.NO_SANDBOX_WARNING_AFTER_DELETE, shipped, asksWhetherItHasBegun);
   }
@@ -73,13 +73,11 @@ final class KubeletRaces {
                 node ->
                     node.model.mustSee(
                         "housekeeping finds the mirror pod of a terminating static pod",
-                        node.workers.calls("couldHaveRunningContainers"),
+                        Calls.to(PodWorkers::couldHaveRunningContainers),
                         (event, before) -> Boolean.TRUE.equals(event.reply())))
             .goals(Goals::podIsCleanedUp);
     Substitute goesByConfigAlone =
-        node ->
-            node.decorators.replace(
-                PodWorkers.class, "couldHaveRunningContainers", (workers, call, original) -> false);
+        node -> node.seams.replace(PodWorkers::couldHaveRunningContainers, (workers, uid) -> false);
     return Races.onNode(entry, StatusRules.MIRROR_OUTLIVES_CONTAINERS, shipped, goesByConfigAlone);
   }
 
@@ -129,11 +127,13 @@ final class KubeletRaces {
             .goals(KubeletRaces::outageAndStuckLoopAreToldApart);
     Substitute beatsOnlyWhenWorking =
         node ->
-            node.decorators.replace(
-                HealthTracker.class,
-                "syncLoopRan",
-                (health, call, original) ->
-                    health.snapshot().isRuntimeUp() ? original.get() : null);
+            node.seams.replaceVoid(
+                HealthTracker::syncLoopRan,
+                health -> {
+                  if (health.snapshot().isRuntimeUp()) {
+                    health.syncLoopRan();
+                  }
+                });
     return Races.onNode(entry, ReportingRules.LIVE_WHILE_LOOP_TURNS, shipped, beatsOnlyWhenWorking);
   }
 
@@ -141,7 +141,7 @@ final class KubeletRaces {
     PodUid pod = node.pods.get(0).uid();
     node.model.mustSee(
         "set-up fails after the deletion has reached the kubelet",
-        node.network.calls("setUpPod"),
+        Calls.to(NetworkPlugin::setUpPod),
         (event, before) -> event.failed() && ReportingRules.isToTerminate(node, before, pod));
     node.model.mustSee(
         "a failure that beats the deletion to the kubelet is reported",
@@ -160,20 +160,19 @@ final class KubeletRaces {
   private static void needsAReference(ExploredNode node) {
     Register<Boolean> started =
         node.kubelet.add(node.model.register("event references", false)).proxy();
-    node.decorators.replace(
-        ContainerRuntime.class,
-        "startContainer",
-        (runtime, call, original) -> {
+    node.seams.replaceVoid(
+        ContainerRuntime::startContainer,
+        (runtime, container) -> {
           started.set(true);
-          return original.get();
+          runtime.startContainer(container);
         });
-    node.decorators.replace(
-        EventRecorder.class,
-        "record",
-        (recorder, call, original) ->
-            call.argument(0, PodEvent.class).reason() != PodEvent.Reason.UNHEALTHY || started.get()
-                ? original.get()
-                : null);
+    node.seams.replaceVoid(
+        EventRecorder::record,
+        (recorder, event) -> {
+          if (event.reason() != PodEvent.Reason.UNHEALTHY || started.get()) {
+            recorder.record(event);
+          }
+        });
     node.narrate(
         "event references",
         step ->

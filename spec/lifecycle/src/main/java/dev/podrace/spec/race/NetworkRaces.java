@@ -1,10 +1,10 @@
 package dev.podrace.spec.race;
 
 import dev.podrace.model.memory.EngineState;
+import dev.podrace.model.memory.ProcessHost;
 import dev.podrace.model.network.NetworkReadiness;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.RestartPolicy;
-import dev.podrace.model.pod.SandboxId;
 import dev.podrace.model.port.ContainerRuntime;
 import dev.podrace.model.port.NetworkPlugin;
 import dev.podrace.model.port.PortException;
@@ -15,6 +15,7 @@ import dev.podrace.spec.rule.Goals;
 import dev.podrace.spec.rule.NetworkRules;
 import dev.podrace.spec.rule.ProgressRules;
 import dev.podrace.spec.scenario.NodeScenario;
+import dev.podrace.spec.world.Calls;
 import dev.podrace.spec.world.ExploredNode;
 import dev.podrace.spec.world.Substitute;
 import java.util.List;
@@ -42,9 +43,7 @@ final class NetworkRaces {
             .goals(Goals::relistLandsInSetUp)
             .goals(Goals::podBecomesReady);
     Substitute keepsNoFlag =
-        node ->
-            node.decorators.replace(
-                NetworkReadiness.class, "set", (readiness, call, original) -> null);
+        node -> node.seams.replaceVoid(NetworkReadiness::set, (readiness, sandbox, ready) -> {});
     return Races.onNode(entry, NetworkRules.NO_IP_QUERY_DURING_SET_UP, shipped, keepsNoFlag);
   }
 
@@ -67,16 +66,15 @@ final class NetworkRaces {
                 node ->
                     node.model.mustSee(
                         "a relist looks for a namespace that is gone",
-                        node.engine.calls("networkNamespace"),
+                        Calls.to(ProcessHost::networkNamespace),
                         (event, before) -> event.failed() && event.actor().equals("relist")));
     Substitute hidesTheFailure =
         node ->
-            node.decorators.replace(
-                SandboxEngine.class,
-                "networkNamespace",
-                (engine, call, original) -> {
+            node.seams.replace(
+                SandboxEngine::networkNamespace,
+                (engine, sandbox) -> {
                   try {
-                    return original.get();
+                    return engine.networkNamespace(sandbox);
                   } catch (PortException e) {
                     return "";
                   }
@@ -103,18 +101,17 @@ final class NetworkRaces {
                 node ->
                     node.model.mustSee(
                         "a sandbox is torn down with no namespace",
-                        node.network.calls("tearDownPod"),
+                        Calls.to(NetworkPlugin::tearDownPod),
                         (event, before) -> event.call().argument(1, Optional.class).isEmpty()));
     Substitute insistsOnANamespace =
         node ->
-            node.decorators.replace(
-                NetworkPlugin.class,
-                "tearDownPod",
-                (plugin, call, original) -> {
-                  if (call.argument(1, Optional.class).isEmpty()) {
+            node.seams.replaceVoid(
+                NetworkPlugin::tearDownPod,
+                (plugin, sandbox, networkNamespace) -> {
+                  if (networkNamespace.isEmpty()) {
                     throw new PortException("cannot tear down a sandbox that has no namespace");
                   }
-                  return original.get();
+                  plugin.tearDownPod(sandbox, networkNamespace);
                 });
     return Races.onNode(
         entry, NetworkRules.DEAD_SANDBOX_FREES_ADDRESS, shipped, insistsOnANamespace);
@@ -140,7 +137,7 @@ final class NetworkRaces {
                 node ->
                     node.model.mustSee(
                         "an address cannot be read after its container has exited",
-                        node.network.calls("podIp"),
+                        Calls.to(NetworkPlugin::podIp),
                         (event, before) ->
                             event.failed()
                                 && before.get(node.engine).containers().stream()
@@ -150,11 +147,9 @@ final class NetworkRaces {
   }
 
   private static void passesTheErrorUp(ExploredNode node) {
-    node.decorators.replace(
-        ContainerRuntime.class,
-        "podSandboxStatus",
-        (runtime, call, original) -> {
-          SandboxId sandbox = call.argument(0, SandboxId.class);
+    node.seams.replace(
+        ContainerRuntime::podSandboxStatus,
+        (runtime, sandbox) -> {
           Optional<SandboxStatus> status = runtime.podSandboxStatus(sandbox);
           if (status.filter(SandboxStatus::lacksAddress).isPresent()
               && !node.readiness.proxy().isKnownNotReady(sandbox)) {

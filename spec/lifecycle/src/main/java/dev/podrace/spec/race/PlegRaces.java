@@ -15,7 +15,6 @@ import dev.podrace.model.pleg.PodCache;
 import dev.podrace.model.pleg.RuntimeStatus;
 import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.PodUid;
-import dev.podrace.model.pod.SandboxId;
 import dev.podrace.model.port.ContainerRuntime;
 import dev.podrace.model.status.Observation;
 import dev.podrace.model.status.StatusStore;
@@ -24,6 +23,8 @@ import dev.podrace.spec.rule.ContainerRules;
 import dev.podrace.spec.rule.Goals;
 import dev.podrace.spec.rule.NetworkRules;
 import dev.podrace.spec.scenario.NodeScenario;
+import dev.podrace.spec.world.Bound;
+import dev.podrace.spec.world.Calls;
 import dev.podrace.spec.world.ExploredNode;
 import dev.podrace.spec.world.Substitute;
 import java.util.List;
@@ -63,7 +64,7 @@ final class PlegRaces {
                 node ->
                     node.model.mustSee(
                         "an inspection that began before the worker's last change is stored",
-                        node.cache.calls("set"),
+                        Calls.to(PodCache::set),
                         (event, before) ->
                             !event.call().argument(2, Boolean.class)
                                 && before.get(node.cache).values().stream()
@@ -72,12 +73,10 @@ final class PlegRaces {
                                             cached.freshness() != CacheEntry.Freshness.FRESH)));
     Substitute stampsAfterwards =
         node ->
-            node.decorators.replace(
-                PodCache.class,
-                "set",
-                (cache, call, original) -> {
-                  PodUid pod = call.argument(0, PodUid.class);
-                  return cache.set(pod, call.argument(1, RuntimeStatus.class), cache.isStale(pod));
+            node.seams.replace(
+                PodCache::set,
+                (cache, pod, status, wasStale) -> {
+                  return cache.set(pod, status, cache.isStale(pod));
                 });
     return Races.onNode(entry, ContainerRules.CACHE_NEWER_THAN_SYNC, shipped, stampsAfterwards);
   }
@@ -98,7 +97,7 @@ final class PlegRaces {
         new NodeScenario("The pod web has just been bound to the node.")
             .pod(Pods.web())
             .allow(1, DELETION, RUNTIME_FAULT)
-            .bound("a relist may begin at any moment, so at that of every event")
+            .with(Bound.given("a relist may begin at any moment, so at that of every event"))
             .goals(Goals::podBecomesReady)
             .goals(Goals::podIsCleanedUp);
     return Races.onNode(entry, ContainerRules.NOTHING_RUNS_TWICE, shipped, PlegRaces::cachesEvents);
@@ -124,14 +123,10 @@ final class PlegRaces {
             .goals(Goals::podIsCleanedUp);
     Substitute passesOverAbsentPods =
         node ->
-            node.decorators.replace(
-                PodCache.class,
-                "set",
-                (cache, call, original) ->
-                    call.argument(1, RuntimeStatus.class).isEmpty()
-                            && !call.argument(2, Boolean.class)
-                        ? false
-                        : original.get());
+            node.seams.replace(
+                PodCache::set,
+                (cache, uid, status, wasStale) ->
+                    status.isEmpty() && !wasStale ? false : cache.set(uid, status, wasStale));
     return Races.onNode(entry, ContainerRules.CACHE_CATCHES_UP, shipped, passesOverAbsentPods);
   }
 
@@ -166,16 +161,15 @@ final class PlegRaces {
     PodUid pod = node.pods.get(0).uid();
     Register<Optional<RuntimeStatus>> inFlight =
         node.model.register(name, Optional.<RuntimeStatus>empty()).proxy();
-    node.decorators.replace(
-        ContainerRuntime.class,
-        "createContainer",
-        (runtime, call, original) -> {
-          ContainerId created = (ContainerId) requireNonNull(original.get());
+    node.seams.replace(
+        ContainerRuntime::createContainer,
+        (runtime, sandbox, container, attempt) -> {
+          ContainerId created =
+              (ContainerId) requireNonNull(runtime.createContainer(sandbox, container, attempt));
           inFlight.set(
               Optional.of(
                   RuntimeStatus.EMPTY
-                      .with(
-                          runtime.podSandboxStatus(call.argument(0, SandboxId.class)).orElseThrow())
+                      .with(runtime.podSandboxStatus(sandbox).orElseThrow())
                       .with(runtime.containerStatus(created).orElseThrow())));
           return created;
         });
@@ -201,14 +195,11 @@ final class PlegRaces {
   }
 
   private static void carriesNoAddressOver(ExploredNode node) {
-    node.decorators.replace(
-        StatusStore.class,
-        "setPodStatus",
-        (statuses, call, original) -> {
-          PodUid uid = call.argument(0, PodUid.class);
-          Observation seen = call.argument(1, Observation.class);
+    node.seams.replace(
+        StatusStore::setPodStatus,
+        (statuses, uid, seen) -> {
           if (seen.runtime().sandboxes().stream().anyMatch(sandbox -> sandbox.ip().isPresent())) {
-            return original.get();
+            return statuses.setPodStatus(uid, seen);
           }
           statuses
               .get(uid)

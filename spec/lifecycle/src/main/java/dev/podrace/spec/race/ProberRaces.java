@@ -7,11 +7,9 @@ import dev.podrace.explorer.Allowance;
 import dev.podrace.explorer.Register;
 import dev.podrace.model.cell.Lists;
 import dev.podrace.model.memory.ProcessHost;
-import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.ContainerStatus;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodSpec;
-import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.ProbeType;
 import dev.podrace.model.port.PortException;
 import dev.podrace.model.port.ProbeRunner;
@@ -21,6 +19,8 @@ import dev.podrace.spec.rule.Goals;
 import dev.podrace.spec.rule.ProbeRules;
 import dev.podrace.spec.rule.ProgressRules;
 import dev.podrace.spec.scenario.NodeScenario;
+import dev.podrace.spec.world.Bound;
+import dev.podrace.spec.world.Calls;
 import dev.podrace.spec.world.Cast;
 import dev.podrace.spec.world.ExploredNode;
 import java.time.Duration;
@@ -91,13 +91,14 @@ final class ProberRaces {
                 1,
                 "a container that meets its stop signal by failing its readiness probe, and runs on",
                 ProberRaces::drains)
-            .bound(
-                "the hour does not run out while a container that fails its probe shows as ready")
+            .with(
+                Bound.given(
+                    "the hour does not run out while a container that fails its probe shows as ready"))
             .goals(Goals::podIsCleanedUp)
             .goals(
                 Goals.sees(
                     "a probe makes a stopping container unready",
-                    node -> node.statuses.calls("setContainerReadiness"),
+                    Calls.to(StatusStore::setContainerReadiness),
                     (node, before) ->
                         before.get(node.engine).containers().stream()
                             .anyMatch(each -> each.stopping().isPresent())));
@@ -106,14 +107,12 @@ final class ProberRaces {
   }
 
   private static void copiesStartedByName(ExploredNode node) {
-    node.decorators.replace(
-        StatusStore.class,
-        "setPodStatus",
-        (statuses, call, original) -> {
-          PodUid uid = call.argument(0, PodUid.class);
+    node.seams.replace(
+        StatusStore::setPodStatus,
+        (statuses, uid, seen) -> {
           List<ContainerStatus> before =
               statuses.get(uid).orElseThrow().pod().status().containerStatuses();
-          Object changed = original.get();
+          Object changed = statuses.setPodStatus(uid, seen);
           for (ContainerStatus old : Lists.without(before, each -> !each.started())) {
             statuses
                 .probeTarget(uid, old.name())
@@ -125,16 +124,13 @@ final class ProberRaces {
   }
 
   private static void cancelsProbes(ExploredNode node) {
-    node.decorators.replace(
-        ProbeRunner.class,
-        "probe",
-        (prober, call, original) -> {
-          if (node.workers
-              .proxy()
-              .isPodTerminationRequested(call.argument(0, ContainerId.class).pod())) {
+    node.seams.replace(
+        ProbeRunner::probe,
+        (prober, container, type) -> {
+          if (node.workers.proxy().isPodTerminationRequested(container.pod())) {
             throw new PortException("context canceled");
           }
-          return original.get();
+          return prober.probe(container, type);
         });
   }
 
@@ -144,7 +140,7 @@ final class ProberRaces {
     String app = Pods.APP.name();
     ProcessHost engine = node.engine.proxy();
     Register<Boolean> draining = node.model.register("draining", false).proxy();
-    node.decorators.replace(ProcessHost.class, "killIfStopping", (shipped, call, original) -> null);
+    node.seams.replaceVoid(ProcessHost::killIfStopping, (shipped, uid, container) -> {});
     Runnable deadline =
         () -> {
           if (!draining.get()

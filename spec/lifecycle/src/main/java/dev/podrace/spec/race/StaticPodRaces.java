@@ -10,10 +10,9 @@ import dev.podrace.explorer.Actor;
 import dev.podrace.explorer.Allowance;
 import dev.podrace.explorer.Register;
 import dev.podrace.model.cell.Lists;
+import dev.podrace.model.control.ManifestDirectory;
 import dev.podrace.model.mirror.StaticPodSlots;
 import dev.podrace.model.pod.Pod;
-import dev.podrace.model.pod.PodName;
-import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.port.ApiServer;
 import dev.podrace.model.port.ContainerInfo;
 import dev.podrace.model.port.SandboxInfo;
@@ -25,6 +24,7 @@ import dev.podrace.spec.rule.ContainerRules;
 import dev.podrace.spec.rule.Goals;
 import dev.podrace.spec.rule.ProgressRules;
 import dev.podrace.spec.scenario.NodeScenario;
+import dev.podrace.spec.world.Calls;
 import dev.podrace.spec.world.Cast;
 import dev.podrace.spec.world.ExploredNode;
 import dev.podrace.spec.world.Grain;
@@ -84,9 +84,7 @@ final class StaticPodRaces {
             .allow(1, IGNORED_STOP, KUBELET_RESTART)
             .goals(Goals::lastPodRuns);
     Substitute keepsNoSlots =
-        node ->
-            node.decorators.replace(
-                StaticPodSlots.class, "mayStart", (slots, call, original) -> true);
+        node -> node.seams.replace(StaticPodSlots::mayStart, (slots, name, uid) -> true);
     return Races.onNode(entry, ContainerRules.ONE_STATIC_POD_PER_NAME, shipped, keepsNoSlots);
   }
 
@@ -119,13 +117,10 @@ final class StaticPodRaces {
             .goals(Goals::lastPodRuns);
     Substitute onlyTheHolderLeaves =
         node ->
-            node.decorators.replace(
-                StaticPodSlots.class,
-                "release",
-                (slots, call, original) ->
-                    slots.mayStart(call.argument(0, PodName.class), call.argument(1, PodUid.class))
-                        ? original.get()
-                        : Optional.empty());
+            node.seams.replace(
+                StaticPodSlots::release,
+                (slots, name, uid) ->
+                    slots.mayStart(name, uid) ? slots.release(name, uid) : Optional.empty());
     return Races.onNode(entry, ProgressRules.WANTED_POD_RUNS, shipped, onlyTheHolderLeaves);
   }
 
@@ -189,7 +184,7 @@ final class StaticPodRaces {
   private static void comesBackWhileItStops(ExploredNode node) {
     node.model.mustSee(
         "the manifest comes back while its old worker is there",
-        node.manifests.calls("write"),
+        Calls.to(ManifestDirectory::write),
         (event, before) -> before.get(node.workers).values().stream().anyMatch(PodWorker::removed));
   }
 
@@ -209,15 +204,15 @@ final class StaticPodRaces {
   }
 
   private static void keepsWantedWorkers(ExploredNode node, Predicate<Pod> which) {
-    node.decorators.replace(
-        PodWorkers.class,
-        "forget",
-        (workers, call, original) -> {
-          PodUid uid = call.argument(0, PodUid.class);
+    node.seams.replaceVoid(
+        PodWorkers::forget,
+        (workers, uid) -> {
           boolean kept =
               node.manifests.proxy().listPods().stream().anyMatch(pod -> pod.uid().equals(uid))
                   && workers.configOf(uid).map(ConfiguredPod::pod).filter(which).isPresent();
-          return kept ? null : original.get();
+          if (!kept) {
+            workers.forget(uid);
+          }
         });
   }
 
@@ -230,16 +225,13 @@ final class StaticPodRaces {
                 Lists.without(
                     node.engine.proxy().listSandboxes(Optional.empty()), each -> !each.ready()));
     node.kubelet.add(node.actor(Cast.SYNC_LOOP, name, refresh).periodic().atomic());
-    node.decorators.replace(
-        PodWorkers.class,
-        "add",
-        (workers, call, original) -> {
-          PodWorker wanted = call.argument(0, PodWorker.class);
+    node.seams.replaceVoid(
+        PodWorkers::add,
+        (workers, wanted) -> {
           workers.add(
               Lists.last(listing.get(), each -> each.id().pod().equals(wanted.pod().uid()))
                   .map(PodWorker::orphan)
                   .orElse(wanted));
-          return null;
         });
     keepsWantedWorkers(node, pod -> !pod.spec().equals(node.specOf(pod.uid())));
     node.narrate(name, step -> step.writes() ? "refreshes its cached listing of the runtime" : "");
@@ -248,18 +240,20 @@ final class StaticPodRaces {
   private static void waitsForAllSources(ExploredNode node) {
     String name = "API source seen";
     Register<Boolean> seen = node.memory(name, false);
-    node.decorators.replace(
-        ApiServer.class,
-        "listPods",
-        (api, call, original) -> {
-          Object listed = original.get();
+    node.seams.replace(
+        ApiServer::listPods,
+        (api) -> {
+          Object listed = api.listPods();
           seen.set(true);
           return listed;
         });
-    node.decorators.replace(
-        PodWorkers.class,
-        "removePod",
-        (workers, call, original) -> seen.get() ? original.get() : null);
+    node.seams.replaceVoid(
+        PodWorkers::removePod,
+        (workers, uid) -> {
+          if (seen.get()) {
+            workers.removePod(uid);
+          }
+        });
     node.narrate(
         name,
         step ->

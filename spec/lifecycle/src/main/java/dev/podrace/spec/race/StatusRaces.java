@@ -15,10 +15,8 @@ import dev.podrace.model.pod.ContainerState;
 import dev.podrace.model.pod.ContainerStatus;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodManifest;
-import dev.podrace.model.pod.PodName;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodStatus;
-import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.ProbeType;
 import dev.podrace.model.pod.RestartPolicy;
 import dev.podrace.model.port.ApiServer;
@@ -32,6 +30,7 @@ import dev.podrace.spec.rule.AdmissionRules;
 import dev.podrace.spec.rule.Goals;
 import dev.podrace.spec.rule.StatusRules;
 import dev.podrace.spec.scenario.NodeScenario;
+import dev.podrace.spec.world.Calls;
 import dev.podrace.spec.world.Cast;
 import dev.podrace.spec.world.ExploredNode;
 import dev.podrace.spec.world.Grain;
@@ -77,20 +76,15 @@ final class StatusRaces {
                 node ->
                     node.model.mustSee(
                         "a patch meets the namesake",
-                        node.api.calls("patchStatus"),
+                        Calls.to(ApiServer::patchStatus),
                         (event, before) ->
                             event.failed() && !before.get(node.api).pods().isEmpty()));
     Substitute patchesByName =
         node ->
-            node.decorators.replace(
-                ApiServer.class,
-                "patchStatus",
-                (api, call, original) -> {
-                  PodName name = call.argument(0, PodName.class);
-                  return api.patchStatus(
-                      name,
-                      api.getPod(name).map(Pod::uid).orElse(call.argument(1, PodUid.class)),
-                      call.argument(2, PodStatus.class));
+            node.seams.replace(
+                ApiServer::patchStatus,
+                (api, name, uid, status) -> {
+                  return api.patchStatus(name, api.getPod(name).map(Pod::uid).orElse(uid), status);
                 });
     return Races.onNode(entry, StatusRules.STATUS_IS_THE_PODS_OWN, shipped, patchesByName);
   }
@@ -114,7 +108,7 @@ final class StatusRaces {
             .goals(
                 Goals.sees(
                     "a status changes while an older one is being written",
-                    node -> node.api.calls("patchStatus"),
+                    Calls.to(ApiServer::patchStatus),
                     (node, before) ->
                         before.get(node.statuses).values().stream()
                                 .anyMatch(stored -> stored.pod().status().isReady())
@@ -204,39 +198,34 @@ final class StatusRaces {
                 Goals.sees(
                     "a ready pod turns terminal in one write",
                     node ->
-                        node.api
-                            .calls("patchStatus")
+                        Calls.to(ApiServer::patchStatus)
                             .and(call -> call.argument(2, PodStatus.class).phase().isTerminal()),
                     (node, before) ->
                         before.get(node.api).list().stream()
                             .anyMatch(pod -> pod.status().isReady())));
     Substitute leavesTheConditions =
         node ->
-            node.decorators.replace(
-                ApiServer.class,
-                "patchStatus",
-                (api, call, original) -> {
-                  PodName name = call.argument(0, PodName.class);
-                  PodStatus status = call.argument(2, PodStatus.class);
+            node.seams.replace(
+                ApiServer::patchStatus,
+                (api, name, uid, status) -> {
                   return status.phase().isTerminal()
                       ? api.patchStatus(
                           name,
-                          call.argument(1, PodUid.class),
+                          uid,
                           status.withConditions(
                               api.getPod(name).orElseThrow().status().conditions()))
-                      : original.get();
+                      : api.patchStatus(name, uid, status);
                 });
     return Races.onNode(entry, StatusRules.TERMINAL_IS_NOT_READY, shipped, leavesTheConditions);
   }
 
   /** Lets the terminal phase of these pods out as soon as it is computed. */
   static void holdsNothingBack(ExploredNode node, Predicate<Pod> pods) {
-    node.decorators.replace(
-        StatusStore.class,
-        "get",
-        (statuses, call, original) ->
+    node.seams.replace(
+        StatusStore::get,
+        (statuses, uid) ->
             statuses
-                .get(call.argument(0, PodUid.class))
+                .get(uid)
                 .map(
                     stored ->
                         stored.progress() == StoredStatus.Progress.ACTIVE && pods.test(stored.pod())
@@ -262,15 +251,12 @@ final class StatusRaces {
                       }
                     });
     node.kubelet.add(node.actor(Cast.STATUS_WRITER + " (queue)", name, drain).periodic().atomic());
-    node.decorators.replace(
-        StatusStore.class,
-        "setPodStatus",
-        (statuses, call, original) -> {
-          Object changed = original.get();
+    node.seams.replace(
+        StatusStore::setPodStatus,
+        (statuses, uid, seen) -> {
+          Object changed = statuses.setPodStatus(uid, seen);
           if (Boolean.TRUE.equals(changed)) {
-            queue.compareAndSet(
-                Optional.empty(),
-                statuses.get(call.argument(0, PodUid.class)).map(StoredStatus::pod));
+            queue.compareAndSet(Optional.empty(), statuses.get(uid).map(StoredStatus::pod));
           }
           return changed;
         });
@@ -285,12 +271,9 @@ final class StatusRaces {
   }
 
   private static void assumesSuccess(ExploredNode node) {
-    node.decorators.replace(
-        StatusStore.class,
-        "setPodStatus",
-        (statuses, call, original) -> {
-          PodUid uid = call.argument(0, PodUid.class);
-          Observation seen = call.argument(1, Observation.class);
+    node.seams.replace(
+        StatusStore::setPodStatus,
+        (statuses, uid, seen) -> {
           ContainerStatus known =
               statuses
                   .get(uid)
@@ -300,7 +283,7 @@ final class StatusRaces {
               || !seen.runtime().containers().isEmpty()
               || known == null
               || known.id().isEmpty()) {
-            return original.get();
+            return statuses.setPodStatus(uid, seen);
           }
           ContainerInfo vanished =
               new ContainerInfo(

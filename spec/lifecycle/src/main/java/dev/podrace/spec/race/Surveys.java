@@ -26,11 +26,14 @@ import dev.podrace.model.pod.Probe;
 import dev.podrace.model.pod.ProbeType;
 import dev.podrace.model.pod.Resources;
 import dev.podrace.model.pod.RestartPolicy;
+import dev.podrace.model.port.ApiServer;
 import dev.podrace.model.worker.PodWorker;
+import dev.podrace.model.worker.PodWorkers;
 import dev.podrace.spec.fault.Disturbance;
 import dev.podrace.spec.rule.Goals;
 import dev.podrace.spec.rule.ReportingRules;
 import dev.podrace.spec.scenario.NodeScenario;
+import dev.podrace.spec.world.Calls;
 import dev.podrace.spec.world.ExploredNode;
 import dev.podrace.spec.world.Grain;
 import java.time.Duration;
@@ -136,7 +139,7 @@ final class Surveys {
                 node ->
                     node.model.mustSee(
                         "the grace period runs out",
-                        node.workers.calls("expireGracePeriod"),
+                        Calls.to(PodWorkers::expireGracePeriod),
                         (event, before) -> Boolean.TRUE.equals(event.reply())));
     return new Survey(
         "sidecars", "A volume, an init container and a sidecar around a job", scenario);
@@ -267,7 +270,7 @@ final class Surveys {
   private static void allFourAtOnce(ExploredNode node) {
     node.model.mustSee(
         "a status is written for a deleted pod whose unfinished set-up a relist has seen",
-        node.api.calls("patchStatus"),
+        Calls.to(ApiServer::patchStatus),
         (event, before) ->
             Goals.isInSetUp(node, before)
                 && before.get(node.api).list().stream().anyMatch(Pod::isDeleting)

@@ -92,11 +92,10 @@ final class Suspects {
                   statuses.addPod(read.withStatus(read.status().withConditions(conditions)));
                   node.wake(new StatusWrite(uid));
                 }));
-    node.decorators.replace(
-        ContainerRuntime.class,
-        "runPodSandbox",
-        (runtime, call, original) -> {
-          Object sandbox = original.get();
+    node.seams.replace(
+        ContainerRuntime::runPodSandbox,
+        (runtime, pod, attempt) -> {
+          Object sandbox = runtime.runPodSandbox(pod, attempt);
           task.wake();
           return sandbox;
         });

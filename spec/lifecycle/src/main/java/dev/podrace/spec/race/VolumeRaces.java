@@ -55,11 +55,10 @@ final class VolumeRaces {
             .goals(Goals::podIsCleanedUp);
     Substitute skipsWhatIsDesired =
         node ->
-            node.decorators.replace(
-                VolumeDriver.class,
-                "listMounts",
-                (driver, call, original) ->
-                    node.api.proxy().listPods().isEmpty() ? original.get() : List.of());
+            node.seams.replace(
+                VolumeDriver::listMounts,
+                (driver) ->
+                    node.api.proxy().listPods().isEmpty() ? driver.listMounts() : List.of());
     return Races.onNode(entry, ProgressRules.NOTHING_IS_LEFT, shipped, skipsWhatIsDesired);
   }
 
@@ -104,15 +103,13 @@ final class VolumeRaces {
   }
 
   private static void assumesNoEffect(ExploredNode node) {
-    node.decorators.replace(
-        VolumeStates.class,
-        "finish",
-        (states, call, original) -> {
-          VolumeOperation operation = call.argument(0, VolumeOperation.class);
-          boolean failedUnmount = !operation.mounting() && !call.argument(1, Boolean.class);
+    node.seams.replace(
+        VolumeStates::finish,
+        (states, operation, succeeded) -> {
+          boolean failedUnmount = !operation.mounting() && !succeeded;
           return failedUnmount
               ? states.finish(new VolumeOperation(operation.mount(), true), true)
-              : original.get();
+              : states.finish(operation, succeeded);
         });
   }
 }

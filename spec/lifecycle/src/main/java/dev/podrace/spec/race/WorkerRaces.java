@@ -12,16 +12,21 @@ import dev.podrace.explorer.Allowance;
 import dev.podrace.explorer.Register;
 import dev.podrace.model.driver.Wakeups;
 import dev.podrace.model.loop.Housekeeping;
+import dev.podrace.model.loop.KubeletParts;
 import dev.podrace.model.loop.WorkerStep;
+import dev.podrace.model.memory.ProcessHost;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.port.ApiServer;
 import dev.podrace.model.worker.ConfiguredPod;
+import dev.podrace.model.worker.PodWorkers;
 import dev.podrace.spec.rule.ContainerRules;
 import dev.podrace.spec.rule.Goals;
 import dev.podrace.spec.rule.ProgressRules;
 import dev.podrace.spec.scenario.NodeScenario;
+import dev.podrace.spec.world.Bound;
+import dev.podrace.spec.world.Calls;
 import dev.podrace.spec.world.ExploredNode;
 import java.util.List;
 import java.util.Optional;
@@ -80,7 +85,7 @@ final class WorkerRaces {
             .fromRunningPods()
             .allow(1, FORCE_DELETION)
             .allow(1, STOP_FAULT)
-            .goals(Goals.fails("the kill fails", node -> node.engine.calls("beginStopContainer")))
+            .goals(Goals.fails("the kill fails", Calls.to(ProcessHost::beginStopContainer)))
             .goals(Goals::podIsCleanedUp);
     return Races.onNode(
         entry, ProgressRules.NOTHING_IS_LEFT, shipped, WorkerRaces::retriesOnlyPodsInConfig);
@@ -106,7 +111,7 @@ final class WorkerRaces {
             .goals(
                 Goals.sees(
                     "a new kubelet adopts the running pod",
-                    node -> node.workers.calls("add"),
+                    Calls.to(PodWorkers::add),
                     (node, before) -> Goals.runs(node, before, node.pods.get(0).uid())));
     return Races.onNode(
         entry,
@@ -137,8 +142,9 @@ final class WorkerRaces {
             .allow(1, DELETION)
             .allow(1, KUBELET_RESTART)
             .allow(1, WATCH_LAG)
-            .bound(
-                "the other node is not explored: a successor may run there as soon as the name is free")
+            .with(
+                Bound.given(
+                    "the other node is not explored: a successor may run there as soon as the name is free"))
             .goals(
                 Goals.sees(
                     "the kubelet restarts after the pod has gone",
@@ -149,7 +155,7 @@ final class WorkerRaces {
   }
 
   private static void reclaimsWhatDoesNotRun(ExploredNode node) {
-    node.decorators.replaceStage(
+    node.seams.replaceStage(
         Housekeeping.class,
         (shipped, kubelet) -> {
           for (PodUid pod : kubelet.workers().uids()) {
@@ -163,28 +169,27 @@ final class WorkerRaces {
   }
 
   private static void retriesOnlyPodsInConfig(ExploredNode node) {
-    node.decorators.replace(
-        Wakeups.class,
-        "wakeWithin",
-        (wakeups, call, original) ->
-            call.arguments().get(1) instanceof WorkerStep retry
-                    && node.workers
-                        .proxy()
-                        .configOf(retry.uid())
-                        .filter(ConfiguredPod::removed)
-                        .isPresent()
-                ? null
-                : original.get());
+    node.seams.replaceVoid(
+        Wakeups<KubeletParts>::wakeWithin,
+        (wakeups, delay, pass) -> {
+          if (!(pass instanceof WorkerStep retry)
+              || node.workers
+                  .proxy()
+                  .configOf(retry.uid())
+                  .filter(ConfiguredPod::removed)
+                  .isEmpty()) {
+            wakeups.wakeWithin(delay, pass);
+          }
+        });
   }
 
   private static void countsASourceBeforeItsPods(ExploredNode node) {
     String name = "config channel";
     Register<Boolean> delivered = node.memory(name, false);
     node.kubelet.add(node.actor(name, name, () -> delivered.set(true)).startsWoken().atomic());
-    node.decorators.replace(
-        ApiServer.class,
-        "listPods",
-        (api, call, original) -> {
+    node.seams.replace(
+        ApiServer::listPods,
+        (api) -> {
           List<Pod> listed = api.listPods();
           return delivered.get() ? listed : List.of();
         });
@@ -213,13 +218,12 @@ final class WorkerRaces {
     Register<Optional<List<Pod>>> replica = node.offer(REPLICA, Optional.empty());
     String name = "source of the first list";
     Register<Optional<Boolean>> fromReplica = node.memory(name, Optional.empty());
-    node.decorators.replace(
-        ApiServer.class,
-        "listPods",
-        (api, call, original) -> {
+    node.seams.replace(
+        ApiServer::listPods,
+        (api) -> {
           Optional<List<Pod>> stale = replica.get();
           fromReplica.compareAndSet(Optional.empty(), Optional.of(stale.isPresent()));
-          return fromReplica.get().orElseThrow() ? stale.orElseThrow() : original.get();
+          return fromReplica.get().orElseThrow() ? stale.orElseThrow() : api.listPods();
         });
     node.narrate(
         name,

@@ -1,7 +1,5 @@
 package dev.podrace.spec.release;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.podrace.explorer.Register;
 import dev.podrace.model.cell.Lists;
 import dev.podrace.model.loop.OwedHooks;
@@ -17,17 +15,15 @@ import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.ProbeType;
 import dev.podrace.model.pod.RestartPolicy;
 import dev.podrace.model.port.ContainerRuntime;
-import dev.podrace.model.status.Observation;
 import dev.podrace.model.status.ProbeTarget;
 import dev.podrace.model.status.StatusStore;
 import dev.podrace.model.status.StoredStatus;
-import dev.podrace.spec.world.ExploredNode;
-import java.util.HashMap;
+import dev.podrace.spec.world.SubstitutedNode;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** Substitutes for what kubelet 1.34 does after a restart, and when it is asked to hurry. */
@@ -37,7 +33,7 @@ public final class Kubelet134 {
   /**
    * The first sync comes before the probe workers, so whatever runs counts as started and ready.
    */
-  public static void takesNoProbeWorkerForNoProbe(ExploredNode node) {
+  public static void takesNoProbeWorkerForNoProbe(SubstitutedNode node) {
     afterFirstSync(
         node,
         "probe workers",
@@ -50,42 +46,42 @@ public final class Kubelet134 {
   }
 
   /** A postStart hook is run only by the very sync that sees its container start. */
-  public static void forgetsOwedHooks(ExploredNode node) {
-    node.decorators.replaceStage(OwedHooks.class, (check, kubelet) -> check.noneOwed());
+  public static void forgetsOwedHooks(SubstitutedNode node) {
+    node.seams().replaceStage(OwedHooks.class, (check, kubelet) -> check.noneOwed());
   }
 
   /**
    * Only the runtime's records say what has run. A container that has lost its record waits to be
    * started, under any policy.
    */
-  public static void rerunsWhatHasVanished(ExploredNode node) {
-    node.decorators.replace(StatusStore.class, "noteStart", (statuses, call, original) -> null);
-    node.decorators.replace(
-        StatusStore.class,
-        "setPodStatus",
-        (statuses, call, original) -> {
-          PodUid uid = call.argument(0, PodUid.class);
-          RuntimeStatus runtime = call.argument(1, Observation.class).runtime();
-          if (node.specOf(uid).restartPolicy() == RestartPolicy.NEVER) {
-            statuses
-                .get(uid)
-                .map(StoredStatus::pod)
-                .ifPresent(
-                    pod -> {
-                      PodStatus waiting =
-                          pod.status()
-                              .mapContainers(
-                                  each ->
-                                      each.isRunning() && runtime.instancesOf(each.name()).isEmpty()
-                                          ? vanished(each)
-                                          : each);
-                      if (!waiting.equals(pod.status())) {
-                        statuses.addPod(pod.withStatus(waiting));
-                      }
-                    });
-          }
-          return original.get();
-        });
+  public static void rerunsWhatHasVanished(SubstitutedNode node) {
+    node.seams().replaceVoid(StatusStore::noteStart, (statuses, container) -> {});
+    node.seams()
+        .replace(
+            StatusStore::setPodStatus,
+            (statuses, uid, seen) -> {
+              RuntimeStatus runtime = seen.runtime();
+              if (node.specOf(uid).restartPolicy() == RestartPolicy.NEVER) {
+                statuses
+                    .get(uid)
+                    .map(StoredStatus::pod)
+                    .ifPresent(
+                        pod -> {
+                          PodStatus waiting =
+                              pod.status()
+                                  .mapContainers(
+                                      each ->
+                                          each.isRunning()
+                                                  && runtime.instancesOf(each.name()).isEmpty()
+                                              ? vanished(each)
+                                              : each);
+                          if (!waiting.equals(pod.status())) {
+                            statuses.addPod(pod.withStatus(waiting));
+                          }
+                        });
+              }
+              return statuses.setPodStatus(uid, seen);
+            });
   }
 
   private static ContainerStatus vanished(ContainerStatus was) {
@@ -100,7 +96,7 @@ public final class Kubelet134 {
   }
 
   /** A new readiness worker publishes a failure before it has probed. */
-  public static void publishesInitialReadiness(ExploredNode node) {
+  public static void publishesInitialReadiness(SubstitutedNode node) {
     publishesInitialValue(
         node,
         ProbeType.READINESS,
@@ -108,7 +104,7 @@ public final class Kubelet134 {
   }
 
   /** A new startup worker publishes "not started". Readiness follows only at the next sync. */
-  static void publishesInitialStartup(ExploredNode node) {
+  static void publishesInitialStartup(SubstitutedNode node) {
     publishesInitialValue(
         node,
         ProbeType.STARTUP,
@@ -119,36 +115,33 @@ public final class Kubelet134 {
   }
 
   /** The last address of a stopped sandbox is in the pod cache alone, which a restart empties. */
-  static void forgetsTheAddress(ExploredNode node) {
-    node.decorators.replace(
-        StatusStore.class,
-        "addPod",
-        (statuses, call, original) -> {
-          statuses.addPod(withoutAddress(call.argument(0, Pod.class)));
-          return null;
-        });
+  static void forgetsTheAddress(SubstitutedNode node) {
+    node.seams()
+        .replaceVoid(
+            StatusStore::addPod,
+            (statuses, pod) -> {
+              statuses.addPod(withoutAddress(pod));
+            });
     afterFirstSync(node, "first status", (statuses, pod) -> {});
   }
 
   /**
    * The worker is blocked in the first stop of a container, so no second one reaches the runtime.
    */
-  public static void keepsTheFirstGracePeriod(ExploredNode node) {
+  public static void keepsTheFirstGracePeriod(SubstitutedNode node) {
     String name = "stops under way";
-    Register<List<ContainerId>> stopping =
-        node.kubelet.add(node.model.register(name, List.<ContainerId>of())).proxy();
-    node.decorators.replace(
-        ContainerRuntime.class,
-        "beginStopContainer",
-        (runtime, call, original) -> {
-          ContainerId container = call.argument(0, ContainerId.class);
-          if (stopping.get().contains(container)) {
-            return false;
-          }
-          Object began = original.get();
-          update(stopping, known -> Lists.plus(known, container));
-          return began;
-        });
+    Register<List<ContainerId>> stopping = node.memory(name, List.of());
+    node.seams()
+        .replace(
+            ContainerRuntime::beginStopContainer,
+            (runtime, container, gracePeriod) -> {
+              if (stopping.get().contains(container)) {
+                return false;
+              }
+              Object began = runtime.beginStopContainer(container, gracePeriod);
+              update(stopping, known -> Lists.plus(known, container));
+              return began;
+            });
     node.narrate(
         name,
         step ->
@@ -161,15 +154,12 @@ public final class Kubelet134 {
    * The workers come into being after the first sync, and each publishes before its first probe.
    */
   private static void publishesInitialValue(
-      ExploredNode node, ProbeType type, BiConsumer<StatusStore, ContainerId> publish) {
+      SubstitutedNode node, ProbeType type, BiConsumer<StatusStore, ContainerId> publish) {
     String name = "new " + type.name().toLowerCase(Locale.ROOT) + " workers";
-    if (node.pods.stream()
-        .flatMap(pod -> pod.spec().allContainers().stream())
-        .noneMatch(container -> container.has(type))) {
+    if (!node.mayHave(spec -> spec.allContainers().stream().anyMatch(each -> each.has(type)))) {
       return;
     }
-    Register<List<ContainerId>> owed =
-        node.kubelet.add(node.model.register(name, List.<ContainerId>of())).proxy();
+    Register<List<ContainerId>> owed = node.memory(name, List.of());
     afterFirstSync(
         node,
         name,
@@ -181,34 +171,38 @@ public final class Kubelet134 {
                   .toList();
           update(owed, known -> Lists.concat(known, adopted));
         });
-    node.decorators.replace(
-        StatusStore.class,
-        "probeTarget",
-        (statuses, call, original) -> {
-          PodUid pod = call.argument(0, PodUid.class);
-          List<ContainerId> known = owed.get();
-          ContainerId instance =
-              known.isEmpty()
-                  ? null
-                  : statuses
-                      .probeTarget(pod, call.argument(1, String.class))
-                      .flatMap(ProbeTarget::instance)
-                      .filter(known::contains)
-                      .orElse(null);
-          if (instance != null
-              && owed.compareAndSet(known, Lists.without(known, instance::equals))) {
-            publish.accept(statuses, instance);
-            node.wake(new StatusWrite(pod));
-            // Its first probe takes time, so it is a run of its own even where a probe is atomic.
-            return statuses
-                .probeTarget(pod, call.argument(1, String.class))
-                .map(
-                    target ->
-                        new ProbeTarget(
-                            target.podName(), target.container(), Optional.empty(), false, false));
-          }
-          return original.get();
-        });
+    node.seams()
+        .replace(
+            StatusStore::probeTarget,
+            (statuses, pod, container) -> {
+              List<ContainerId> known = owed.get();
+              ContainerId instance =
+                  known.isEmpty()
+                      ? null
+                      : statuses
+                          .probeTarget(pod, container)
+                          .flatMap(ProbeTarget::instance)
+                          .filter(known::contains)
+                          .orElse(null);
+              if (instance != null
+                  && owed.compareAndSet(known, Lists.without(known, instance::equals))) {
+                publish.accept(statuses, instance);
+                node.wake(new StatusWrite(pod));
+                // Its first probe takes time, so it is a run of its own even where a probe is
+                // atomic.
+                return statuses
+                    .probeTarget(pod, container)
+                    .map(
+                        target ->
+                            new ProbeTarget(
+                                target.podName(),
+                                target.container(),
+                                Optional.empty(),
+                                false,
+                                false));
+              }
+              return statuses.probeTarget(pod, container);
+            });
     node.narrate(
         name,
         step ->
@@ -219,25 +213,19 @@ public final class Kubelet134 {
 
   /** Acts on the first status that a kubelet computes for a pod, which it always sends. */
   private static void afterFirstSync(
-      ExploredNode node, String name, BiConsumer<StatusStore, Pod> action) {
-    Map<PodUid, Register<Boolean>> synced = new HashMap<>();
-    for (Pod pod : node.pods) {
-      synced.put(
-          pod.uid(),
-          node.kubelet.add(node.model.register(name + " of " + pod.uid(), false)).proxy());
-    }
-    node.decorators.replace(
-        StatusStore.class,
-        "setPodStatus",
-        (statuses, call, original) -> {
-          PodUid pod = call.argument(0, PodUid.class);
-          Object changed = original.get();
-          if (!requireNonNull(synced.get(pod)).compareAndSet(false, true)) {
-            return changed;
-          }
-          statuses.get(pod).ifPresent(stored -> action.accept(statuses, stored.pod()));
-          return true;
-        });
+      SubstitutedNode node, String name, BiConsumer<StatusStore, Pod> action) {
+    Function<PodUid, Register<Boolean>> synced = node.memoryOfPods(name, false);
+    node.seams()
+        .replace(
+            StatusStore::setPodStatus,
+            (statuses, pod, seen) -> {
+              Object changed = statuses.setPodStatus(pod, seen);
+              if (!synced.apply(pod).compareAndSet(false, true)) {
+                return changed;
+              }
+              statuses.get(pod).ifPresent(stored -> action.accept(statuses, stored.pod()));
+              return true;
+            });
   }
 
   private static List<ContainerStatus> runningIn(Pod pod) {

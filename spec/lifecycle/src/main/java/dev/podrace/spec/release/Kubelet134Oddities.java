@@ -1,7 +1,5 @@
 package dev.podrace.spec.release;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.podrace.explorer.Register;
 import dev.podrace.model.cell.Lists;
 import dev.podrace.model.pod.Container;
@@ -9,24 +7,25 @@ import dev.podrace.model.pod.ContainerState;
 import dev.podrace.model.pod.ContainerStatus;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodPhase;
+import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.pod.PodUid;
-import dev.podrace.model.pod.Resources;
 import dev.podrace.model.pod.RestartPolicy;
-import dev.podrace.model.pod.SandboxId;
 import dev.podrace.model.port.ContainerInfo;
 import dev.podrace.model.port.ContainerRuntime;
 import dev.podrace.model.status.Observation;
 import dev.podrace.model.status.StatusStore;
 import dev.podrace.model.status.StoredStatus;
 import dev.podrace.model.worker.BackOffs;
+import dev.podrace.model.worker.PodWorkers;
 import dev.podrace.model.worker.StartError;
-import dev.podrace.spec.world.ExploredNode;
-import java.util.HashMap;
+import dev.podrace.spec.world.SubstitutedNode;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** Substitutes for what recordings of kubelet 1.34 show of a pod's end and of a new sandbox. */
 final class Kubelet134Oddities {
@@ -39,23 +38,27 @@ final class Kubelet134Oddities {
    * The writer lets a terminal phase out once no worker could have running containers, and does not
    * wait for the last status. Of a mirror pod it asks by the wrong UID, and so holds nothing back.
    */
-  static void publishesTheEndEarly(ExploredNode node) {
-    node.decorators.replace(
-        StatusStore.class,
-        "get",
-        (statuses, call, original) ->
-            statuses
-                .get(call.argument(0, PodUid.class))
-                .map(
-                    stored -> {
-                      Pod pod = stored.pod();
-                      boolean early =
-                          stored.progress() == StoredStatus.Progress.ACTIVE
-                              && pod.status().phase().isTerminal()
-                              && (pod.isStatic()
-                                  || !node.workers.proxy().couldHaveRunningContainers(pod.uid()));
-                      return early ? new StoredStatus(pod, StoredStatus.Progress.STOPPED) : stored;
-                    }));
+  static void publishesTheEndEarly(SubstitutedNode node) {
+    node.seams()
+        .replace(
+            StatusStore::get,
+            (statuses, uid) ->
+                statuses
+                    .get(uid)
+                    .map(
+                        stored -> {
+                          Pod pod = stored.pod();
+                          boolean early =
+                              stored.progress() == StoredStatus.Progress.ACTIVE
+                                  && pod.status().phase().isTerminal()
+                                  && (pod.isStatic()
+                                      || !node.seams()
+                                          .shipped(PodWorkers.class)
+                                          .couldHaveRunningContainers(pod.uid()));
+                          return early
+                              ? new StoredStatus(pod, StoredStatus.Progress.STOPPED)
+                              : stored;
+                        }));
   }
 
   /**
@@ -63,151 +66,127 @@ final class Kubelet134Oddities {
    * while the pod is stopped, unless for a deletion, and a dead sidecar never does under the policy
    * Never.
    */
-  static void keepsWaitingReasons(ExploredNode node) {
-    node.decorators.replace(BackOffs.class, "removePod", (backOffs, call, original) -> null);
-    node.decorators.replace(
-        StatusStore.class,
-        "setPodStatus",
-        (statuses, call, original) -> {
-          PodUid pod = call.argument(0, PodUid.class);
-          Observation seen = call.argument(1, Observation.class);
-          if (seen.deleting()) {
-            return original.get();
-          }
-          Map<String, StartError> errors = new TreeMap<>(node.backOffs.proxy().startErrors(pod));
-          if (node.specOf(pod).restartPolicy() == RestartPolicy.NEVER) {
-            errors
-                .keySet()
-                .removeIf(
-                    name ->
-                        seen.runtime().instancesOf(name).stream()
-                            .anyMatch(each -> each.is(ContainerInfo.State.EXITED)));
-          }
-          return statuses.setPodStatus(
-              pod, new Observation(seen.runtime(), seen.podIp(), errors, false, seen.ending()));
-        });
+  static void keepsWaitingReasons(SubstitutedNode node) {
+    node.seams().replaceVoid(BackOffs::removePod, (backOffs, uid) -> {});
+    node.seams()
+        .replace(
+            StatusStore::setPodStatus,
+            (statuses, pod, seen) -> {
+              if (seen.deleting()) {
+                return statuses.setPodStatus(pod, seen);
+              }
+              Map<String, StartError> errors =
+                  new TreeMap<>(node.seams().shipped(BackOffs.class).startErrors(pod));
+              if (node.specOf(pod).restartPolicy() == RestartPolicy.NEVER) {
+                errors
+                    .keySet()
+                    .removeIf(
+                        name ->
+                            seen.runtime().instancesOf(name).stream()
+                                .anyMatch(each -> each.is(ContainerInfo.State.EXITED)));
+              }
+              return statuses.setPodStatus(
+                  pod, new Observation(seen.runtime(), seen.podIp(), errors, false, seen.ending()));
+            });
   }
 
   /** After a restart, a pod that admission refused gets a worker and a status like any other. */
-  static void reportsOnRefusedPods(ExploredNode node) {
-    if (node.capacity.equals(Resources.UNLIMITED)) {
+  static void reportsOnRefusedPods(SubstitutedNode node) {
+    if (!node.mayRefusePods()) {
       return;
     }
     ContainerStatus any =
         new ContainerStatus("", Optional.empty(), LOST, Optional.empty(), false, false, 0);
-    node.decorators.replace(
-        StatusStore.class,
-        "setPodStatus",
-        (statuses, call, original) -> {
-          statuses
-              .get(call.argument(0, PodUid.class))
-              .map(StoredStatus::pod)
-              .filter(
-                  pod ->
-                      pod.status().phase().isTerminal()
-                          && pod.status().containerStatuses().isEmpty())
-              .ifPresent(
-                  pod ->
-                      statuses.addPod(
-                          pod.withStatus(
-                              new PodStatus(
-                                  pod.status().phase(),
-                                  pod.status().reason(),
-                                  List.of(),
-                                  Optional.empty(),
-                                  List.of(),
-                                  List.of(any)))));
-          return original.get();
-        });
+    node.seams()
+        .replace(
+            StatusStore::setPodStatus,
+            (statuses, uid, seen) -> {
+              statuses
+                  .get(uid)
+                  .map(StoredStatus::pod)
+                  .filter(
+                      pod ->
+                          pod.status().phase().isTerminal()
+                              && pod.status().containerStatuses().isEmpty())
+                  .ifPresent(
+                      pod ->
+                          statuses.addPod(
+                              pod.withStatus(
+                                  new PodStatus(
+                                      pod.status().phase(),
+                                      pod.status().reason(),
+                                      List.of(),
+                                      Optional.empty(),
+                                      List.of(),
+                                      List.of(any)))));
+              return statuses.setPodStatus(uid, seen);
+            });
   }
 
   /**
    * The last status gives up on the first init container even if it never ran. Whether it gives up
    * on the app containers goes by the worker's copy of the pod, whose status may be old.
    */
-  static void finalisesByAnOldCopy(ExploredNode node) {
-    Map<PodUid, Register<Boolean>> initialized = new HashMap<>();
-    for (Pod pod : Lists.without(node.pods, each -> each.spec().initContainers().isEmpty())) {
-      Register<Boolean> copy = node.model.register("copy of " + pod.uid(), false).proxy();
-      initialized.put(pod.uid(), copy);
-      node.model
-          .actor(
-              "refresh " + pod.uid(),
-              () ->
-                  node.api
-                      .proxy()
-                      .getPod(pod.name())
-                      .filter(now -> now.mirrorOf().orElse(now.uid()).equals(pod.uid()))
-                      .ifPresent(now -> copy.set(hasInitialized(now))))
-          .periodic()
-          .atomic();
-    }
-    node.decorators.replace(
-        StatusStore.class,
-        "terminatePod",
-        (statuses, call, original) -> {
-          PodUid uid = call.argument(0, PodUid.class);
-          Register<Boolean> copy = initialized.get(uid);
-          Pod pod =
-              copy == null || !call.argument(1, Boolean.class)
-                  ? null
-                  : statuses.get(uid).map(StoredStatus::pod).orElse(null);
-          if (copy == null || pod == null) {
-            return original.get();
-          }
-          statuses.addPod(pod.withStatus(finalised(pod.status(), copy.get())));
-          statuses.terminatePod(uid, false);
-          return true;
-        });
+  static void finalisesByAnOldCopy(SubstitutedNode node) {
+    Predicate<PodUid> initialized =
+        node.laggingFact("copy", Kubelet134Oddities::hasInit, Kubelet134Oddities::hasInitialized);
+    node.seams()
+        .replace(
+            StatusStore::terminatePod,
+            (statuses, uid, forGood) -> {
+              Pod pod =
+                  forGood && hasInit(node.specOf(uid))
+                      ? statuses.get(uid).map(StoredStatus::pod).orElse(null)
+                      : null;
+              if (pod == null) {
+                return statuses.terminatePod(uid, forGood);
+              }
+              statuses.addPod(pod.withStatus(finalised(pod.status(), initialized.test(uid))));
+              statuses.terminatePod(uid, false);
+              return true;
+            });
   }
 
   /**
    * A new sandbox begins with no init container's record, and so all but the first count from 0.
    */
-  static void purgesInitContainers(ExploredNode node) {
-    Map<PodUid, Register<Boolean>> firstWasKnown = new HashMap<>();
-    node.pods.stream()
-        .filter(pod -> !pod.spec().initContainers().isEmpty())
-        .forEach(
-            pod ->
-                firstWasKnown.put(
-                    pod.uid(),
-                    node.kubelet.add(node.model.register("purge of " + pod.uid(), false)).proxy()));
-    node.decorators.replace(
-        ContainerRuntime.class,
-        "runPodSandbox",
-        (runtime, call, original) -> {
-          Pod pod = call.argument(0, Pod.class);
-          Register<Boolean> known = firstWasKnown.get(pod.uid());
-          if (known != null) {
-            List<String> inits = pod.spec().initContainers().stream().map(Container::name).toList();
-            List<ContainerInfo> old =
-                Lists.without(
-                    runtime.listContainers(pod.uid()), each -> !inits.contains(each.name()));
-            known.set(old.stream().anyMatch(each -> each.name().equals(inits.get(0))));
-            old.forEach(each -> runtime.removeContainer(each.id()));
-          }
-          return original.get();
-        });
-    node.decorators.replace(
-        ContainerRuntime.class,
-        "createContainer",
-        (runtime, call, original) -> {
-          SandboxId sandbox = call.argument(0, SandboxId.class);
-          Container container = call.argument(1, Container.class);
-          int index = node.specOf(sandbox.pod()).initContainers().indexOf(container);
-          boolean forgotten =
-              index >= 0
-                  && call.argument(2, Integer.class) > 0
-                  && runtime.listContainers(sandbox.pod()).stream()
-                      .noneMatch(each -> each.name().equals(container.name()))
-                  && !(index == 0 && requireNonNull(firstWasKnown.get(sandbox.pod())).get());
-          if (!forgotten) {
-            return original.get();
-          }
-          forgetRestarts(node.statuses.proxy(), sandbox.pod(), container.name());
-          return runtime.createContainer(sandbox, container, 0);
-        });
+  static void purgesInitContainers(SubstitutedNode node) {
+    Function<PodUid, Register<Boolean>> firstWasKnown = node.memoryOfPods("purge", false);
+    node.seams()
+        .replace(
+            ContainerRuntime::runPodSandbox,
+            (runtime, pod, attempt) -> {
+              if (hasInit(pod.spec())) {
+                List<String> inits =
+                    pod.spec().initContainers().stream().map(Container::name).toList();
+                List<ContainerInfo> old =
+                    Lists.without(
+                        runtime.listContainers(pod.uid()), each -> !inits.contains(each.name()));
+                firstWasKnown
+                    .apply(pod.uid())
+                    .set(old.stream().anyMatch(each -> each.name().equals(inits.get(0))));
+                old.forEach(each -> runtime.removeContainer(each.id()));
+              }
+              return runtime.runPodSandbox(pod, attempt);
+            });
+    node.seams()
+        .replace(
+            ContainerRuntime::createContainer,
+            (runtime, sandbox, container, attempt) -> {
+              int index = node.specOf(sandbox.pod()).initContainers().indexOf(container);
+              boolean forgotten =
+                  index >= 0
+                      && attempt > 0
+                      && runtime.listContainers(sandbox.pod()).stream()
+                          .noneMatch(each -> each.name().equals(container.name()))
+                      && !(index == 0 && firstWasKnown.apply(sandbox.pod()).get());
+              if (!forgotten) {
+                return runtime.createContainer(sandbox, container, attempt);
+              }
+              forgetRestarts(
+                  node.seams().shipped(StatusStore.class), sandbox.pod(), container.name());
+              return runtime.createContainer(sandbox, container, 0);
+            });
   }
 
   /** The shipped status would keep the higher count. */
@@ -232,6 +211,10 @@ final class Kubelet134Oddities {
                                             each.ready(),
                                             0)
                                         : each))));
+  }
+
+  private static boolean hasInit(PodSpec spec) {
+    return !spec.initContainers().isEmpty();
   }
 
   private static boolean hasInitialized(Pod pod) {

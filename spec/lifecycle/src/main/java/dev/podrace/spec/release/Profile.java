@@ -1,10 +1,12 @@
 package dev.podrace.spec.release;
 
+import dev.podrace.model.assembly.Overrides;
 import dev.podrace.spec.scenario.NodeScenario;
-import dev.podrace.spec.world.Substitute;
+import dev.podrace.spec.world.SubstitutedNode;
 import java.util.List;
+import java.util.function.Consumer;
 
-/** Which kubelet a search stands for. */
+/** Which kubelet a search or a test stands for: a list of substitutes over the shipped one. */
 public enum Profile {
   /** The shipped code, untouched. */
   SHIPPED("shipped", List.of()),
@@ -25,15 +27,16 @@ public enum Profile {
           Kubelet134::publishesInitialStartup,
           Kubelet134::forgetsTheAddress,
           Kubelet134::forgetsOwedHooks,
-          Kubelet134::keepsTheFirstGracePeriod));
+          Kubelet134::keepsTheFirstGracePeriod,
+          CollectContainers::addTo));
 
   private final String label;
 
   @SuppressWarnings(
       "ImmutableEnumChecker") // The list is immutable, and its substitutes have no state.
-  private final List<Substitute> substitutes;
+  private final List<Consumer<SubstitutedNode>> substitutes;
 
-  Profile(String label, List<Substitute> substitutes) {
+  Profile(String label, List<Consumer<SubstitutedNode>> substitutes) {
     this.label = label;
     this.substitutes = substitutes;
   }
@@ -45,6 +48,17 @@ public enum Profile {
 
   /** Returns the scenario with this kubelet in it. */
   public NodeScenario applyTo(NodeScenario shipped) {
-    return shipped.substitute(node -> substitutes.forEach(each -> each.install(node)));
+    return shipped.substitute(this::install);
+  }
+
+  /** Returns what makes a kubelet on threads this one, for one of its lives. */
+  public Overrides onThreads() {
+    ThreadedNode node = new ThreadedNode();
+    install(node);
+    return node.seams();
+  }
+
+  private void install(SubstitutedNode node) {
+    substitutes.forEach(substitute -> substitute.accept(node));
   }
 }

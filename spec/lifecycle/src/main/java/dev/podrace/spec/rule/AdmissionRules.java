@@ -8,7 +8,10 @@ import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodName;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.Resources;
+import dev.podrace.model.port.ApiServer;
 import dev.podrace.model.worker.PodWorker;
+import dev.podrace.model.worker.PodWorkers;
+import dev.podrace.spec.world.Calls;
 import dev.podrace.spec.world.ExploredNode;
 import dev.podrace.spec.world.Facts;
 import java.util.List;
@@ -32,7 +35,7 @@ public final class AdmissionRules {
         node.model.monitor(
             "pods that have been admitted",
             List.of(),
-            node.workers.calls("add"),
+            Calls.to(PodWorkers::add),
             (pods, event, before) -> {
               PodWorker worker = event.call().argument(0, PodWorker.class);
               return limited && worker.gracePeriod().isEmpty()
@@ -43,7 +46,7 @@ public final class AdmissionRules {
         node.model.monitor(
             "pods that had ended when another was created",
             PersistentMap.<PodName, List<PodUid>>empty(),
-            node.api.calls("createPod"),
+            Calls.to(ApiServer::createPod),
             (known, event, before) ->
                 limited
                     ? known.with(

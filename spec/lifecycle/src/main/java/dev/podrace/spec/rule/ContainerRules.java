@@ -5,18 +5,24 @@ import dev.podrace.explorer.State;
 import dev.podrace.model.cell.Lists;
 import dev.podrace.model.memory.EngineState;
 import dev.podrace.model.memory.EngineState.Instance;
+import dev.podrace.model.memory.ProcessHost;
 import dev.podrace.model.pleg.CacheEntry;
 import dev.podrace.model.pleg.CachedStatus;
+import dev.podrace.model.pleg.PodCache;
 import dev.podrace.model.pleg.RuntimeStatus;
 import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.Resources;
+import dev.podrace.model.port.ApiServer;
 import dev.podrace.model.port.ContainerInfo;
 import dev.podrace.model.port.ContainerRecord;
 import dev.podrace.model.port.SandboxStatus;
+import dev.podrace.model.port.Volumes;
+import dev.podrace.model.volume.VolumeStates;
 import dev.podrace.model.worker.PodWorker;
+import dev.podrace.spec.world.Calls;
 import dev.podrace.spec.world.ExploredNode;
 import dev.podrace.spec.world.Facts;
 import dev.podrace.spec.world.Removed;
@@ -137,7 +143,7 @@ public final class ContainerRules {
       ExploredNode node, String id, BiPredicate<Facts, ContainerInfo> forbidden) {
     node.model.never(
         id,
-        node.engine.calls("startContainer"),
+        Calls.to(ProcessHost::startContainer),
         (event, before) ->
             before
                 .get(node.engine)
@@ -149,7 +155,7 @@ public final class ContainerRules {
   private static void imageBeforeContainer(ExploredNode node, String id) {
     node.model.never(
         id,
-        node.engine.calls("createContainer"),
+        Calls.to(ProcessHost::createContainer),
         (event, before) ->
             before
                 .get(node.images)
@@ -162,7 +168,7 @@ public final class ContainerRules {
         node.model.monitor(
             "pods that the kubelet has deleted",
             List.of(),
-            node.api.calls("deletePod"),
+            Calls.to(ApiServer::deletePod),
             (pods, event, before) ->
                 new Facts(node, before)
                     .targetOf(event.call())
@@ -261,7 +267,7 @@ public final class ContainerRules {
     StagedVolumes staged = node.staged;
     node.model.never(
         id,
-        staged == null ? node.volumes.calls("ensureUnmounted") : staged.states.calls("release"),
+        staged == null ? Calls.to(Volumes::ensureUnmounted) : Calls.to(VolumeStates::release),
         (event, before) -> {
           PodUid uid = event.call().argument(0, PodUid.class);
           PodWorker worker = before.get(node.workers).get(uid);
@@ -291,7 +297,7 @@ public final class ContainerRules {
   private static void cacheNewerThanSync(ExploredNode node, String id) {
     node.model.never(
         id,
-        node.cache.calls("getNewerThanLastSync"),
+        Calls.to(PodCache::getNewerThanLastSync),
         (event, before) -> {
           if (!(event.reply() instanceof Optional<?> reply
               && reply.orElse(null) instanceof CachedStatus cached

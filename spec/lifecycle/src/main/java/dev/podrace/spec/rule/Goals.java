@@ -3,10 +3,13 @@ package dev.podrace.spec.rule;
 import dev.podrace.explorer.Call;
 import dev.podrace.explorer.State;
 import dev.podrace.model.memory.EngineState;
+import dev.podrace.model.memory.ProcessHost;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodCondition;
 import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.pod.PodUid;
+import dev.podrace.model.port.ApiServer;
+import dev.podrace.spec.world.Calls;
 import dev.podrace.spec.world.ExploredNode;
 import dev.podrace.spec.world.Facts;
 import java.util.function.BiPredicate;
@@ -48,7 +51,7 @@ public final class Goals {
   public static void relistLandsInSetUp(ExploredNode node) {
     node.model.mustSee(
         "a relist inspects a sandbox during its network set-up",
-        node.engine.calls("inspectSandbox"),
+        Calls.to(ProcessHost::inspectSandbox),
         (event, before) -> event.actor().equals("relist") && isInSetUp(node, before));
   }
 
@@ -56,7 +59,7 @@ public final class Goals {
   public static void deletionLandsInSetUp(ExploredNode node) {
     node.model.mustSee(
         "the pod is deleted during its network set-up",
-        node.api.calls("deletePod"),
+        Calls.to(ApiServer::deletePod),
         (event, before) -> !node.isKubelet(event.actor()) && isInSetUp(node, before));
   }
 
@@ -66,6 +69,12 @@ public final class Goals {
     return engine.sandboxes().stream().anyMatch(sandbox -> sandbox.info().ready())
         && engine.containers().isEmpty()
         && state.get(node.network).held().isEmpty();
+  }
+
+  /** Like {@link #sees(String, Function, BiPredicate)}, for calls that are the same on any node. */
+  public static Consumer<ExploredNode> sees(
+      String goal, Calls calls, BiPredicate<ExploredNode, State> when) {
+    return sees(goal, any -> calls, when);
   }
 
   /** One of these calls is made in a state that satisfies {@code when}. */
@@ -78,9 +87,8 @@ public final class Goals {
   }
 
   /** One of these calls fails. */
-  public static Consumer<ExploredNode> fails(
-      String goal, Function<ExploredNode, Predicate<Call>> calls) {
-    return node -> node.model.mustSee(goal, calls.apply(node), (event, before) -> event.failed());
+  public static Consumer<ExploredNode> fails(String goal, Calls calls) {
+    return node -> node.model.mustSee(goal, calls, (event, before) -> event.failed());
   }
 
   /** The API shows a pod with such a status. */

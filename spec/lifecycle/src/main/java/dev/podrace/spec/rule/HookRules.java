@@ -8,11 +8,14 @@ import dev.podrace.explorer.State;
 import dev.podrace.model.cell.Lists;
 import dev.podrace.model.memory.EngineState;
 import dev.podrace.model.memory.HookRun;
+import dev.podrace.model.memory.ProcessHost;
 import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.HookType;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.port.HookResult;
+import dev.podrace.model.status.StatusStore;
+import dev.podrace.spec.world.Calls;
 import dev.podrace.spec.world.ExploredNode;
 import dev.podrace.spec.world.Facts;
 import java.util.List;
@@ -48,7 +51,7 @@ public final class HookRules {
   }
 
   private static void postStartHoldsBack(ExploredNode node, String id) {
-    Predicate<Call> starts = node.engine.calls("startContainer");
+    Predicate<Call> starts = Calls.to(ProcessHost::startContainer);
     Monitor<List<ContainerId>> started =
         node.model.monitor(
             "containers with a postStart hook that this kubelet has started",
@@ -67,7 +70,7 @@ public final class HookRules {
             });
     node.model.never(
         id,
-        starts.or(node.statuses.calls("setPodStatus")),
+        starts.or(Calls.to(StatusStore::setPodStatus)),
         (event, before) -> {
           Object subject = event.call().arguments().get(0);
           PodUid pod =
@@ -96,7 +99,7 @@ public final class HookRules {
   private static void preStopBeforeSignal(ExploredNode node, String id) {
     node.model.never(
         id,
-        node.engine.calls("beginStopContainer"),
+        Calls.to(ProcessHost::beginStopContainer),
         (event, before) -> {
           ContainerId container = event.call().argument(0, ContainerId.class);
           return isOwed(node, before, container, HookType.PRE_STOP)

@@ -3,7 +3,9 @@ package dev.podrace.spec.rule;
 import dev.podrace.explorer.Monitor;
 import dev.podrace.explorer.State;
 import dev.podrace.model.cell.Lists;
+import dev.podrace.model.control.ManifestDirectory;
 import dev.podrace.model.memory.EngineState.Instance;
+import dev.podrace.model.memory.ProcessHost;
 import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.HookType;
@@ -15,6 +17,7 @@ import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.ProbeType;
 import dev.podrace.model.port.HookResult;
 import dev.podrace.model.worker.PodWorker;
+import dev.podrace.spec.world.Calls;
 import dev.podrace.spec.world.ExploredNode;
 import dev.podrace.spec.world.Facts;
 import java.time.Duration;
@@ -34,7 +37,7 @@ final class Kills {
         node.model.monitor(
             "static pods that have been unwanted",
             List.of(),
-            node.manifests.calls("write", "remove"),
+            Calls.to(ManifestDirectory::write).orTo(ManifestDirectory::remove),
             (pods, event, before) -> {
               Object named = event.call().arguments().get(0);
               Pod old =
@@ -47,7 +50,10 @@ final class Kills {
             });
     node.model.never(
         id,
-        node.engine.calls("beginStopContainer", "removeContainer", "stopSandbox", "removeSandbox"),
+        Calls.to(ProcessHost::beginStopContainer)
+            .orTo(ProcessHost::removeContainer)
+            .orTo(ProcessHost::stopSandbox)
+            .orTo(ProcessHost::removeSandbox),
         (event, before) -> {
           Object target = event.call().arguments().get(0);
           return before.get(node.engine).containers().stream()
@@ -64,7 +70,7 @@ final class Kills {
   static void keepTheirOrder(ExploredNode node, String id) {
     node.model.never(
         id,
-        node.engine.calls("beginStopContainer"),
+        Calls.to(ProcessHost::beginStopContainer),
         (event, before) -> {
           ContainerId stopping = event.call().argument(0, ContainerId.class);
           PodSpec spec = node.specOf(stopping.pod());
@@ -96,7 +102,7 @@ final class Kills {
   static void allowTheirGrace(ExploredNode node, String id) {
     node.model.never(
         id,
-        node.engine.calls("beginStopContainer"),
+        Calls.to(ProcessHost::beginStopContainer),
         (event, before) -> {
           ContainerId container = event.call().argument(0, ContainerId.class);
           PodUid uid = container.pod();

@@ -5,9 +5,14 @@ import dev.podrace.explorer.Monitor;
 import dev.podrace.explorer.State;
 import dev.podrace.model.cell.Lists;
 import dev.podrace.model.memory.EngineState;
+import dev.podrace.model.memory.ProcessHost;
+import dev.podrace.model.pleg.PodCache;
 import dev.podrace.model.pleg.RuntimeStatus;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.SandboxId;
+import dev.podrace.model.port.NetworkPlugin;
+import dev.podrace.model.worker.PodWorkers;
+import dev.podrace.spec.world.Calls;
 import dev.podrace.spec.world.ExploredNode;
 import dev.podrace.spec.world.Facts;
 import java.util.List;
@@ -56,7 +61,7 @@ public final class NetworkRules {
               (node, id) ->
                   node.model.never(
                       id,
-                      node.network.calls("setUpPod", "podIp"),
+                      Calls.to(NetworkPlugin::setUpPod).orTo(NetworkPlugin::podIp),
                       (event, before) -> event.call().argument(1, String.class).isEmpty())),
           NodeRule.invariant(
               ADDRESS_HAS_A_SANDBOX,
@@ -80,22 +85,22 @@ public final class NetworkRules {
         node.model.monitor(
             "sandboxes in set-up",
             List.of(),
-            node.engine
-                .calls("startSandbox", "stopSandbox")
-                .or(node.network.calls("setUpPod"))
+            Calls.to(ProcessHost::startSandbox)
+                .orTo(ProcessHost::stopSandbox)
+                .orTo(NetworkPlugin::setUpPod)
                 .or(restart),
             (sandboxes, event, before) -> {
               if (restart.test(event.call())) {
                 return List.of();
               }
               SandboxId sandbox = event.call().argument(0, SandboxId.class);
-              return event.call().method().equals("startSandbox")
+              return Calls.to(ProcessHost::startSandbox).test(event.call())
                   ? Lists.plus(sandboxes, sandbox)
                   : Lists.without(sandboxes, sandbox::equals);
             });
     node.model.never(
         id,
-        node.network.calls("podIp"),
+        Calls.to(NetworkPlugin::podIp),
         (event, before) -> before.get(inSetUp).contains(event.call().argument(0, SandboxId.class)));
   }
 
@@ -123,13 +128,13 @@ public final class NetworkRules {
         node.model.monitor(
             "pods whose IP a relist has seen",
             List.of(),
-            node.cache.calls("set").or(node.workers.calls("forget")).or(restart),
+            Calls.to(PodCache::set).orTo(PodWorkers::forget).or(restart),
             (pods, event, before) -> {
               if (restart.test(event.call())) {
                 return List.of();
               }
               PodUid pod = event.call().argument(0, PodUid.class);
-              if (event.call().method().equals("forget")) {
+              if (Calls.to(PodWorkers::forget).test(event.call())) {
                 return Lists.without(pods, pod::equals);
               }
               return event.call().argument(1, RuntimeStatus.class).podIp().isEmpty()

@@ -1,5 +1,6 @@
 package dev.podrace.spec.rule;
 
+import dev.podrace.spec.world.Bound;
 import dev.podrace.spec.world.ExploredNode;
 import java.util.List;
 import java.util.stream.Stream;
@@ -13,9 +14,16 @@ public final class NodeRules {
     return checks().stream().map(NodeRule::rule).toList();
   }
 
-  public static void addTo(ExploredNode node, List<Rule> waived) {
+  /** Returns the bound that leaves a rule unchecked. */
+  public static Bound waiving(Rule rule) {
+    return Bound.of(
+        "the rule " + rule.id() + " is not checked", node -> node.waivedRules.add(rule.id()));
+  }
+
+  /** Adds every rule that no bound waives. */
+  public static void addTo(ExploredNode node) {
     for (NodeRule each : checks()) {
-      if (!waived.contains(each.rule())) {
+      if (!node.waivedRules.contains(each.rule().id())) {
         each.check().accept(node, each.rule().id());
       }
     }

@@ -6,14 +6,18 @@ import dev.podrace.explorer.State;
 import dev.podrace.model.cell.Lists;
 import dev.podrace.model.collection.PersistentMap;
 import dev.podrace.model.memory.EngineState.Instance;
+import dev.podrace.model.memory.ProcessHost;
 import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.ContainerStatus;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.pod.Probe;
 import dev.podrace.model.pod.ProbeType;
+import dev.podrace.model.port.ApiServer;
 import dev.podrace.model.port.ContainerInfo;
 import dev.podrace.model.port.ContainerRecord;
+import dev.podrace.model.status.StatusStore;
+import dev.podrace.spec.world.Calls;
 import dev.podrace.spec.world.ExploredNode;
 import dev.podrace.spec.world.Facts;
 import java.util.List;
@@ -117,7 +121,7 @@ public final class ProbeRules {
         everGave(node, "probes that have passed", true, type -> type != ProbeType.LIVENESS);
     node.model.never(
         id,
-        node.api.calls("patchStatus"),
+        Calls.to(ApiServer::patchStatus),
         (event, before) -> {
           BiPredicate<ContainerStatus, ProbeType> unearned =
               (shown, type) ->
@@ -142,7 +146,7 @@ public final class ProbeRules {
         everGave(node, "readiness probes that have failed", false, ProbeType.READINESS::equals);
     node.model.never(
         id,
-        node.api.calls("patchStatus"),
+        Calls.to(ApiServer::patchStatus),
         (event, before) -> {
           Pod pod =
               new Facts(node, before)
@@ -179,7 +183,7 @@ public final class ProbeRules {
     return node.model.monitor(
         name,
         PersistentMap.<String, Streak>empty(),
-        node.engine.calls("probe").and(call -> types.test(call.argument(1, ProbeType.class))),
+        Calls.to(ProcessHost::probe).and(call -> types.test(call.argument(1, ProbeType.class))),
         (all, event, before) ->
             Asked.in(node, event, before)
                 .filter(asked -> Boolean.valueOf(result).equals(event.reply()))
@@ -193,7 +197,7 @@ public final class ProbeRules {
         node.model.monitor(
             "probe failures in a row",
             PersistentMap.<String, Streak>empty(),
-            node.engine.calls("probe"),
+            Calls.to(ProcessHost::probe),
             (all, event, before) ->
                 Asked.in(node, event, before)
                     .filter(asked -> asked.probe().failureThreshold() > 1)
@@ -208,10 +212,9 @@ public final class ProbeRules {
                     .orElse(all));
     node.model.never(
         id,
-        node.statuses
-            .calls("setContainerReadiness")
+        Calls.to(StatusStore::setContainerReadiness)
             .and(call -> !call.argument(1, Boolean.class))
-            .or(node.engine.calls("beginStopContainer")),
+            .or(Calls.to(ProcessHost::beginStopContainer)),
         (event, before) -> {
           Instance instance =
               before
@@ -219,7 +222,7 @@ public final class ProbeRules {
                   .container(event.call().argument(0, ContainerId.class))
                   .filter(Instance::isRunning)
                   .orElse(null);
-          boolean kill = event.call().method().equals("beginStopContainer");
+          boolean kill = Calls.to(ProcessHost::beginStopContainer).test(event.call());
           if (instance == null
               || (kill && Kills.hasCauseBesidesProbes(new Facts(node, before), instance))) {
             return false;

@@ -5,11 +5,17 @@ import dev.podrace.explorer.Monitor;
 import dev.podrace.explorer.State;
 import dev.podrace.model.cell.Lists;
 import dev.podrace.model.health.Health;
+import dev.podrace.model.health.HealthTracker;
+import dev.podrace.model.memory.ProcessHost;
+import dev.podrace.model.pleg.PodCache;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodEvent;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.SandboxId;
+import dev.podrace.model.port.NetworkPlugin;
+import dev.podrace.model.prober.ProbeResults;
 import dev.podrace.model.worker.PodWorker;
+import dev.podrace.spec.world.Calls;
 import dev.podrace.spec.world.ExploredNode;
 import java.util.List;
 import java.util.function.Predicate;
@@ -55,8 +61,10 @@ public final class ReportingRules {
    */
   private static void noSandboxWarning(ExploredNode node, String id) {
     Predicate<Call> steps =
-        node.engine.calls("createSandbox", "startSandbox").or(node.network.calls("setUpPod"));
-    Predicate<Call> endOfStep = node.cache.calls("invalidate");
+        Calls.to(ProcessHost::createSandbox)
+            .orTo(ProcessHost::startSandbox)
+            .orTo(NetworkPlugin::setUpPod);
+    Predicate<Call> endOfStep = Calls.to(PodCache::invalidate);
     Predicate<Call> restart = node.kubelet.restarts();
     Monitor<List<PodUid>> excused =
         node.model.monitor(
@@ -86,12 +94,12 @@ public final class ReportingRules {
         node.model.monitor(
             "probes that owe an event",
             List.of(),
-            node.engine.calls("probe").or(events(node, PodEvent.Reason.UNHEALTHY)).or(restart),
+            Calls.to(ProcessHost::probe).or(events(node, PodEvent.Reason.UNHEALTHY)).or(restart),
             (probes, event, before) -> {
               if (restart.test(event.call())) {
                 return List.of();
               }
-              if (event.call().method().equals("record")) {
+              if (node.recorder.calls().test(event.call())) {
                 return Lists.without(probes, event.actor()::equals);
               }
               return Boolean.FALSE.equals(event.reply())
@@ -100,7 +108,7 @@ public final class ReportingRules {
             });
     node.model.never(
         id,
-        node.probeResults.calls("confirm", "contradict").or(node.engine.calls("probe")),
+        Calls.to(ProbeResults::confirm).orTo(ProbeResults::contradict).orTo(ProcessHost::probe),
         (event, before) -> before.get(owing).contains(event.actor()));
   }
 
@@ -108,12 +116,12 @@ public final class ReportingRules {
     // Each iteration looks at the runtime's health, so two looks have the start of one between
     // them.
     int wholeIteration = 2;
-    Predicate<Call> check = node.health.calls("checkSyncLoop");
+    Predicate<Call> check = Calls.to(HealthTracker::checkSyncLoop);
     Monitor<Integer> looks =
         node.model.monitor(
             "sync loop iterations since the last check",
             wholeIteration,
-            node.health.calls("isRuntimeUp").or(check),
+            Calls.to(HealthTracker::isRuntimeUp).or(check),
             (count, event, before) ->
                 check.test(event.call()) ? 0 : Math.min(count + 1, wholeIteration));
     node.model.never(

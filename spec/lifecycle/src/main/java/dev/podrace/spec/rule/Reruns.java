@@ -10,6 +10,8 @@ import dev.podrace.model.pod.RestartPolicy;
 import dev.podrace.model.port.ContainerInfo;
 import dev.podrace.model.port.ContainerRecord;
 import dev.podrace.model.status.Observation;
+import dev.podrace.model.status.StatusStore;
+import dev.podrace.spec.world.Calls;
 import dev.podrace.spec.world.ExploredNode;
 import dev.podrace.spec.world.Facts;
 import java.util.List;
@@ -26,7 +28,7 @@ final class Reruns {
         node.model.monitor(
             "runs that neither the API nor the kubelet knows of",
             List.of(),
-            restarts.or(node.statuses.calls("setPodStatus")),
+            restarts.or(Calls.to(StatusStore::setPodStatus)),
             (runs, event, before) ->
                 restarts.test(event.call())
                     ? runsNotInTheApi(new Facts(node, before))

@@ -7,9 +7,11 @@ import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodCondition;
 import dev.podrace.model.pod.PodPhase;
 import dev.podrace.model.pod.PodStatus;
+import dev.podrace.model.port.ApiServer;
 import dev.podrace.model.port.ContainerInfo;
 import dev.podrace.model.port.ContainerRecord;
 import dev.podrace.model.worker.PodWorker;
+import dev.podrace.spec.world.Calls;
 import dev.podrace.spec.world.Facts;
 import java.util.List;
 import java.util.Optional;
@@ -108,23 +110,24 @@ public final class StatusRules {
   private static NodeRule neverPatches(Rule rule, BiPredicate<Facts, Patch> forbidden) {
     return neverCalls(
         rule,
-        "patchStatus",
+        Calls.to(ApiServer::patchStatus),
         (facts, call) ->
             pod -> forbidden.test(facts, new Patch(pod, call.argument(2, PodStatus.class))));
   }
 
   private static NodeRule neverDeletes(Rule rule, BiPredicate<Facts, Pod> forbidden) {
-    return neverCalls(rule, "deletePod", (facts, call) -> pod -> forbidden.test(facts, pod));
+    return neverCalls(
+        rule, Calls.to(ApiServer::deletePod), (facts, call) -> pod -> forbidden.test(facts, pod));
   }
 
   private static NodeRule neverCalls(
-      Rule rule, String method, BiFunction<Facts, Call, Predicate<Pod>> forbidden) {
+      Rule rule, Calls calls, BiFunction<Facts, Call, Predicate<Pod>> forbidden) {
     return new NodeRule(
         rule,
         (node, id) ->
             node.model.never(
                 id,
-                node.api.calls(method),
+                calls,
                 (event, before) -> {
                   Facts facts = new Facts(node, before);
                   return node.isKubelet(event.actor())

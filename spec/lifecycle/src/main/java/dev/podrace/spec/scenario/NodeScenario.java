@@ -16,8 +16,7 @@ import dev.podrace.model.pod.Resources;
 import dev.podrace.spec.fault.Disturbance;
 import dev.podrace.spec.narrate.NodeNarrator;
 import dev.podrace.spec.rule.NodeRules;
-import dev.podrace.spec.rule.Rule;
-import dev.podrace.spec.world.Cast;
+import dev.podrace.spec.world.Bound;
 import dev.podrace.spec.world.Effort;
 import dev.podrace.spec.world.ExploredNode;
 import dev.podrace.spec.world.Grain;
@@ -27,10 +26,10 @@ import dev.podrace.spec.world.Substitute;
 import dev.podrace.spec.world.World;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -54,12 +53,12 @@ public final class NodeScenario implements Scenario {
   private List<PodManifest> apiPods = List.of();
   private List<PodManifest> staticPods = List.of();
   private List<Allowed> allowed = List.of();
-  private List<Grain> grain = List.of(Grain.NO_RESYNC, Grain.NO_BACK_OFF_RESET);
+  private List<Bound> bounds =
+      List.of(Grain.NO_RESYNC, Grain.NO_BACK_OFF_RESET, Grain.NO_WATCHDOGS);
   private List<Substitute> substitutes = List.of();
   private List<Consumer<ExploredNode>> goals = List.of();
   private List<Consumer<ExploredNode>> extensions = List.of();
-  private List<Rule> waived = List.of();
-  private List<String> otherBounds = List.of();
+
   private Resources capacity = Resources.UNLIMITED;
   private List<PodManifest> laterPods = List.of();
   private boolean fromRunningPods;
@@ -143,14 +142,14 @@ public final class NodeScenario implements Scenario {
     return with(Grain.ATOMIC_RELIST, Grain.ATOMIC_STATUS_WRITE, Grain.ATOMIC_PROBES);
   }
 
-  /** Coarsens the search. */
-  public NodeScenario with(Grain... choices) {
-    return changed(copy -> copy.grain = Lists.concat(grain, List.of(choices)));
+  /** Narrows the search. */
+  public NodeScenario with(Bound... further) {
+    return changed(copy -> copy.bounds = Lists.concat(bounds, List.of(further)));
   }
 
-  /** Takes back one of the default choices. */
-  public NodeScenario without(Grain choice) {
-    return changed(copy -> copy.grain = Lists.without(grain, choice::equals));
+  /** Takes a bound back. */
+  public NodeScenario without(Bound bound) {
+    return changed(copy -> copy.bounds = Lists.without(bounds, bound::equals));
   }
 
   /** Adds must-reach goals. They are left out if the user lowers the budget. */
@@ -158,7 +157,7 @@ public final class NodeScenario implements Scenario {
     return changed(copy -> copy.goals = Lists.plus(goals, add));
   }
 
-  /** Adds objects, actors or rules of the caller's own. */
+  /** Adds objects, actors or rules of the caller's own. To replace anything takes a bound. */
   public NodeScenario extend(Consumer<ExploredNode> add) {
     return changed(copy -> copy.extensions = Lists.plus(extensions, add));
   }
@@ -168,19 +167,9 @@ public final class NodeScenario implements Scenario {
     return changed(copy -> copy.substitutes = Lists.plus(substitutes, substitute));
   }
 
-  /** Leaves a rule unchecked, and says so among the bounds. */
-  public NodeScenario waive(Rule rule) {
-    return changed(copy -> copy.waived = Lists.plus(waived, rule));
-  }
-
   /** Leaves out every rule, for a search that asks only what can happen. */
   public NodeScenario withoutRules() {
     return changed(copy -> copy.hasRules = false);
-  }
-
-  /** Lists a bound that the scenario cannot know of by itself. */
-  public NodeScenario bound(String phrase) {
-    return changed(copy -> copy.otherBounds = Lists.plus(otherBounds, phrase));
   }
 
   @Override
@@ -194,17 +183,18 @@ public final class NodeScenario implements Scenario {
     Model model = new Model(effort.budgetFor(usualBudget));
     ExploredNode node = newNode(model, effort.concurrency());
     if (hasVolumeDriver) {
-      node.staged = new StagedVolumes(node, effort.concurrency());
+      node.staged = new StagedVolumes(node);
     }
-    Cast.addTo(node, Set.copyOf(grain));
-    List<String> bounds = new ArrayList<>(List.of(podsBound()));
+    bounds.forEach(bound -> bound.narrow(node));
+    node.cast.addAll();
+    List<String> listed = new ArrayList<>(List.of(podsBound()));
     for (Allowed group : allowed) {
       int times =
           Math.min(effort.limitFor(group.times(), usualBudget), effort.budgetFor(usualBudget));
       Allowance limit = model.allowance(times);
       group.add().accept(node, limit);
       String kinds = group.bound();
-      bounds.add(
+      listed.add(
           times == 0
               ? "no disturbance"
               : kinds.isEmpty()
@@ -212,25 +202,34 @@ public final class NodeScenario implements Scenario {
                   : "up to " + times + " of: " + kinds);
     }
     if (allowed.size() > 1 && effort.budgetFor(usualBudget) != usualBudget) {
-      bounds.add("up to " + effort.budgetFor(usualBudget) + " disturbances in all");
+      listed.add("up to " + effort.budgetFor(usualBudget) + " disturbances in all");
     }
     substitutes.forEach(substitute -> substitute.install(node));
+    int replaced = node.seams.size();
     extensions.forEach(extension -> extension.accept(node));
+    if (node.seams.size() > replaced) {
+      throw new IllegalArgumentException(
+          "an extension replaces shipped code: make it a bound, so that results list it");
+    }
     node.assemble();
-    NodeRules.addTo(node, hasRules ? waived : NodeRules.all());
+    if (hasRules) {
+      NodeRules.addTo(node);
+    }
     if (effort.affords(usualBudget)) {
       goals.forEach(goal -> goal.accept(node));
     } else if (!goals.isEmpty()) {
-      bounds.add(Effort.GOALS_WAIVED);
+      listed.add(Effort.GOALS_WAIVED);
     }
     if (fromRunningPods) {
       model.startSettled();
     }
-    grain.stream().sorted().distinct().forEach(choice -> bounds.add(choice.bound));
-    waived.forEach(rule -> bounds.add("the rule " + rule.id() + " is not checked"));
-    bounds.addAll(otherBounds);
+    bounds.stream()
+        .sorted(
+            Comparator.comparing(
+                bound -> bound instanceof Grain grain ? grain.ordinal() : Integer.MAX_VALUE))
+        .forEach(bound -> listed.add(bound.phrase()));
     return new Built(
-        new World(model, setting, bounds.stream().distinct().toList(), new NodeNarrator(node)),
+        new World(model, setting, listed.stream().distinct().toList(), new NodeNarrator(node)),
         node);
   }
 
@@ -278,12 +277,11 @@ public final class NodeScenario implements Scenario {
     copy.apiPods = apiPods;
     copy.staticPods = staticPods;
     copy.allowed = allowed;
-    copy.grain = grain;
+    copy.bounds = bounds;
     copy.substitutes = substitutes;
     copy.goals = goals;
     copy.extensions = extensions;
-    copy.waived = waived;
-    copy.otherBounds = otherBounds;
+
     copy.laterPods = laterPods;
     copy.hasRules = hasRules;
     copy.hasVolumeDriver = hasVolumeDriver;

@@ -10,6 +10,7 @@ import dev.podrace.model.pod.ProbeType;
 import dev.podrace.model.pod.RestartPolicy;
 import dev.podrace.spec.fault.Disturbance;
 import dev.podrace.spec.rule.Goals;
+import dev.podrace.spec.world.Bound;
 import dev.podrace.spec.world.Grain;
 import dev.podrace.spec.world.Scenario;
 import java.time.Duration;
@@ -62,22 +63,24 @@ public final class UserPod {
                 BUDGET,
                 Lists.without(Lists.concat(DISTURBANCES, particularTo(manifest)), leftOut::contains)
                     .toArray(Disturbance[]::new))
-            .bound("the node has room for the pod, and has its images")
+            .with(Bound.given("the node has room for the pod, and has its images"))
             .extend(Goals::containersBecomeReady);
     for (Disturbance kind : leftOut) {
-      scenario = scenario.bound("left out for a pod of this size: " + kind.bound);
+      scenario = scenario.with(Bound.given("left out for a pod of this size: " + kind.bound));
     }
     if (!capped.equals(manifest)) {
       scenario =
-          scenario.bound(
-              threshold == 1
-                  ? "a probe's verdict turns at its first contrary result, whatever its threshold"
-                  : "probe thresholds above " + threshold + " count as " + threshold);
+          scenario.with(
+              Bound.given(
+                  threshold == 1
+                      ? "a probe's verdict turns at its first contrary result, whatever its threshold"
+                      : "probe thresholds above " + threshold + " count as " + threshold));
     }
     if (containers.stream()
         .flatMap(each -> each.probes().values().stream())
         .anyMatch(probe -> !probe.initialDelay().isZero())) {
-      scenario = scenario.bound("a probe may run at any time, even within its initial delay");
+      scenario =
+          scenario.with(Bound.given("a probe may run at any time, even within its initial delay"));
     }
     return fullGrain
         ? scenario

@@ -4,37 +4,34 @@ import static java.util.Objects.requireNonNull;
 
 import dev.podrace.explorer.Actor;
 import dev.podrace.explorer.Allowance;
+import dev.podrace.explorer.Call;
 import dev.podrace.explorer.Model;
 import dev.podrace.explorer.Register;
 import dev.podrace.explorer.RestartGroup;
 import dev.podrace.explorer.Shared;
 import dev.podrace.explorer.State;
 import dev.podrace.explorer.Step;
+import dev.podrace.model.assembly.Assembly;
+import dev.podrace.model.assembly.Part;
+import dev.podrace.model.assembly.Parts;
 import dev.podrace.model.cell.Lists;
-import dev.podrace.model.component.Component;
 import dev.podrace.model.component.Concurrency;
 import dev.podrace.model.control.ManifestDirectory;
 import dev.podrace.model.driver.Stage;
-import dev.podrace.model.driver.Wakeups;
 import dev.podrace.model.health.Health;
 import dev.podrace.model.health.HealthTracker;
 import dev.podrace.model.loop.KubeletParts;
-import dev.podrace.model.loop.Wiring;
 import dev.podrace.model.memory.ApiHost;
 import dev.podrace.model.memory.EngineState;
 import dev.podrace.model.memory.HostParts;
 import dev.podrace.model.memory.ImageHost;
 import dev.podrace.model.memory.InMemoryApiServer;
 import dev.podrace.model.memory.InMemoryApiServer.Contents;
-import dev.podrace.model.memory.InMemoryEngine;
 import dev.podrace.model.memory.InMemoryImages;
 import dev.podrace.model.memory.InMemoryManifests;
-import dev.podrace.model.memory.InMemoryVolumes;
-import dev.podrace.model.memory.PoolNetworkPlugin;
 import dev.podrace.model.memory.ProcessHost;
 import dev.podrace.model.memory.VolumeHost;
 import dev.podrace.model.mirror.StaticPodSlots;
-import dev.podrace.model.network.AddressPool;
 import dev.podrace.model.network.Leases;
 import dev.podrace.model.network.NetworkReadiness;
 import dev.podrace.model.pleg.CacheEntry;
@@ -46,36 +43,36 @@ import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.Resources;
 import dev.podrace.model.pod.SandboxId;
-import dev.podrace.model.port.ApiServer;
-import dev.podrace.model.port.ContainerRuntime;
 import dev.podrace.model.port.EventRecorder;
-import dev.podrace.model.port.Images;
-import dev.podrace.model.port.ManifestSource;
 import dev.podrace.model.port.NetworkPlugin;
-import dev.podrace.model.port.ProbeRunner;
 import dev.podrace.model.port.Volumes;
 import dev.podrace.model.prober.ProbeKey;
 import dev.podrace.model.prober.ProbeResults;
 import dev.podrace.model.prober.ProbeRun;
-import dev.podrace.model.shim.SandboxEngine;
-import dev.podrace.model.shim.ShimRuntime;
 import dev.podrace.model.status.StatusStore;
 import dev.podrace.model.status.StoredStatus;
 import dev.podrace.model.worker.BackOffs;
 import dev.podrace.model.worker.PodBackOff;
 import dev.podrace.model.worker.PodWorker;
 import dev.podrace.model.worker.PodWorkers;
+import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A node's components and ports as shared objects: what rules read and disturbances call. */
-public final class ExploredNode {
+public final class ExploredNode extends Assembly implements SubstitutedNode {
   public final Model model;
-  public final Decorators decorators = new Decorators();
+  public final Seams seams = new Seams();
+  public final Cast cast = new Cast(this);
 
   /** All that a restart of the kubelet resets. */
   public final RestartGroup kubelet;
@@ -123,6 +120,11 @@ public final class ExploredNode {
 
   public final List<Function<State, String>> descriptions = new ArrayList<>();
 
+  /** The ids of the rules that a bound leaves unchecked. */
+  public final Set<String> waivedRules = new HashSet<>();
+
+  private final Part.Context context;
+  private final Map<Part<?, ?>, Shared<?, ?>> shared = new LinkedHashMap<>();
   private final Map<String, Register<?>> offered = new HashMap<>();
   private @Nullable KubeletParts parts;
 
@@ -142,61 +144,24 @@ public final class ExploredNode {
     this.kubeletDriver = new ExplorerDriver<>(model, "kubelet");
     this.hostDriver = new ExplorerDriver<>(model, "machine");
     kubelet.add(kubeletDriver.timers());
-    kubeletDriver.runStagesWith(decorators::run);
+    kubeletDriver.runStagesWith(seams::run);
+    this.context = new Part.Context(how, hostDriver);
     removed = model.register("removed", Removed.NOTHING);
 
-    workers = component("workers", PodWorkers.class, Map.of(), s -> PodWorkers.create(how, s));
-    backOffs = component("back-offs", BackOffs.class, Map.of(), s -> BackOffs.create(how, s));
-    cache = component("cache", PodCache.class, Map.of(), s -> PodCache.create(how, s));
-    statuses = component("statuses", StatusStore.class, Map.of(), s -> StatusStore.create(how, s));
-    probeResults =
-        component("probe results", ProbeResults.class, Map.of(), s -> ProbeResults.create(how, s));
-    slots = component("slots", StaticPodSlots.class, Map.of(), s -> StaticPodSlots.create(how, s));
-    health =
-        component(
-            "health", HealthTracker.class, Health.STARTING, s -> HealthTracker.create(how, s));
-    readiness =
-        component(
-            "readiness", NetworkReadiness.class, Map.of(), s -> NetworkReadiness.create(how, s));
-
-    api =
-        model.share(
-            "api",
-            ApiHost.class,
-            inApi,
-            contents -> restoreApi(contents, reserved),
-            InMemoryApiServer::snapshot);
-    manifests =
-        model.share(
-            "manifests",
-            ManifestDirectory.class,
-            inFiles,
-            this::restoreManifests,
-            InMemoryManifests::snapshot);
-    engine =
-        model.share(
-            "engine",
-            ProcessHost.class,
-            EngineState.EMPTY,
-            this::restoreEngine,
-            InMemoryEngine::snapshot);
-    images =
-        model.share(
-            "images",
-            ImageHost.class,
-            InMemoryImages.Contents.ALL_PRESENT,
-            this::restoreImages,
-            InMemoryImages::snapshot);
-    volumes =
-        model.share(
-            "volumes", VolumeHost.class, Map.of(), this::restoreVolumes, InMemoryVolumes::snapshot);
-    network =
-        model.share(
-            "network",
-            NetworkPlugin.class,
-            PoolNetworkPlugin.ALL_FREE,
-            leases -> new PoolNetworkPlugin(AddressPool.create(how, leases)),
-            PoolNetworkPlugin::snapshot);
+    workers = share(Parts.WORKERS);
+    backOffs = share(Parts.BACK_OFFS);
+    cache = share(Parts.CACHE);
+    statuses = share(Parts.STATUSES);
+    probeResults = share(Parts.PROBE_RESULTS);
+    slots = share(Parts.SLOTS);
+    health = share(Parts.HEALTH);
+    readiness = share(Parts.READINESS);
+    api = share(Parts.API, inApi, contents -> new InMemoryApiServer(contents, reserved));
+    manifests = share(Parts.MANIFESTS, inFiles, InMemoryManifests::new);
+    engine = share(Parts.ENGINE);
+    images = share(Parts.IMAGES);
+    volumes = share(Parts.VOLUMES);
+    network = share(Parts.NETWORK);
     recorder =
         model.<EventRecorder, EventRecorder, String>share(
             "recorder", EventRecorder.class, "", none -> event -> {}, any -> "");
@@ -219,9 +184,48 @@ public final class ExploredNode {
     lanes.put(actor.name(), lane);
   }
 
-  /** Adds a value that a restart of the kubelet resets. */
+  @Override
+  public Seams seams() {
+    return seams;
+  }
+
+  @Override
   public <S> Register<S> memory(String name, S initial) {
     return kubelet.add(model.register(name, initial)).proxy();
+  }
+
+  @Override
+  public <S> Function<PodUid, Register<S>> memoryOfPods(String name, S initial) {
+    Map<PodUid, Register<S>> registers = new HashMap<>();
+    pods.forEach(pod -> registers.put(pod.uid(), memory(name + " of " + pod.uid(), initial)));
+    return uid -> requireNonNull(registers.get(uid));
+  }
+
+  @Override
+  public Predicate<PodUid> laggingFact(String name, Predicate<PodSpec> which, Predicate<Pod> fact) {
+    Map<PodUid, Register<Boolean>> copies = new HashMap<>();
+    for (Pod pod : Lists.without(pods, each -> !which.test(each.spec()))) {
+      Register<Boolean> copy = model.register(name + " of " + pod.uid(), false).proxy();
+      copies.put(pod.uid(), copy);
+      Runnable refresh =
+          () ->
+              api.proxy()
+                  .getPod(pod.name())
+                  .filter(now -> Facts.runtimeUid(now).equals(pod.uid()))
+                  .ifPresent(now -> copy.set(fact.test(now)));
+      model.actor("refresh " + pod.uid(), refresh).periodic().atomic();
+    }
+    return uid -> requireNonNull(copies.get(uid)).get();
+  }
+
+  @Override
+  public boolean mayHave(Predicate<PodSpec> which) {
+    return pods.stream().map(Pod::spec).anyMatch(which);
+  }
+
+  @Override
+  public boolean mayRefusePods() {
+    return !capacity.equals(Resources.UNLIMITED);
   }
 
   /**
@@ -239,7 +243,7 @@ public final class ExploredNode {
     descriptions.add(line);
   }
 
-  /** Gives words to the calls on an added object. An empty phrase leaves the step untold. */
+  @Override
   public void narrate(String object, Function<Step, String> words) {
     phrases.put(object, words);
   }
@@ -249,14 +253,29 @@ public final class ExploredNode {
     return Cast.KUBELET_LANES.stream().anyMatch(lanes.getOrDefault(actor, "")::startsWith);
   }
 
-  /** Returns the spec of one of {@link #pods}. */
+  @Override
   public PodSpec specOf(PodUid uid) {
     return pods.stream().filter(pod -> pod.uid().equals(uid)).findFirst().orElseThrow().spec();
   }
 
-  /** Wakes one of the kubelet's passes, for a substitute that changes what they must see. */
+  @Override
   public void wake(Stage<KubeletParts> pass) {
     kubeletDriver.wake(pass);
+  }
+
+  /** Matches every call that the kubelet can make on something outside it. */
+  public Predicate<Call> portCalls() {
+    Predicate<Call> calls = staged == null ? any -> false : staged.driver.calls();
+    for (Map.Entry<Part<?, ?>, Shared<?, ?>> each : shared.entrySet()) {
+      for (Class<?> port : each.getKey().ports()) {
+        calls =
+            calls.or(
+                each.getValue()
+                    .calls(
+                        Stream.of(port.getMethods()).map(Method::getName).toArray(String[]::new)));
+      }
+    }
+    return calls;
   }
 
   /** Returns what the kubelet's passes are handed, for a substitute's own actors. */
@@ -264,79 +283,47 @@ public final class ExploredNode {
     return requireNonNull(parts);
   }
 
-  /** Hands the passes their proxies, behind whatever decorators have been registered. */
+  /** Hands the passes their proxies, behind whatever has been replaced. */
   public void assemble() {
-    ContainerRuntime shim =
-        new ShimRuntime(
-            decorators.apply(SandboxEngine.class, engine.proxy()),
-            decorators.apply(NetworkPlugin.class, network.proxy()),
-            decorators.apply(NetworkReadiness.class, readiness.proxy()));
-    KubeletParts.Ports ports =
-        new KubeletParts.Ports(
-            decorators.apply(ApiServer.class, api.proxy()),
-            decorators.apply(ManifestSource.class, manifests.proxy()),
-            decorators.apply(ContainerRuntime.class, shim),
-            decorators.apply(Images.class, images.proxy()),
-            decorators.apply(Volumes.class, staged == null ? volumes.proxy() : staged.assemble()),
-            decorators.apply(ProbeRunner.class, engine.proxy()),
-            decorators.apply(EventRecorder.class, recorder.proxy()));
-    @SuppressWarnings("unchecked") // A class literal cannot name Wakeups<KubeletParts>.
-    Wakeups<KubeletParts> wakeups = decorators.apply(Wakeups.class, kubeletDriver);
+    seams
+        .periodicPasses()
+        .keySet()
+        .forEach(
+            pass -> cast.add(kubeletDriver, pass).ifPresent(actor -> actor.periodic().atomic()));
     parts =
-        new KubeletParts(
-            decorators.apply(PodWorkers.class, workers.proxy()),
-            decorators.apply(BackOffs.class, backOffs.proxy()),
-            decorators.apply(PodCache.class, cache.proxy()),
-            decorators.apply(StatusStore.class, statuses.proxy()),
-            decorators.apply(ProbeResults.class, probeResults.proxy()),
-            decorators.apply(StaticPodSlots.class, slots.proxy()),
-            decorators.apply(HealthTracker.class, health.proxy()),
-            ports,
+        kubelet(
             new KubeletParts.NodeInfo(KubeletParts.NodeInfo.DEFAULT.ip(), capacity),
-            wakeups);
+            recorder.proxy(),
+            kubeletDriver);
     kubeletDriver.hand(parts);
-    hostDriver.hand(
-        new HostParts(
-            decorators.apply(ProcessHost.class, engine.proxy()),
-            images.proxy(),
-            volumes.proxy(),
-            hostDriver));
-    decorators.requireAllApplied();
+    hostDriver.hand(host(hostDriver));
+    seams.requireAllHanded();
   }
 
-  private <I extends Component<S>, S> Shared<I, S> component(
-      String name, Class<I> type, S initial, Function<S, I> restore) {
-    return kubelet.add(model.share(name, type, initial, restore, I::snapshot));
+  @Override
+  protected <I> I objectOf(Part<I, ?> part) {
+    return part.type().cast(requireNonNull(shared.get(part), part.name()).proxy());
   }
 
-  private InMemoryApiServer restoreApi(Contents contents, Map<PodManifest, PodUid> reserved) {
-    InMemoryApiServer server = new InMemoryApiServer(contents, reserved);
-    server.onPodsChanged(Wiring.onPodsChanged(kubeletDriver));
-    return server;
+  @Override
+  protected <T> T hand(Class<T> type, T shipped) {
+    return seams.hand(
+        type, type == Volumes.class && staged != null ? type.cast(staged.assemble()) : shipped);
   }
 
-  private InMemoryManifests restoreManifests(Map<PodName, Pod> files) {
-    InMemoryManifests directory = new InMemoryManifests(files);
-    directory.onPodsChanged(Wiring.onPodsChanged(kubeletDriver));
-    return directory;
+  <I, S> Shared<I, S> share(Part<I, S> part) {
+    return share(part, part.initial(), state -> part.restore().apply(context, state));
   }
 
-  private InMemoryEngine restoreEngine(EngineState state) {
-    InMemoryEngine restored = new InMemoryEngine(state, hostDriver);
-    restored.onContainerStopped(Wiring.onContainerStopped(kubeletDriver));
-    restored.onHookEnded(Wiring.onSettled(kubeletDriver));
-    return restored;
-  }
-
-  private InMemoryImages restoreImages(InMemoryImages.Contents contents) {
-    InMemoryImages restored = new InMemoryImages(contents, hostDriver);
-    restored.onSettled(Wiring.onSettled(kubeletDriver));
-    return restored;
-  }
-
-  private InMemoryVolumes restoreVolumes(Map<PodUid, VolumeHost.Mount> mounts) {
-    InMemoryVolumes restored = new InMemoryVolumes(mounts, hostDriver);
-    restored.onSettled(Wiring.onSettled(kubeletDriver));
-    return restored;
+  private <I, S> Shared<I, S> share(Part<I, S> part, S initial, Function<S, I> restore) {
+    Shared<I, S> object =
+        model.share(
+            part.name(),
+            part.type(),
+            initial,
+            state -> listen(restore.apply(state), kubeletDriver),
+            part.snapshot());
+    shared.put(part, object);
+    return part.isComponent() ? kubelet.add(object) : object;
   }
 }

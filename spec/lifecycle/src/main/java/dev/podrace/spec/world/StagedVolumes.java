@@ -3,8 +3,7 @@ package dev.podrace.spec.world;
 import dev.podrace.explorer.Call;
 import dev.podrace.explorer.Shared;
 import dev.podrace.explorer.Step;
-import dev.podrace.model.component.Concurrency;
-import dev.podrace.model.loop.Wiring;
+import dev.podrace.model.assembly.Parts;
 import dev.podrace.model.port.VolumeDriver;
 import dev.podrace.model.port.VolumeMount;
 import dev.podrace.model.port.Volumes;
@@ -51,7 +50,7 @@ public final class StagedVolumes {
     }
   }
 
-  public StagedVolumes(ExploredNode node, Concurrency how) {
+  public StagedVolumes(ExploredNode node) {
     this.node = node;
     this.driver =
         node.model.share(
@@ -60,18 +59,9 @@ public final class StagedVolumes {
             List.<VolumeMount>of(),
             Disk::new,
             Disk::listMounts);
-    this.states =
-        node.kubelet.add(
-            node.model.share(
-                "volume states",
-                VolumeStates.class,
-                VolumeTable.STARTING,
-                table -> VolumeStates.create(how, table),
-                VolumeStates::snapshot));
+    this.states = node.share(Parts.VOLUME_STATES);
     this.passes = new ExplorerDriver<>(node.model, Cast.VOLUMES);
-    node.inLane(
-        Cast.VOLUMES,
-        node.kubelet.add(passes.add("volume reconciler", new ReconcileVolumes()).startsWoken()));
+    node.cast.add(passes, new ReconcileVolumes()).orElseThrow().startsWoken();
     node.narrate(driver.name(), StagedVolumes::onDriver);
     node.narrate(states.name(), StagedVolumes::onStates);
     node.describe(
@@ -84,12 +74,7 @@ public final class StagedVolumes {
 
   /** Returns the port that the kubelet is handed. */
   Volumes assemble() {
-    VolumeManager manager =
-        new VolumeManager(
-            node.decorators.apply(VolumeStates.class, states.proxy()),
-            node.decorators.apply(VolumeDriver.class, driver.proxy()),
-            passes,
-            Wiring.onSettled(node.kubeletDriver));
+    VolumeManager manager = node.volumeManager(driver.proxy(), passes, node.kubeletDriver);
     passes.hand(manager);
     return manager;
   }

@@ -24,24 +24,21 @@ import static dev.podrace.spec.scenario.Samples.twoVersions;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.podrace.explorer.Call;
 import dev.podrace.model.driver.Wakeups;
+import dev.podrace.model.loop.KubeletParts;
 import dev.podrace.model.mirror.StaticPodSlots;
 import dev.podrace.model.network.AddressPool;
 import dev.podrace.model.pleg.PodCache;
-import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.HookType;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodCondition;
-import dev.podrace.model.pod.PodName;
 import dev.podrace.model.pod.PodPhase;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.Probe;
 import dev.podrace.model.pod.ProbeType;
-import dev.podrace.model.pod.SandboxId;
 import dev.podrace.model.port.ApiServer;
 import dev.podrace.model.port.ContainerInfo;
 import dev.podrace.model.port.ContainerRecord;
@@ -52,7 +49,6 @@ import dev.podrace.model.port.NetworkPlugin;
 import dev.podrace.model.port.PortException;
 import dev.podrace.model.port.ProbeRunner;
 import dev.podrace.model.port.Volumes;
-import dev.podrace.model.prober.ProbeKey;
 import dev.podrace.model.prober.ProbeResults;
 import dev.podrace.model.status.StatusStore;
 import dev.podrace.model.status.StoredStatus;
@@ -71,11 +67,12 @@ import dev.podrace.spec.rule.ProbeRules;
 import dev.podrace.spec.rule.ProgressRules;
 import dev.podrace.spec.rule.Rule;
 import dev.podrace.spec.rule.StatusRules;
-import dev.podrace.spec.world.Decorators;
 import dev.podrace.spec.world.Effort;
+import dev.podrace.spec.world.Seams;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -87,36 +84,24 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Every rule of a node can fail: a race breaks it, or one of the mistakes made here does. */
 class NodeRulesTest {
   record Mistake(Rule rule, NodeScenario scenario) {
-    <T> Mistake replacing(Class<T> type, String method, Decorators.Replacement<T> how) {
-      return new Mistake(
-          rule, scenario.substitute(node -> node.decorators.replace(type, method, how)));
-    }
-
-    Mistake answering(Class<?> type, String method, Object reply) {
-      return replacing(type, method, (shipped, call, original) -> reply);
-    }
-
-    Mistake skipping(Class<?> type, String method) {
-      return answering(type, method, null);
+    Mistake with(Consumer<Seams> replace) {
+      return new Mistake(rule, scenario.substitute(node -> replace.accept(node.seams)));
     }
 
     Mistake writing(UnaryOperator<PodStatus> change) {
-      return replacing(
-          ApiServer.class,
-          "patchStatus",
-          (api, call, original) ->
-              api.patchStatus(
-                  call.argument(0, PodName.class),
-                  call.argument(1, PodUid.class),
-                  change.apply(call.argument(2, PodStatus.class))));
+      return with(
+          seams ->
+              seams.replace(
+                  ApiServer::patchStatus,
+                  (api, name, uid, status) -> api.patchStatus(name, uid, change.apply(status))));
     }
 
     Mistake seeingContainers(UnaryOperator<ContainerRecord> change) {
-      return replacing(
-          ContainerRuntime.class,
-          "containerStatus",
-          (runtime, call, original) ->
-              runtime.containerStatus(call.argument(0, ContainerId.class)).map(change));
+      return with(
+          seams ->
+              seams.replace(
+                  ContainerRuntime::containerStatus,
+                  (runtime, id) -> runtime.containerStatus(id).map(change)));
     }
   }
 
@@ -127,13 +112,19 @@ class NodeRulesTest {
     Optional<HookResult> atOnce = Optional.of(new HookResult(true, Duration.ZERO));
     return Stream.of(
             in(NetworkRules.ADDRESS_HAS_A_SANDBOX, running(PLAIN).allow(1, DELETION))
-                .skipping(NetworkPlugin.class, "tearDownPod"),
+                .with(
+                    seams ->
+                        seams.replaceVoid(
+                            NetworkPlugin::tearDownPod, (real, sandbox, networkNamespace) -> {})),
             in(NetworkRules.NETWORK_BEFORE_CONTAINERS, created(PLAIN))
-                .skipping(NetworkPlugin.class, "setUpPod"),
+                .with(
+                    seams ->
+                        seams.replaceVoid(
+                            NetworkPlugin::setUpPod, (real, sandbox, networkNamespace) -> {})),
             in(ContainerRules.NOTHING_RUNS_TWICE, created(PLAIN))
                 .seeingContainers(real -> as(real, ContainerInfo.State.CREATED)),
             in(ContainerRules.ONE_STATIC_POD_PER_NAME, twoVersions().allow(1, MANIFEST_WRITE))
-                .answering(StaticPodSlots.class, "mayStart", true),
+                .with(seams -> seams.replace(StaticPodSlots::mayStart, (real, name, uid) -> true)),
             in(ContainerRules.INIT_BEFORE_APP, created(PLAIN.withInitContainers(INIT)))
                 .seeingContainers(real -> as(real, ContainerInfo.State.EXITED)),
             in(ContainerRules.NEVER_MEANS_ONCE, created(JOB))
@@ -142,62 +133,75 @@ class NodeRulesTest {
                     ProgressRules.UNHEALTHY_CONTAINER_GOES,
                     created(PodSpec.of(APP.withHook(HookType.POST_START)))
                         .allow(1, Disturbance.HOOK_FAILURE))
-                .replacing(
-                    ContainerRuntime.class,
-                    "runHook",
-                    (runtime, call, original) ->
-                        ((Optional<?>) original.get()).map(any -> atOnce.orElseThrow())),
+                .with(
+                    seams ->
+                        seams.replace(
+                            ContainerRuntime::runHook,
+                            (runtime, container, type, timeout) ->
+                                ((Optional<?>) runtime.runHook(container, type, timeout))
+                                    .map(any -> atOnce.orElseThrow()))),
             in(
                     ContainerRules.NO_KILL_WITHOUT_CAUSE,
                     running(PLAIN).allow(1, KUBELET_RESTART, FAILED_CALL))
-                .replacing(
-                    ApiServer.class, "listPods", (api, call, original) -> orNoPods(original)),
+                .with(
+                    seams -> seams.replace(ApiServer::listPods, (api) -> orNoPods(api::listPods))),
             in(
                     ContainerRules.SIDECARS_STOP_LAST,
                     running(PLAIN.withInitContainers(SIDECAR)).allow(1, DELETION))
-                .replacing(
-                    ContainerRuntime.class, "beginStopContainer", NodeRulesTest::stopsAllAtOnce),
+                .with(
+                    seams ->
+                        seams.replace(
+                            ContainerRuntime::beginStopContainer, NodeRulesTest::stopsAllAtOnce)),
             in(ContainerRules.VOLUMES_WHILE_RUNNING, created(PLAIN.withVolumes("data")))
-                .replacing(
-                    Volumes.class,
-                    "ensureMounted",
-                    (volumes, call, original) -> original.get() != null),
+                .with(
+                    seams ->
+                        seams.replace(
+                            Volumes::ensureMounted,
+                            (volumes, pod, names) -> {
+                              volumes.ensureMounted(pod, names);
+                              return true;
+                            })),
             in(ProgressRules.IMAGE_FOLLOWS_SPEC, running(PLAIN).allow(1, Disturbance.IMAGE_UPDATE))
-                .skipping(PodWorkers.class, "updatePod"),
+                .with(seams -> seams.replaceVoid(PodWorkers::updatePod, (real, pod) -> {})),
             in(ContainerRules.NO_UNMOUNT_WHILE_WANTED, created(PLAIN.withVolumes("data")))
-                .answering(PodWorkers.class, "uids", List.of()),
+                .with(seams -> seams.replace(PodWorkers::uids, (real) -> List.of())),
             in(
                     ProbeRules.SIDECAR_STARTS_FIRST,
                     created(
                         PLAIN.withInitContainers(SIDECAR.withProbe(ProbeType.STARTUP, AT_ONCE))))
-                .answering(ProbeRunner.class, "probe", true),
+                .with(seams -> seams.replace(ProbeRunner::probe, (real, container, type) -> true)),
             in(ContainerRules.WITHIN_CAPACITY, rivals())
-                .answering(PodWorkers.class, "couldHaveRunningContainers", false),
+                .with(
+                    seams ->
+                        seams.replace(
+                            PodWorkers::couldHaveRunningContainers, (real, uid) -> false)),
             in(ContainerRules.CACHE_NEWER_THAN_SYNC, created(PLAIN))
-                .skipping(PodCache.class, "invalidate"),
+                .with(seams -> seams.replaceVoid(PodCache::invalidate, (real, uid) -> {})),
             in(StatusRules.TERMINAL_IS_NOT_READY, running(JOB).allow(1, CRASH))
                 .writing(
                     status -> status.phase().isTerminal() ? status.withConditions(ready) : status),
             in(StatusRules.TERMINAL_MEANS_STOPPED, running(JOB).allow(1, CRASH))
-                .replacing(
-                    StatusStore.class,
-                    "get",
-                    (store, call, original) ->
-                        store
-                            .get(call.argument(0, PodUid.class))
-                            .map(
-                                stored ->
-                                    new StoredStatus(stored.pod(), StoredStatus.Progress.STOPPED))),
+                .with(
+                    seams ->
+                        seams.replace(
+                            StatusStore::get,
+                            (store, uid) ->
+                                store
+                                    .get(uid)
+                                    .map(
+                                        stored ->
+                                            new StoredStatus(
+                                                stored.pod(), StoredStatus.Progress.STOPPED)))),
             in(StatusRules.READY_MATCHES_CONTAINERS, created(PLAIN))
                 .writing(status -> status.withConditions(ready)),
             in(StatusRules.HISTORY_IS_KEPT, running(JOB).allow(2, CRASH, KUBELET_RESTART))
-                .replacing(
-                    StatusStore.class,
-                    "addPod",
-                    (store, call, original) -> {
-                      store.addPod(call.argument(0, Pod.class).withStatus(PodStatus.UNREPORTED));
-                      return null;
-                    }),
+                .with(
+                    seams ->
+                        seams.replaceVoid(
+                            StatusStore::addPod,
+                            (store, pod) -> {
+                              store.addPod(pod.withStatus(PodStatus.UNREPORTED));
+                            })),
             in(StatusRules.OUTCOME_IS_OBSERVED, running(JOB).allow(1, CRASH))
                 .seeingContainers(real -> new ContainerRecord(real.info(), real.image(), 0)),
             in(StatusRules.POLICY_DECIDES_THE_END, created(PLAIN))
@@ -205,86 +209,100 @@ class NodeRulesTest {
             in(
                     StatusRules.DELETE_AFTER_RELEASE,
                     running(PLAIN.withVolumes("data")).allow(1, DELETION))
-                .answering(Volumes.class, "ensureUnmounted", true),
+                .with(seams -> seams.replace(Volumes::ensureUnmounted, (real, pod) -> true)),
             in(StatusRules.STATUS_IS_THE_PODS_OWN, running(PLAIN).allow(1, NAMESAKE))
-                .replacing(
-                    ApiServer.class,
-                    "getPod",
-                    (api, call, original) ->
-                        api.getPod(call.argument(0, PodName.class))
-                            .map(pod -> pod.mirroring(new PodUid("web-1")))),
+                .with(
+                    seams ->
+                        seams.replace(
+                            ApiServer::getPod,
+                            (api, name) ->
+                                api.getPod(name).map(pod -> pod.mirroring(new PodUid("web-1"))))),
             in(ContainerRules.GRACE_IS_GIVEN, running(PLAIN).allow(1, DELETION))
-                .replacing(
-                    ContainerRuntime.class,
-                    "beginStopContainer",
-                    (runtime, call, original) ->
-                        runtime.beginStopContainer(
-                            call.argument(0, ContainerId.class), Duration.ZERO)),
+                .with(
+                    seams ->
+                        seams.replace(
+                            ContainerRuntime::beginStopContainer,
+                            (runtime, container, gracePeriod) ->
+                                runtime.beginStopContainer(container, Duration.ZERO))),
             in(ContainerRules.RESTARTS_ARE_COUNTED, running(PLAIN).allow(1, CRASH))
-                .replacing(
-                    ContainerRuntime.class,
-                    "createContainer",
-                    (runtime, call, original) ->
-                        runtime.createContainer(
-                            call.argument(0, SandboxId.class),
-                            call.argument(1, Container.class),
-                            0)),
+                .with(
+                    seams ->
+                        seams.replace(
+                            ContainerRuntime::createContainer,
+                            (runtime, sandbox, container, attempt) ->
+                                runtime.createContainer(sandbox, container, 0))),
             in(ProbeRules.VERDICTS_ARE_EARNED, created(readinessProbed))
-                .answering(ProbeRunner.class, "probe", true),
+                .with(seams -> seams.replace(ProbeRunner::probe, (real, container, type) -> true)),
             in(
                     ProbeRules.THRESHOLDS_ARE_KEPT,
                     running(PodSpec.of(APP.withProbe(ProbeType.LIVENESS, Probe.DEFAULT)))
                         .allow(1, PROBE_FAILURE))
-                .replacing(
-                    ProbeResults.class,
-                    "contradict",
-                    (results, call, original) ->
-                        results.contradict(
-                            call.argument(0, ProbeKey.class),
-                            call.argument(1, ContainerId.class),
-                            1)),
+                .with(
+                    seams ->
+                        seams.replace(
+                            ProbeResults::contradict,
+                            (results, probe, instance, threshold) ->
+                                results.contradict(probe, instance, 1))),
             in(
                     ProgressRules.READINESS_FOLLOWS_PROBE,
                     running(readinessProbed).allow(1, PROBE_FAILURE))
-                .answering(ProbeRunner.class, "probe", true),
+                .with(seams -> seams.replace(ProbeRunner::probe, (real, container, type) -> true)),
             in(
                     ProgressRules.UNHEALTHY_CONTAINER_GOES,
                     running(livenessProbed).allow(1, PROBE_FAILURE))
-                .answering(ProbeResults.class, "failedContainers", List.of()),
+                .with(
+                    seams ->
+                        seams.replace(ProbeResults::failedContainers, (real, uid) -> List.of())),
             in(ProgressRules.WANTED_POD_RUNS, running(PLAIN).allow(2, CRASH))
-                .answering(BackOffs.class, "endWait", false),
+                .with(seams -> seams.replace(BackOffs::endWait, (real, uid, container) -> false)),
             in(ProgressRules.DELETED_POD_GOES, running(PLAIN).allow(2, DELETION, FAILED_CALL))
-                .skipping(Wakeups.class, "wakeWithin"),
+                .with(
+                    seams ->
+                        seams.replaceVoid(
+                            Wakeups<KubeletParts>::wakeWithin, (real, delay, pass) -> {})),
             in(ProgressRules.MIRRORS_MATCH_MANIFESTS, staticPod(PLAIN).allow(1, MANIFEST_REMOVAL))
-                .skipping(ApiServer.class, "deletePod"),
+                .with(
+                    seams ->
+                        seams.replaceVoid(
+                            ApiServer::deletePod, (real, name, uid, gracePeriod) -> {})),
             in(
                     ProgressRules.DEADLINE_ENDS_POD,
                     created(PLAIN.withActiveDeadline(Duration.ofMinutes(1))))
-                .skipping(Wakeups.class, "armTimer"),
+                .with(
+                    seams ->
+                        seams.replaceVoid(
+                            Wakeups<KubeletParts>::armTimer, (real, duration, pass) -> {})),
             in(
                     ProgressRules.READINESS_FOLLOWS_PROBE,
                     running(PLAIN.withReadinessGates("gate")).allow(1, Disturbance.GATE_CHANGE))
-                .replacing(
-                    ApiServer.class,
-                    "listPods",
-                    (api, call, original) ->
-                        api.listPods().stream()
-                            .map(pod -> pod.withStatus(PodStatus.UNREPORTED))
-                            .toList()),
+                .with(
+                    seams ->
+                        seams.replace(
+                            ApiServer::listPods,
+                            (api) ->
+                                api.listPods().stream()
+                                    .map(pod -> pod.withStatus(PodStatus.UNREPORTED))
+                                    .toList())),
             in(
                     ContainerRules.IMAGE_BEFORE_CONTAINER,
                     created(PLAIN).allow(1, Disturbance.ABSENT_IMAGE))
-                .answering(Images.class, "ensurePulled", true),
+                .with(seams -> seams.replace(Images::ensurePulled, (real, pod, image) -> true)),
             in(
                     HookRules.POST_START_HOLDS_BACK,
                     created(PodSpec.of(APP.withHook(HookType.POST_START))))
-                .answering(ContainerRuntime.class, "runHook", atOnce),
+                .with(
+                    seams ->
+                        seams.replace(
+                            ContainerRuntime::runHook, (real, container, type, timeout) -> atOnce)),
             in(
                     HookRules.PRE_STOP_BEFORE_SIGNAL,
                     running(PodSpec.of(APP.withHook(HookType.PRE_STOP))).allow(1, DELETION))
-                .answering(ContainerRuntime.class, "runHook", atOnce),
+                .with(
+                    seams ->
+                        seams.replace(
+                            ContainerRuntime::runHook, (real, container, type, timeout) -> atOnce)),
             in(ProgressRules.NOTHING_IS_LEFT, running(PLAIN).allow(1, FORCE_DELETION))
-                .skipping(StatusStore.class, "removePod"))
+                .with(seams -> seams.replaceVoid(StatusStore::removePod, (real, uid) -> {})))
         .map(mistake -> Named.of(mistake.rule().id(), mistake));
   }
 
@@ -316,7 +334,8 @@ class NodeRulesTest {
   @Test
   void aDecoratorThatWouldNeverRunIsRefused() {
     Mistake unused =
-        in(NetworkRules.NAMESPACE_IS_USABLE, created(PLAIN)).skipping(AddressPool.class, "release");
+        in(NetworkRules.NAMESPACE_IS_USABLE, created(PLAIN))
+            .with(seams -> seams.replaceVoid(AddressPool::release, (real, sandbox) -> {}));
 
     assertThatThrownBy(() -> unused.scenario().build(Effort.DEFAULT))
         .hasMessageContaining("no AddressPool");
@@ -334,7 +353,7 @@ class NodeRulesTest {
         0);
   }
 
-  private static Object orNoPods(Supplier<Object> listing) {
+  private static List<Pod> orNoPods(Supplier<List<Pod>> listing) {
     try {
       return listing.get();
     } catch (PortException e) {
@@ -342,11 +361,8 @@ class NodeRulesTest {
     }
   }
 
-  private static boolean stopsAllAtOnce(
-      ContainerRuntime runtime, Call call, Supplier<Object> original) {
-    runtime
-        .listContainers()
-        .forEach(each -> runtime.beginStopContainer(each.id(), call.argument(1, Duration.class)));
-    return Boolean.TRUE.equals(original.get());
+  private static boolean stopsAllAtOnce(ContainerRuntime runtime, ContainerId id, Duration grace) {
+    runtime.listContainers().forEach(each -> runtime.beginStopContainer(each.id(), grace));
+    return runtime.beginStopContainer(id, grace);
   }
 }
