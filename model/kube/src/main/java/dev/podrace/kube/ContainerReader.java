@@ -1,5 +1,6 @@
 package dev.podrace.kube;
 
+import dev.podrace.kube.text.Field;
 import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.HookType;
 import dev.podrace.model.pod.Probe;
@@ -11,16 +12,15 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** Validates the containers of one pod and applies the API's defaults. */
 final class ContainerReader {
   private static final List<String> HANDLERS = List.of("exec", "httpGet", "tcpSocket", "grpc");
-  private static final List<String> PULL_POLICIES = List.of("", "Always", "IfNotPresent", "Never");
+  private static final List<String> PULL_POLICIES = List.of("Always", "IfNotPresent", "Never");
+  private static final List<String> RESTART_POLICIES = List.of("Always", "OnFailure", "Never");
 
   private final Set<String> volumes;
   private final Map<String, Field> names = new HashMap<>();
@@ -29,43 +29,28 @@ final class ContainerReader {
     this.volumes = volumes;
   }
 
-  List<Container> read(
-      Field list, List<io.fabric8.kubernetes.api.model.Container> bound, boolean init) {
-    return IntStream.range(0, bound.size())
-        .mapToObj(i -> container(list.item(i), bound.get(i), init))
-        .toList();
+  List<Container> read(Field list, boolean init) {
+    if (list.items().size() < list.value().size()) {
+      throw list.error("must not have an empty item");
+    }
+    return list.items().stream().map(each -> container(each, init)).toList();
   }
 
-  static Optional<RestartPolicy> restartPolicy(Field field) {
-    return switch (field.text()) {
-      case "" -> Optional.empty();
-      case "Always" -> Optional.of(RestartPolicy.ALWAYS);
-      case "OnFailure" -> Optional.of(RestartPolicy.ON_FAILURE);
-      case "Never" -> Optional.of(RestartPolicy.NEVER);
-      default ->
-          throw field.error(
-              "unknown restart policy "
-                  + Field.quote(field.text())
-                  + "; use Always, OnFailure or Never");
+  static RestartPolicy restartPolicy(Field field) {
+    return switch (field.oneOf(RESTART_POLICIES)) {
+      case "OnFailure" -> RestartPolicy.ON_FAILURE;
+      case "Never" -> RestartPolicy.NEVER;
+      default -> RestartPolicy.ALWAYS;
     };
   }
 
-  private Container container(
-      Field field, io.fabric8.kubernetes.api.model.Container bound, boolean init) {
+  private Container container(Field field, boolean init) {
     String name = Names.claim(field.get("name"), names);
     String image = field.get("image").requiredText();
     if (!image.equals(image.strip())) {
       throw field.get("image").error("must not begin or end with white space");
     }
-    Field pull = field.get("imagePullPolicy");
-    if (!PULL_POLICIES.contains(pull.text())) {
-      throw pull.error(
-          "unknown pull policy "
-              + Field.quote(pull.text())
-              + "; use Always, IfNotPresent or Never");
-    }
-    boolean always =
-        restartPolicy(field.get("restartPolicy")).equals(Optional.of(RestartPolicy.ALWAYS));
+    boolean always = field.get("restartPolicy").oneOf(RESTART_POLICIES).equals("Always");
     if (init && !always) {
       for (String key : List.of("startupProbe", "readinessProbe", "livenessProbe", "lifecycle")) {
         if (field.get(key).isSet()) {
@@ -83,17 +68,20 @@ final class ContainerReader {
       }
     }
     Map<ProbeType, Probe> probes = new EnumMap<>(ProbeType.class);
-    addProbe(probes, ProbeType.STARTUP, field.get("startupProbe"), bound.getStartupProbe());
-    addProbe(probes, ProbeType.READINESS, field.get("readinessProbe"), bound.getReadinessProbe());
-    addProbe(probes, ProbeType.LIVENESS, field.get("livenessProbe"), bound.getLivenessProbe());
+    for (ProbeType type : ProbeType.values()) {
+      Field probe = field.get(type.name().toLowerCase(Locale.ROOT) + "Probe");
+      if (probe.isSet()) {
+        probes.put(type, probe(type, probe));
+      }
+    }
     return new Container(
         name,
         image,
-        pullPolicy(pull.text(), image),
+        pullPolicy(field.get("imagePullPolicy").oneOf(PULL_POLICIES), image),
         init && always,
         Quantities.requests(field.get("resources")),
         probes,
-        hooks(field.get("lifecycle").mapping()));
+        hooks(field.get("lifecycle")));
   }
 
   private static PullPolicy pullPolicy(String given, String image) {
@@ -124,36 +112,26 @@ final class ContainerReader {
     return hooks;
   }
 
-  private static void addProbe(
-      Map<ProbeType, Probe> probes,
-      ProbeType type,
-      Field field,
-      io.fabric8.kubernetes.api.model.@Nullable Probe bound) {
-    if (bound == null) {
-      return;
-    }
+  private static Probe probe(ProbeType type, Field field) {
     requireOneHandler(field);
-    orDefault(field.get("timeoutSeconds"), bound.getTimeoutSeconds(), 1);
+    orDefault(field.get("timeoutSeconds"), 1);
     Probe probe =
         new Probe(
-            Duration.ofSeconds(
-                orDefault(field.get("initialDelaySeconds"), bound.getInitialDelaySeconds(), 0)),
-            Duration.ofSeconds(orDefault(field.get("periodSeconds"), bound.getPeriodSeconds(), 10)),
-            orDefault(field.get("successThreshold"), bound.getSuccessThreshold(), 1),
-            orDefault(field.get("failureThreshold"), bound.getFailureThreshold(), 3));
+            Duration.ofSeconds(orDefault(field.get("initialDelaySeconds"), 0)),
+            Duration.ofSeconds(orDefault(field.get("periodSeconds"), 10)),
+            orDefault(field.get("successThreshold"), 1),
+            orDefault(field.get("failureThreshold"), 3));
     if (type != ProbeType.READINESS && probe.successThreshold() != 1) {
       throw field.get("successThreshold").error("must be 1 in a startup or liveness probe");
     }
-    Long grace = bound.getTerminationGracePeriodSeconds();
-    if (grace != null && (type == ProbeType.READINESS || grace < 1)) {
-      throw field
-          .get("terminationGracePeriodSeconds")
-          .error(
-              type == ProbeType.READINESS
-                  ? "must not be set in a readiness probe"
-                  : "must be at least 1");
+    Field grace = field.get("terminationGracePeriodSeconds");
+    if (grace.isSet() && type == ProbeType.READINESS) {
+      throw grace.error("must not be set in a readiness probe");
     }
-    probes.put(type, probe);
+    if (grace.whole(1) < 1) {
+      throw grace.error("must be at least 1");
+    }
+    return probe;
   }
 
   private static void requireOneHandler(Field probe) {
@@ -162,17 +140,18 @@ final class ContainerReader {
       String found = handlers.isEmpty() ? "none" : String.join(" and ", handlers);
       throw probe.error("needs exactly one of exec, httpGet, tcpSocket and grpc, but has " + found);
     }
-    Field needed = probe.get(handlers.get(0), handlers.contains("exec") ? "command" : "port");
+    Field needed = probe.get(handlers.get(0)).get(handlers.contains("exec") ? "command" : "port");
     if (!needed.isSet()) {
       throw needed.error("is required");
     }
   }
 
   /** The API cannot tell 0 from a missing number, and gives both the default. */
-  private static int orDefault(Field field, @Nullable Integer value, int usual) {
-    if (value != null && value < 0) {
+  private static int orDefault(Field field, int usual) {
+    int value = field.integer(0);
+    if (value < 0) {
       throw field.error("must not be negative");
     }
-    return value == null || value == 0 ? usual : value;
+    return value == 0 ? usual : value;
   }
 }

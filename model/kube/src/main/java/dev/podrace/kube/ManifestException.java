@@ -8,10 +8,6 @@ package dev.podrace.kube;
 public final class ManifestException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
-  ManifestException(String message) {
-    super(message);
-  }
-
   ManifestException(String message, Throwable cause) {
     super(message, cause);
   }

@@ -1,5 +1,8 @@
 package dev.podrace.kube;
 
+import dev.podrace.kube.text.Decoding;
+import dev.podrace.kube.text.Field;
+import dev.podrace.kube.text.TextException;
 import dev.podrace.model.pod.PodManifest;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
@@ -35,7 +38,7 @@ public final class Manifests {
     try (InputStream in = Files.newInputStream(file)) {
       return read(file.toString(), in);
     } catch (IOException e) {
-      throw Source.unreadable(file.toString(), e);
+      throw unreadable(file.toString(), e);
     }
   }
 
@@ -45,7 +48,17 @@ public final class Manifests {
    * @param name what messages call the stream
    */
   public static Manifests read(String name, InputStream in) {
-    return PodFinder.find(name, Source.documents(name, in));
+    try {
+      return PodFinder.find(name, ManifestText.read(name, in));
+    } catch (TextException e) {
+      throw new ManifestException(String.valueOf(e.getMessage()), e);
+    } catch (IOException e) {
+      throw unreadable(name, e);
+    }
+  }
+
+  private static ManifestException unreadable(String name, IOException e) {
+    return new ManifestException(name + ": cannot be read: " + Decoding.reason(e), e);
   }
 
   /**
@@ -55,8 +68,11 @@ public final class Manifests {
    */
   public static Entry of(Pod pod) {
     String name = "pod " + (pod.getMetadata() == null ? null : pod.getMetadata().getName());
-    return PodReader.read(
-        PodKind.POD, Source.document(name, Binder.unbind(pod)), new ArrayList<>());
+    try {
+      return PodReader.read(PodKind.POD, Field.of(name, Schema.unbind(pod)), new ArrayList<>());
+    } catch (TextException e) {
+      throw new ManifestException(String.valueOf(e.getMessage()), e);
+    }
   }
 
   /** Returns the pods in the file's order. There is at least one. */
@@ -100,7 +116,8 @@ public final class Manifests {
 
     /**
      * Returns the paths of the fields that bear on the lifecycle but have no place in {@link
-     * #manifest}, such as {@code spec.containers[0].lifecycle.stopSignal}.
+     * #manifest}, such as {@code spec.containers[0].lifecycle.stopSignal}, and of those that are
+     * unknown.
      */
     public List<String> unmodelled() {
       return unmodelled;

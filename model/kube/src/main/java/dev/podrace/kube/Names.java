@@ -1,5 +1,7 @@
 package dev.podrace.kube;
 
+import dev.podrace.kube.text.Field;
+import dev.podrace.kube.text.TextException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -56,7 +58,7 @@ final class Names {
     return name;
   }
 
-  private static ManifestException invalid(Field field, int longest, String others) {
+  private static TextException invalid(Field field, int longest, String others) {
     return field.error(
         Field.quote(field.text())
             + " is not a valid name: use up to "

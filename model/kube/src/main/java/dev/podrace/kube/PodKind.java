@@ -1,28 +1,38 @@
 package dev.podrace.kube;
 
 import dev.podrace.model.pod.RestartPolicy;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.ReplicationController;
+import io.fabric8.kubernetes.api.model.apps.DaemonSet;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.api.model.apps.ReplicaSet;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.api.model.batch.v1.CronJob;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import java.util.Arrays;
 import java.util.Optional;
 
 /** The kinds of object that have a pod: where it is, and which restart policies it may have. */
 enum PodKind {
-  POD("Pod", "", ""),
-  POD_TEMPLATE("PodTemplate", "", "template"),
-  REPLICATION_CONTROLLER("ReplicationController", "", "spec.template"),
-  DEPLOYMENT("Deployment", "apps", "spec.template"),
-  STATEFUL_SET("StatefulSet", "apps", "spec.template"),
-  DAEMON_SET("DaemonSet", "apps", "spec.template"),
-  REPLICA_SET("ReplicaSet", "apps", "spec.template"),
-  JOB("Job", "batch", "spec.template"),
-  CRON_JOB("CronJob", "batch", "spec.jobTemplate.spec.template");
+  POD(Pod.class, ""),
+  POD_TEMPLATE(io.fabric8.kubernetes.api.model.PodTemplate.class, "template"),
+  REPLICATION_CONTROLLER(ReplicationController.class, "spec.template"),
+  DEPLOYMENT(Deployment.class, "spec.template"),
+  STATEFUL_SET(StatefulSet.class, "spec.template"),
+  DAEMON_SET(DaemonSet.class, "spec.template"),
+  REPLICA_SET(ReplicaSet.class, "spec.template"),
+  JOB(Job.class, "spec.template"),
+  CRON_JOB(CronJob.class, "spec.jobTemplate.spec.template");
 
+  final Class<?> type;
   final String apiName;
-  private final String group;
-  private final String templatePath;
 
-  PodKind(String apiName, String group, String templatePath) {
-    this.apiName = apiName;
-    this.group = group;
+  /** Leads to the mapping that has the pod's metadata and spec. */
+  final String templatePath;
+
+  PodKind(Class<?> type, String templatePath) {
+    this.type = type;
+    this.apiName = type.getSimpleName();
     this.templatePath = templatePath;
   }
 
@@ -33,18 +43,9 @@ enum PodKind {
         .findFirst();
   }
 
-  /** Returns the mapping that has the pod's metadata and spec. */
-  Field template(Field object) {
-    Field at = object;
-    for (String key : templatePath.split("\\.", -1)) {
-      at = key.isEmpty() ? at : at.get(key).mapping();
-    }
-    return at;
-  }
-
   boolean allows(RestartPolicy policy) {
     return this == POD
         || this == POD_TEMPLATE
-        || group.equals("batch") != (policy == RestartPolicy.ALWAYS);
+        || (this == JOB || this == CRON_JOB) != (policy == RestartPolicy.ALWAYS);
   }
 }

@@ -1,6 +1,6 @@
 package dev.podrace.kube;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import dev.podrace.kube.text.Field;
 import dev.podrace.model.pod.Resources;
 import io.fabric8.kubernetes.api.model.Quantity;
 import java.math.BigDecimal;
@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 
 /** Reads a container's requests. */
 final class Quantities {
-  static final String WANTED = "a quantity such as 250m, 1.5 or 64Mi";
+  private static final String WANTED = "a quantity such as 250m, 1.5 or 64Mi";
 
   /** The API's grammar, which is stricter than fabric8's. The lengths keep the sums small. */
   private static final Pattern QUANTITY =
@@ -29,7 +29,7 @@ final class Quantities {
     limits.forEach(
         (name, limit) -> {
           if (requests.computeIfAbsent(name, unused -> limit).compareTo(limit) > 0) {
-            throw resources.get("requests", name).error("must not be more than the limit");
+            throw resources.get("requests").get(name).error("must not be more than the limit");
           }
         });
     return new Resources(
@@ -39,17 +39,14 @@ final class Quantities {
 
   private static Map<String, BigDecimal> amounts(Field list) {
     Map<String, BigDecimal> amounts = new LinkedHashMap<>();
-    for (Map.Entry<String, JsonNode> entry : list.value().properties()) {
-      Field field = list.get(entry.getKey());
-      if (field.isSet()) {
-        amounts.put(entry.getKey(), amount(field));
-      }
-    }
+    list.fields().stream()
+        .filter(Field::isSet)
+        .forEach(each -> amounts.put(each.name(), amount(each)));
     return amounts;
   }
 
-  private static BigDecimal amount(Field field) {
-    String text = field.value().asText().strip();
+  static BigDecimal amount(Field field) {
+    String text = field.value().asText("0").strip();
     if (!QUANTITY.matcher(text).matches()) {
       throw field.wrongType(WANTED);
     }

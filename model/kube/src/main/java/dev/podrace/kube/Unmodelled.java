@@ -1,6 +1,7 @@
 package dev.podrace.kube;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.podrace.kube.text.Field;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -27,27 +28,52 @@ final class Unmodelled {
           "startupProbe.terminationGracePeriodSeconds",
           "livenessProbe.terminationGracePeriodSeconds");
 
+  /** Those by which a Job ends its pod, removes it, or does not start it. */
+  private static final List<String> OF_JOB =
+      List.of(
+          "spec.activeDeadlineSeconds",
+          "spec.backoffLimit",
+          "spec.backoffLimitPerIndex",
+          "spec.maxFailedIndexes",
+          "spec.podFailurePolicy",
+          "spec.successPolicy",
+          "spec.suspend",
+          "spec.ttlSecondsAfterFinished");
+
+  private static final List<String> OF_CRON_JOB =
+      List.of("spec.concurrencyPolicy", "spec.startingDeadlineSeconds", "spec.suspend");
+
+  /** The values by which the API writes that a field has no effect. */
+  private static final List<String> IDLE = List.of("", "false", "Allow");
+
   private Unmodelled() {}
 
-  /** Returns their paths in a pod or a pod template. */
-  static List<String> in(Field template) {
+  /** Returns those that the object has. */
+  static List<Field> in(PodKind kind, Field object) {
+    Field template = object.at(kind.templatePath);
     List<Field> found = new ArrayList<>();
-    OF_POD.forEach(path -> found.add(template.get(path.split("\\.", -1))));
+    if (kind == PodKind.CRON_JOB) {
+      OF_CRON_JOB.forEach(path -> found.add(object.at(path)));
+      OF_JOB.forEach(path -> found.add(object.at("spec.jobTemplate." + path)));
+    } else if (kind == PodKind.JOB) {
+      OF_JOB.forEach(path -> found.add(object.at(path)));
+    }
+    OF_POD.forEach(path -> found.add(template.at(path)));
     for (String list : List.of("initContainers", "containers")) {
-      for (Field container : template.get("spec", list).items()) {
+      for (Field container : template.get("spec").get(list).items()) {
         Field policy = container.get("restartPolicy");
         boolean sidecar = list.equals("initContainers") && policy.text().equals("Always");
         if (!sidecar) {
           found.add(policy);
         }
-        OF_CONTAINER.forEach(path -> found.add(container.get(path.split("\\.", -1))));
+        OF_CONTAINER.forEach(path -> found.add(container.at(path)));
       }
     }
-    return found.stream().filter(Unmodelled::saysSomething).map(Field::path).toList();
+    return found.stream().filter(Unmodelled::saysSomething).toList();
   }
 
-  private static boolean saysSomething(Field field) {
+  static boolean saysSomething(Field field) {
     JsonNode value = field.value();
-    return field.isSet() && !(value.isContainerNode() ? value.isEmpty() : value.asText().isEmpty());
+    return value.isContainerNode() ? !value.isEmpty() : !IDLE.contains(value.asText(""));
   }
 }

@@ -2,6 +2,7 @@ package dev.podrace.kube;
 
 import static dev.podrace.kube.Samples.POD;
 import static dev.podrace.kube.Samples.read;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
@@ -9,6 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class InvalidManifestsTest {
   private static void assertRefused(String text, String start) {
@@ -48,8 +50,8 @@ class InvalidManifestsTest {
           command: sleep                                          | command: must be a list
           env: [{name: A, value: 1}]                              | env[0].value: must be a string
           tty: "true"                                             | tty: must be true or false
-          restartPolicy: always                                   | restartPolicy: unknown restart policy
-          imagePullPolicy: Maybe                                  | imagePullPolicy: unknown pull policy
+          restartPolicy: always                                   | restartPolicy: must be one of Always
+          imagePullPolicy: Maybe                                  | imagePullPolicy: must be one of Always
           volumeMounts: [{name: data}]                            | volumeMounts[0].name: the pod has no volume
           """)
   void namesTheFieldOfAContainer(String line, String message) {
@@ -66,9 +68,8 @@ class InvalidManifestsTest {
           - {image: b}                                             | containers[1].name: is required
           - {name: app, image: b}                                  | containers[1].name: duplicate name 'app'
           - {name: My_App, image: b}                               | containers[1].name: 'My_App' is not a valid
-          -                                                        | containers[1]: must not be empty
-          restartPolicy: Sometimes                                 | restartPolicy: unknown restart policy
-          terminationGracePeriodSeconds: -1                        | terminationGracePeriodSeconds: must not be
+          restartPolicy: Sometimes                                 | restartPolicy: must be one of Always
+          activeDeadlineSeconds: 0                                 | activeDeadlineSeconds: must be at least 1
           volumes: [{name: a}, {name: a}]                          | volumes[1].name: duplicate name
           initContainers: [{name: i, image: i, livenessProbe: {}}] | initContainers[0].livenessProbe: an init
           """)
@@ -93,6 +94,44 @@ class InvalidManifestsTest {
   }
 
   @Test
+  void anEmptyContainerIsRefused() {
+    assertRefused(POD + "  -", "pod.yaml:6: spec.containers: must not have an empty item");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 2, 4, 8})
+  void containersInTheWrongPlaceGetNoVerdict(int indent) {
+    String text =
+        """
+        apiVersion: apps/v1
+        kind: Deployment
+        metadata: {name: web}
+        spec:
+          template:
+            spec:
+              containers:
+              - name: app
+                image: nginx
+        """;
+
+    assertThatThrownBy(
+            () -> read(text + " ".repeat(indent) + "initContainers: [{name: i, image: i}]"))
+        .hasMessageStartingWith("pod.yaml:10: ")
+        .hasMessageEndingWith("they belong in spec.template.spec.initContainers");
+  }
+
+  @Test
+  void twoContainersCannotHaveOneHostPort() {
+    String two = POD + "    ports: [{%1$s}]\n  - {name: b, image: b, ports: [{%1$s}]}\n";
+    String message =
+        "pod.yaml:10: spec.containers[1].ports[0]: the host port 80/TCP is also taken by spec.containers[0]";
+
+    assertRefused(two.formatted("containerPort: 1, hostPort: 80"), message);
+    assertRefused(two.formatted("containerPort: 80") + "  hostNetwork: true", message);
+    assertThat(read(two.formatted("containerPort: 80")).notes()).isEmpty();
+  }
+
+  @Test
   void aMissingFieldPointsToItsMisspelling() {
     assertRefused(
         POD.replace("image", "imag"),
@@ -114,14 +153,16 @@ class InvalidManifestsTest {
     assertRefused(POD + "    image: b", "pod.yaml:9:5: duplicate key 'image', first on line 8");
     assertRefused(POD + "a: \u0007", "pod.yaml:9:4: invalid YAML: the character U+0007");
     assertRefused("{\"a\": 1,\n \"b\": ]}", "pod.yaml:2:7: invalid JSON");
-    assertRefused("{\"a\": 1,\n \"a\": 2}", "pod.yaml:2:2: duplicate key 'a'");
+    assertRefused(
+        "{\"apiVersion\": \"v1\", \"kind\": \"Pod\", \"spec\": 1,\n \"spec\": 2}",
+        "pod.yaml:2:2: duplicate key 'spec'");
     assertRefused("a: {{ .Values.a }}", "pod.yaml:1:5: a key must be a plain value; if this is a");
   }
 
   @Test
   void hintsAtCausesThatAreHardToSee() {
     assertThatThrownBy(() -> read(POD.replaceFirst(" ", "\u00a0"))).hasMessageContaining("U+00A0");
-    assertThatThrownBy(() -> read("// a pod\n" + POD)).hasMessageContaining("not //");
+    assertThatThrownBy(() -> read("// a pod of this kind\n" + POD)).hasMessageContaining("not //");
   }
 
   @Test
@@ -132,17 +173,19 @@ class InvalidManifestsTest {
     }
     assertThatThrownBy(() -> read(laughs.toString())).hasMessageContaining("aliases expand");
     assertRefused(
-        "[" + "a,".repeat(Source.MAX_VALUES + 1) + "]", "pod.yaml: has more than the limit");
+        "[" + "a,".repeat(ManifestText.MAX_VALUES + 1) + "]",
+        "pod.yaml:1: has more than the limit");
     assertRefused("a: &a [*a]", "pod.yaml:1:8: no finished anchor");
     assertRefused("[".repeat(100_000), "pod.yaml:1:101: nests deeper");
     assertThatThrownBy(() -> read("{\"a\":".repeat(100_000))).hasMessageContaining("nests deeper");
-    assertThatThrownBy(() -> read(new byte[Source.MAX_BYTES + 1])).hasMessageContaining("16 MiB");
+    assertThatThrownBy(() -> read(new byte[ManifestText.MAX_BYTES + 1]))
+        .hasMessageContaining("16 MiB");
   }
 
   @Test
   void saysWhyAFileCannotBeRead(@TempDir Path folder) {
     assertThatThrownBy(() -> Manifests.read(folder.resolve("a")))
-        .hasMessageEndingWith("no such file");
+        .hasMessageEndingWith("no such file or folder");
     assertThatThrownBy(() -> Manifests.read(folder)).isInstanceOf(ManifestException.class);
     assertThatThrownBy(() -> read(new byte[] {'a', (byte) 0xe9, 'b'}))
         .hasMessageContaining("UTF-8");

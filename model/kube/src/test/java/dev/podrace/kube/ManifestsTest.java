@@ -140,7 +140,16 @@ class ManifestsTest {
         "{apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {" + APP + "}}",
         "{\"apiVersion\": \"v1\", \"kind\": \"List\", \"items\": [" + JSON + "]}",
         "apiVersion: v1\nkind: PodList\nitems: [{metadata: {name: web}, spec: {" + APP + "}}]",
-        "x: &base {name: other, image: &image nginx}\n" + POD.replace("image: nginx", "<<: *base"),
+        POD.replace("image: nginx", "<<: *base")
+            .replace("spec:", "status: &base {name: other, image: nginx}\nspec:"),
+        "\ufeff\ufeff" + POD,
+        "```yaml\n" + POD + "```\n",
+        "WARNING: Kubernetes configuration file is group-readable. Location: /a\n" + POD,
+        "walk.go:74: found symbolic link in path: a\n---\n"
+            + POD
+            + "\nNOTES:\n1. Run: this: that\n",
+        "---\n" + JSON + "---\n",
+        POD + "    env: [null, {name: A, value: null}]\n    image: nginx\n",
         POD.replace(
                 "name: web", "name: web\n  uid: u\n  managedFields: [{fieldsV1: {'f:spec': {}}}]")
             + """
@@ -186,8 +195,97 @@ class ManifestsTest {
     assertThat(read.notes())
         .containsExactly(
             "pod.yaml:1: passed over the kind 'Job' of 'batch.volcano.sh/v1alpha1': not a pod or a workload",
-            "pod.yaml:12: spec.containers[0].livenesProbe: unknown field, ignored; is it misspelt?",
-            "pod.yaml:13: spec.restartPolcy: unknown field, ignored; is it misspelt?");
+            "pod.yaml:12: spec.containers[0].livenesProbe: unknown field, ignored; is it misspelt, or wrongly indented?",
+            "pod.yaml:13: spec.restartPolcy: unknown field, ignored; is it misspelt, or wrongly indented?");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "Pulled: a/b:1\nDigest: sha256:0\n---\n",
+        "$ helm template .\n",
+        "NAME: a\nLAST DEPLOYED: Mon 10:00\nHOOKS:\n---\n",
+        "// a pod\n"
+      })
+  void aHeaderIsPassedOverAndItsLinesCount(String header) {
+    Manifests read = read(header + POD);
+
+    assertThat(read.pods()).map(Manifests.Entry::manifest).containsExactly(WEB);
+    assertThat(read.pods().get(0).location()).isEqualTo("pod.yaml:" + (header.lines().count() + 1));
+    assertThat(read.notes())
+        .containsExactly("pod.yaml:1: passed over the text above the first object");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "\ufeff", "---\n\ufeff", "\ufeff---\n"})
+  void filesMayBeJoined(String join) {
+    assertThat(pods(POD + join + POD)).containsExactly(WEB, WEB);
+    assertThat(pods(JSON + join + JSON)).containsExactly(WEB, WEB);
+  }
+
+  @Test
+  void ofTwoValuesTheLaterCountsAsForKubectl() {
+    Manifests read = read(POD.replace("name: web", "name: web\n  labels: {a: b, a: c}"));
+
+    assertThat(read.pods().get(0).manifest().labels()).isEqualTo(Map.of("a", "c"));
+    assertThat(read.notes())
+        .singleElement()
+        .asString()
+        .startsWith("pod.yaml:5:18: duplicate key 'a'");
+  }
+
+  @Test
+  void aNegativeGracePeriodIsOneSecond() {
+    assertThat(
+            pods(POD + "  terminationGracePeriodSeconds: -5")
+                .get(0)
+                .spec()
+                .terminationGracePeriod())
+        .hasSeconds(1);
+  }
+
+  @Test
+  void tellsOfUnknownFieldsAtEveryLevelAndOfAJobsOwn() {
+    Manifests read =
+        read(
+            """
+            apiVersion: batch/v1
+            kind: CronJob
+            metadata: {name: web, label: {a: b}}
+            spec:
+              suspend: false
+              concurrencyPolicy: Replace
+              jobTemplate:
+                spec:
+                  activeDeadlineSeconds: 5
+                  parallelism: $N
+                  template:
+                    terminationGracePeriodSeconds: 1
+                    spec: {restartPolicy: Never, containers: [{name: a, image: a}]}
+            """);
+
+    assertThat(read.notes())
+        .map(note -> note.split(": ", -1)[0])
+        .containsExactly("pod.yaml:3", "pod.yaml:12", "pod.yaml:10");
+    assertThat(read.pods().get(0).unmodelled())
+        .containsExactly(
+            "spec.concurrencyPolicy",
+            "spec.jobTemplate.spec.activeDeadlineSeconds",
+            "metadata.label",
+            "spec.jobTemplate.spec.template.terminationGracePeriodSeconds");
+  }
+
+  @Test
+  void hostPortsClashOnlyInOneProtocolAndAddress() {
+    String pod = POD + "    ports: [{containerPort: 1, hostPort: 53, hostIP: 10.0.0.1}]\n";
+    String other = "  - {name: b, image: b, ports: [{containerPort: 1, hostPort: 53, %s}]}";
+
+    assertThat(read(pod + other.formatted("protocol: UDP")).notes()).isEmpty();
+    assertThat(read(pod + other.formatted("hostIP: 10.0.0.2")).notes()).isEmpty();
+    assertThat(read(pod + other.formatted("protocol: TCP")).notes())
+        .singleElement()
+        .asString()
+        .contains("53/TCP");
   }
 
   @Test

@@ -15,6 +15,7 @@ import dev.podrace.cli.report.ReportCommand;
 import dev.podrace.cli.run.NodeCommand;
 import dev.podrace.cli.run.RunCommand;
 import dev.podrace.kube.ManifestException;
+import dev.podrace.kube.text.TextException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
@@ -92,7 +93,7 @@ public final class Podrace {
   }
 
   private static int failure(Throwable e, Console console) {
-    if (e instanceof BadInput || e instanceof ManifestException) {
+    if (e instanceof BadInput || e instanceof ManifestException || e instanceof TextException) {
       console.complain(String.valueOf(e.getMessage()));
       return Exit.BAD_INPUT.code;
     }

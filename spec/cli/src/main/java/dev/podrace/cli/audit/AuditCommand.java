@@ -63,7 +63,9 @@ public final class AuditCommand implements Callable<Integer> {
           audit.observe(observed);
           conform.ifPresent(each -> each.observe(observed));
         };
-    new WatchInputs(console, /* keepJson= */ conform.isPresent(), observer, audit::settle)
+    Gaps gaps = new Gaps(console);
+    new WatchInputs(
+            console, /* keepJson= */ conform.isPresent(), observer, gaps::add, audit::settle)
         .read(files);
     if (audit.pods() == 0) {
       String found = audit.events() == 0 ? "found no pod. " : "found events, but no pod. ";
@@ -71,9 +73,9 @@ public final class AuditCommand implements Callable<Integer> {
     }
     audit.settle();
     conform.ifPresent(ConformAudit::finish);
-    noteWhatWasNotJudged(audit);
-    report.finish(audit);
-    return exit.code;
+    noteWhatWasNotJudged(audit, gaps);
+    report.finish(audit, gaps);
+    return (exit == Exit.OK && gaps.leaveNoVerdict(audit) ? Exit.INCOMPLETE : exit).code;
   }
 
   private void report(Finding finding, AuditReport report) {
@@ -91,18 +93,21 @@ public final class AuditCommand implements Callable<Integer> {
     report.add(judged);
   }
 
-  private void noteWhatWasNotJudged(Audit audit) {
+  private static void noteWhatWasNotJudged(Audit audit, Gaps gaps) {
+    if (gaps.leaveNoVerdict(audit)) {
+      gaps.note("incomplete: too much of the input could not be read");
+    }
     if (audit.events() == 0) {
-      console.complain(
+      gaps.note(
           "note: no events were given, so sandbox warnings and probe failures were not judged");
     } else if (audit.unjudgedProbeEffects() > 0) {
-      console.complain(
+      gaps.note(
           "note: events are lacking from the time of "
               + Text.count(audit.unjudgedProbeEffects(), "possible probe failure")
               + ", which went unjudged");
     }
     if (audit.forgotCounterparts()) {
-      console.complain(
+      gaps.note(
           "warning: pods and events were paired only within the latest "
               + Text.number(Audit.MEMORY)
               + " pods, so findings that need both may be missing; audit a namespace at a time");

@@ -9,9 +9,12 @@ import dev.podrace.cli.check.Library;
 import dev.podrace.cli.io.BadInput;
 import dev.podrace.cli.io.Console;
 import dev.podrace.cli.io.Json;
+import dev.podrace.cli.watch.Unread;
+import dev.podrace.kube.text.Decoding;
 import dev.podrace.spec.audit.Audit;
 import dev.podrace.spec.audit.Evidence;
 import dev.podrace.spec.audit.Finding;
+import dev.podrace.spec.audit.Place;
 import dev.podrace.spec.audit.Precedent;
 import dev.podrace.spec.conform.Conformity;
 import java.io.IOException;
@@ -58,11 +61,7 @@ final class AuditJson implements AuditReport {
             .put("upstream", precedent == null ? null : precedent.upstream());
     ArrayNode evidence = node.putArray("evidence");
     for (Evidence each : finding.evidence()) {
-      evidence
-          .addObject()
-          .put("file", each.place().file())
-          .put("line", each.place().line())
-          .put("summary", each.summary());
+      at(each.place(), evidence.addObject()).put("summary", each.summary());
     }
     latest.add(node);
     if (latest.size() == MOST_IN_MEMORY) {
@@ -88,6 +87,10 @@ final class AuditJson implements AuditReport {
     node.set("alternatives", Json.tree(conformity.alternatives()));
   }
 
+  private static ObjectNode at(Place place, ObjectNode node) {
+    return node.put("file", place.file()).put("line", place.line());
+  }
+
   private void spill() {
     try {
       if (earlier == null) {
@@ -97,17 +100,25 @@ final class AuditJson implements AuditReport {
       Files.write(earlier, latest.stream().map(Json::text).toList(), StandardOpenOption.APPEND);
       latest.clear();
     } catch (IOException e) {
-      throw new BadInput("cannot keep the findings in a temporary file: " + BadInput.reason(e), e);
+      throw new BadInput("cannot keep the findings in a temporary file: " + Decoding.reason(e), e);
     }
   }
 
   @Override
-  public void finish(Audit audit) {
+  public void finish(Audit audit, Gaps gaps) {
     ObjectNode head =
         Json.document("podrace-audit")
             .put("pods", audit.pods())
             .put("updates", audit.updates())
-            .put("events", audit.events());
+            .put("events", audit.events())
+            .put("unreadCount", gaps.count());
+    ArrayNode unread = head.putArray("unread");
+    for (Unread part : gaps.listed()) {
+      at(part.place(), unread.addObject())
+          .put("kind", Json.name(part.kind()))
+          .put("message", part.message());
+    }
+    head.set("notes", Json.tree(gaps.notes()));
     if (!conformance.isEmpty()) {
       head.set("conformance", conformance);
     }

@@ -14,7 +14,7 @@ interface AuditReport {
   void add(ConformAudit.Judged judged);
 
   /** Ends the report, when all input has been read. */
-  void finish(Audit audit);
+  void finish(Audit audit, Gaps gaps);
 
   /** Returns the id of the catalogued race that the finding is like, if there is one. */
   static Optional<String> race(Finding finding, Library library) {

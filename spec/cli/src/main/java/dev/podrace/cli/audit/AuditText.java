@@ -18,8 +18,7 @@ import java.util.stream.Collectors;
 final class AuditText implements AuditReport {
   private final Library library;
   private final Console console;
-  private long violations;
-  private long known;
+  private final Map<Finding.Severity, Long> severities = new EnumMap<>(Finding.Severity.class);
   private final Map<Conformity.Verdict, Long> verdicts = new EnumMap<>(Conformity.Verdict.class);
 
   AuditText(Library library, Console console) {
@@ -29,11 +28,7 @@ final class AuditText implements AuditReport {
 
   @Override
   public void add(Finding finding) {
-    if (finding.severity() == Finding.Severity.VIOLATION) {
-      violations++;
-    } else {
-      known++;
-    }
+    severities.merge(finding.severity(), 1L, Long::sum);
     console.line(
         "%s: %s: %s: pod %s"
             .formatted(
@@ -86,7 +81,10 @@ final class AuditText implements AuditReport {
   }
 
   @Override
-  public void finish(Audit audit) {
+  public void finish(Audit audit, Gaps gaps) {
+    long violations = severities.getOrDefault(Finding.Severity.VIOLATION, 0L);
+    long known = severities.getOrDefault(Finding.Severity.KNOWN, 0L);
+    long unproven = severities.getOrDefault(Finding.Severity.UNPROVEN, 0L);
     if (!verdicts.isEmpty()) {
       console.line(
           "Conformance: "
@@ -96,12 +94,16 @@ final class AuditText implements AuditReport {
               + ".");
     }
     console.line(
-        "%s, %s, %s: %s%s."
+        "%s, %s, %s: %s%s%s.%s"
             .formatted(
                 Text.count(audit.pods(), "pod"),
                 Text.count(audit.updates(), "update"),
                 Text.count(audit.events(), "event"),
                 violations == 0 ? "no violation" : Text.count(violations, "violation"),
-                known == 0 ? "" : ", " + Text.count(known, "known bug") + " of kubelet 1.34"));
+                known == 0 ? "" : ", " + Text.count(known, "known bug") + " of kubelet 1.34",
+                unproven == 0 ? "" : ", " + Text.count(unproven, "unproven finding"),
+                gaps.count() == 0
+                    ? ""
+                    : " Not judged: " + Text.count(gaps.count(), "part") + " of the input."));
   }
 }

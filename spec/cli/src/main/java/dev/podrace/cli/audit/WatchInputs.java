@@ -2,26 +2,32 @@ package dev.podrace.cli.audit;
 
 import dev.podrace.cli.io.BadInput;
 import dev.podrace.cli.io.Console;
-import dev.podrace.cli.watch.WatchException;
+import dev.podrace.cli.watch.Unread;
 import dev.podrace.cli.watch.WatchReader;
 import dev.podrace.spec.audit.Observed;
+import dev.podrace.spec.audit.PodUpdate;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.PriorityQueue;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the files of {@code audit} into one stream, on the caller's thread. Saved files come first,
- * in the order given. Pipes, which may never end, are then read side by side.
+ * merged by resource version, so that their order does not matter. Pipes, which may never end, are
+ * then read side by side.
  */
 final class WatchInputs {
   /** A live watch has caught up when nothing has come for this long. */
@@ -33,6 +39,7 @@ final class WatchInputs {
   private final Console console;
   private final boolean keepJson;
   private final Consumer<Observed> observer;
+  private final Consumer<Unread> unread;
   private final Runnable onLull;
 
   /** What the pipes' threads ask the caller's thread to do. */
@@ -41,7 +48,13 @@ final class WatchInputs {
   private int openPipes;
 
   /** Takes {@code keepJson} to say whether each pod update is to carry its object as text. */
-  WatchInputs(Console console, boolean keepJson, Consumer<Observed> observer, Runnable onLull) {
+  WatchInputs(
+      Console console,
+      boolean keepJson,
+      Consumer<Observed> observer,
+      Consumer<Unread> unread,
+      Runnable onLull) {
+    this.unread = unread;
     this.console = console;
     this.keepJson = keepJson;
     this.observer = observer;
@@ -51,9 +64,7 @@ final class WatchInputs {
   void read(List<String> files) throws InterruptedException {
     Map<Boolean, List<String>> byPipe =
         files.stream().distinct().collect(Collectors.partitioningBy(WatchInputs::isPipe));
-    for (String file : byPipe.getOrDefault(false, List.of())) {
-      read(file, Runnable::run);
-    }
+    merge(byPipe.getOrDefault(false, List.of()), Runnable::run);
     readPipes(byPipe.getOrDefault(true, List.of()));
   }
 
@@ -93,7 +104,7 @@ final class WatchInputs {
     Thread thread =
         new Thread(
             () -> {
-              read(pipe, this::post);
+              merge(List.of(pipe), this::post);
               post(() -> openPipes--);
             },
             "podrace-read " + pipe);
@@ -118,19 +129,69 @@ final class WatchInputs {
     }
   }
 
-  private void read(String file, Consumer<Runnable> caller) {
-    boolean standard = file.equals(STANDARD_INPUT);
-    try (InputStream in = standard ? console.in() : Files.newInputStream(Path.of(file))) {
-      WatchReader.read(
-          file,
-          in,
-          keepJson,
-          observed -> caller.accept(() -> observer.accept(observed)),
-          warning -> caller.accept(() -> console.complain("warning: " + warning)));
-    } catch (IOException e) {
-      throw new BadInput(file + ": cannot be read: " + BadInput.reason(e), e);
-    } catch (WatchException e) {
-      throw new BadInput(String.valueOf(e.getMessage()), e);
+  /** Always hands on the oldest of the files' next objects. Events have no order to keep. */
+  private void merge(List<String> files, Consumer<Runnable> caller) {
+    List<Input> inputs = new ArrayList<>();
+    PriorityQueue<Input> waiting =
+        new PriorityQueue<>(
+            Comparator.<Input>comparingLong(each -> each.version)
+                .thenComparingInt(each -> each.number));
+    try {
+      for (String file : files) {
+        inputs.add(
+            new Input(file, inputs.size(), part -> caller.accept(() -> unread.accept(part))));
+      }
+      waiting.addAll(inputs);
+      for (Input input = waiting.poll(); input != null; input = waiting.poll()) {
+        Observed next = input.next;
+        if (next != null) {
+          caller.accept(() -> observer.accept(next));
+        }
+        if (input.advance()) {
+          waiting.add(input);
+        }
+      }
+    } finally {
+      inputs.forEach(Input::close);
+    }
+  }
+
+  /** A file and its next object. */
+  private final class Input {
+    final String file;
+    final int number;
+    final InputStream in;
+    final WatchReader reader;
+    @Nullable Observed next;
+    long version = Long.MIN_VALUE;
+
+    Input(String file, int number, Consumer<Unread> unread) {
+      this.file = file;
+      this.number = number;
+      try {
+        in = file.equals(STANDARD_INPUT) ? console.in() : Files.newInputStream(Path.of(file));
+      } catch (IOException e) {
+        throw BadInput.unreadable(file, e);
+      }
+      reader = new WatchReader(file, in, keepJson, unread);
+    }
+
+    boolean advance() {
+      try {
+        next = reader.next();
+      } catch (IOException e) {
+        throw BadInput.unreadable(file, e);
+      }
+      version = next instanceof PodUpdate update ? update.version() : -1;
+      return next != null;
+    }
+
+    void close() {
+      try {
+        in.close();
+      } catch (IOException e) {
+        throw BadInput.unreadable(file, e);
+      }
     }
   }
 }

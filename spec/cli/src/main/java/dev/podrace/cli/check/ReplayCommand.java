@@ -49,7 +49,7 @@ public final class ReplayCommand implements Callable<Integer> {
     try (InputStream in = piped ? console.in() : Files.newInputStream(file)) {
       return TraceFormat.read(piped ? "standard input" : file.toString(), in);
     } catch (IOException e) {
-      throw new BadInput(file + ": cannot be read: " + BadInput.reason(e), e);
+      throw BadInput.unreadable(file, e);
     }
   }
 

@@ -2,10 +2,10 @@ package dev.podrace.cli.check;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.podrace.cli.io.AtomicFile;
-import dev.podrace.cli.io.BadInput;
 import dev.podrace.cli.io.Console;
 import dev.podrace.cli.io.Json;
 import dev.podrace.cli.io.StoredFormat;
+import dev.podrace.kube.text.Decoding;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -33,7 +33,7 @@ final class TraceStore {
       AtomicFile.write(file, Json.text(document));
       return Optional.of(file);
     } catch (IOException e) {
-      reason = BadInput.reason(e);
+      reason = Decoding.reason(e);
     } catch (InvalidPathException e) {
       reason = e.getReason();
     }

@@ -1,9 +1,7 @@
 package dev.podrace.cli.io;
 
+import dev.podrace.kube.text.Decoding;
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.NoSuchFileException;
 
 /** The user asked for something that cannot be done. The message says what to do instead. */
 public final class BadInput extends RuntimeException {
@@ -17,16 +15,11 @@ public final class BadInput extends RuntimeException {
     super(message, cause);
   }
 
-  /** Returns the cause in words: Java's message for the common ones is only the file's name. */
-  public static String reason(IOException e) {
-    if (e instanceof NoSuchFileException) {
-      return "no such file or folder";
-    }
-    if (e instanceof AccessDeniedException) {
-      return "permission denied";
-    }
-    return e instanceof FileAlreadyExistsException
-        ? e.getMessage() + " is not a folder"
-        : String.valueOf(e.getMessage());
+  public static BadInput unreadable(Object file, IOException e) {
+    return new BadInput(file + ": cannot be read: " + Decoding.reason(e), e);
+  }
+
+  public static BadInput unwritable(Object file, IOException e) {
+    return new BadInput(file + ": cannot be written: " + Decoding.reason(e), e);
   }
 }

@@ -149,11 +149,11 @@ public final class ReportFolder {
     try {
       AtomicFile.write(file, text);
     } catch (IOException e) {
-      throw new BadInput(file + ": cannot be written: " + BadInput.reason(e), e);
+      throw BadInput.unwritable(file, e);
     }
   }
 
   private static BadInput unreadable(Path file, IOException e) {
-    return new BadInput(file + ": cannot be read: " + BadInput.reason(e), e);
+    return BadInput.unreadable(file, e);
   }
 }

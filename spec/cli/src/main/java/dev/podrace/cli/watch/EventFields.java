@@ -1,6 +1,10 @@
 package dev.podrace.cli.watch;
 
+import static dev.podrace.cli.watch.PodFields.time;
+
+import dev.podrace.kube.text.Field;
 import dev.podrace.spec.audit.EventUpdate;
+import dev.podrace.spec.audit.Place;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.Objects;
@@ -14,42 +18,47 @@ final class EventFields {
 
   private EventFields() {}
 
-  static EventUpdate read(Fields event) {
-    Fields subject = event.mapping(event.has("regarding") ? "regarding" : "involvedObject");
-    Fields metadata = event.mapping("metadata");
-    Fields series = event.mapping("series");
+  static EventUpdate read(Place place, Field event) {
+    Field subject = event.get(event.has("regarding") ? "regarding" : "involvedObject");
+    Field metadata = event.get("metadata");
+    Field series = event.get("series");
     Instant first =
         Stream.of("firstTimestamp", "deprecatedFirstTimestamp", "eventTime")
-            .map(event::time)
+            .map(key -> time(event.get(key)))
             .filter(Objects::nonNull)
             .findFirst()
             .orElse(null);
     Instant last =
         Stream.of(
-                series.time("lastObservedTime"),
-                event.time("lastTimestamp"),
-                event.time("deprecatedLastTimestamp"),
+                time(series.get("lastObservedTime")),
+                time(event.get("lastTimestamp")),
+                time(event.get("deprecatedLastTimestamp")),
                 first)
             .filter(Objects::nonNull)
             .max(Comparator.naturalOrder())
-            .orElseGet(() -> metadata.time("creationTimestamp"));
+            .orElseGet(() -> time(metadata.get("creationTimestamp")));
     if (last == null) {
-      throw event.invalid("lastTimestamp", "the event's time");
+      throw event.get("lastTimestamp").wrongType("the event's time");
     }
-    String namespace = (subject.has("namespace") ? subject : metadata).text("namespace");
-    String uid = subject.has("uid") ? subject.text("uid") : namespace + "/" + subject.text("name");
-    Matcher container = CONTAINER.matcher(subject.text("fieldPath"));
+    String namespace = (subject.has("namespace") ? subject : metadata).get("namespace").scalar();
+    String uid =
+        subject.has("uid")
+            ? subject.get("uid").scalar()
+            : namespace + "/" + subject.get("name").scalar();
+    Matcher container = CONTAINER.matcher(subject.get("fieldPath").scalar());
     return new EventUpdate(
-        event.place(),
-        metadata.text("name"),
-        subject.text("kind").equals("Pod") ? uid : "",
+        place,
+        metadata.get("name").scalar(),
+        subject.get("kind").scalar().equals("Pod") ? uid : "",
         namespace,
-        subject.text("name"),
+        subject.get("name").scalar(),
         container.matches() ? container.group(1) : "",
-        event.text("reason"),
-        event.text(event.has("note") ? "note" : "message"),
+        event.get("reason").scalar(),
+        event.get(event.has("note") ? "note" : "message").scalar(),
         first == null ? last : first,
         last,
-        series.integer("count", event.integer("count", event.integer("deprecatedCount", 1))));
+        series
+            .get("count")
+            .integer(event.get("count").integer(event.get("deprecatedCount").integer(1))));
   }
 }

@@ -1,5 +1,7 @@
 package dev.podrace.cli.watch;
 
+import dev.podrace.kube.text.Field;
+import dev.podrace.spec.audit.Place;
 import dev.podrace.spec.audit.PodUpdate;
 import dev.podrace.spec.audit.WatchedContainer;
 import dev.podrace.spec.audit.WatchedContainer.Kind;
@@ -7,159 +9,180 @@ import dev.podrace.spec.audit.WatchedContainer.State;
 import dev.podrace.spec.audit.WatchedMetadata;
 import dev.podrace.spec.audit.WatchedSpec;
 import dev.podrace.spec.audit.WatchedStatus;
+import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a Pod object. Fields that it does not know are passed over. */
+/** Reads a Pod object. Field that it does not know are passed over. */
 final class PodFields {
   private static final List<String> PHASES =
       List.of("Pending", "Running", "Succeeded", "Failed", "Unknown");
 
+  private static final int MAX_CONTAINERS = 250;
+  private static final Instant YEAR_0 = Instant.parse("0000-01-01T00:00:00Z");
+  private static final Instant YEAR_10000 = Instant.parse("+10000-01-01T00:00:00Z");
+
   private PodFields() {}
 
-  static PodUpdate read(Fields pod, boolean deleted, boolean keepJson) {
-    if (!pod.mapping("status").has("phase") && !pod.mapping("metadata").has("uid")) {
-      throw pod.error(
-          "status", "is missing, so this is a manifest, not a watch. " + WatchReader.HOW_TO_RECORD);
+  /** Returns null also for the zero times that stand for "never". */
+  static @Nullable Instant time(Field field) {
+    String text = field.scalar();
+    Instant time;
+    try {
+      time = text.isEmpty() ? Instant.EPOCH : Instant.parse(text.replace(' ', 'T'));
+    } catch (DateTimeException e) {
+      time = Instant.MIN;
     }
-    return new PodUpdate(
-        pod.place(),
-        deleted,
-        metadata(pod.mapping("metadata")),
-        spec(pod.mapping("spec")),
-        status(pod.mapping("status")),
-        keepJson ? pod.json() : null);
+    if (!time.isAfter(YEAR_0) || !time.isBefore(YEAR_10000)) {
+      throw field.wrongType("a time such as 2024-05-01T12:00:00Z");
+    }
+    return time.isAfter(Instant.EPOCH) ? time : null;
   }
 
-  private static WatchedMetadata metadata(Fields metadata) {
-    String name = metadata.text("name");
-    if (name.isEmpty()) {
-      throw metadata.invalid("name", "the pod's name");
+  static PodUpdate read(Place place, Field pod, boolean deleted, boolean keepJson) {
+    if (!pod.get("status").has("phase") && !pod.get("metadata").has("uid")) {
+      throw pod.get("status")
+          .error("is missing, so this is a manifest, not a watch. " + WatchReader.HOW_TO_RECORD);
     }
-    String namespace = metadata.text("namespace");
-    String uid = metadata.text("uid");
-    Fields annotations = metadata.mapping("annotations");
-    String mirror = annotations.text("kubernetes.io/config.mirror");
-    String hash = annotations.text("kubernetes.io/config.hash");
+    return new PodUpdate(
+        place,
+        deleted,
+        metadata(pod.get("metadata")),
+        spec(pod.get("spec")),
+        status(pod.get("status")),
+        keepJson ? pod.value().toString() : null);
+  }
+
+  private static WatchedMetadata metadata(Field metadata) {
+    String name = metadata.get("name").scalar();
+    if (name.isEmpty()) {
+      throw metadata.get("name").error("is required");
+    }
+    String namespace = metadata.get("namespace").scalar();
+    String uid = metadata.get("uid").scalar();
+    Field annotations = metadata.get("annotations");
+    String mirror = annotations.get("kubernetes.io/config.mirror").scalar();
+    String hash = annotations.get("kubernetes.io/config.hash").scalar();
     return new WatchedMetadata(
         uid.isEmpty() ? namespace + "/" + name : uid,
         namespace,
         name,
-        metadata.text("resourceVersion"),
-        metadata.time("deletionTimestamp"),
+        metadata.get("resourceVersion").scalar(),
+        time(metadata.get("deletionTimestamp")),
         gracePeriod(metadata),
-        metadata.texts("finalizers"),
+        metadata.get("finalizers").items().stream().map(Field::scalar).toList(),
         annotations.has("kubernetes.io/config.mirror"),
         hash.isEmpty() ? mirror : hash);
   }
 
-  private static @Nullable Long gracePeriod(Fields metadata) {
+  private static @Nullable Long gracePeriod(Field metadata) {
     String key = "deletionGracePeriodSeconds";
     if (!metadata.has(key)) {
       return null;
     }
     // The API server counts the period in nanoseconds, so a longer one has no true deadline.
     long longest = Duration.ofNanos(Long.MAX_VALUE).toSeconds();
-    long seconds = metadata.whole(key, 0);
+    long seconds = metadata.get(key).whole(0);
     return seconds > longest || seconds < -longest ? null : seconds;
   }
 
-  private static WatchedSpec spec(Fields spec) {
+  private static WatchedSpec spec(Field spec) {
     return new WatchedSpec(
-        spec.text("nodeName"),
-        spec.has("restartPolicy") ? spec.text("restartPolicy") : "Always",
-        spec.flag("hostNetwork"),
+        spec.get("nodeName").scalar(),
+        spec.has("restartPolicy") ? spec.get("restartPolicy").scalar() : "Always",
+        spec.get("hostNetwork").flag(),
         containers(spec, "initContainers", each -> container(each, true)),
         containers(spec, "containers", each -> container(each, false)));
   }
 
-  private static <T> List<T> containers(Fields parent, String key, Function<Fields, T> reader) {
-    if (parent.size(key) > Limits.MAX_CONTAINERS) {
-      throw parent.error(
-          key, "has more than the limit of " + Limits.MAX_CONTAINERS + " containers");
+  private static <T> List<T> containers(Field parent, String key, Function<Field, T> reader) {
+    List<Field> items = parent.get(key).items();
+    if (items.size() > MAX_CONTAINERS) {
+      throw parent.get(key).error("has more than the limit of " + MAX_CONTAINERS + " containers");
     }
-    return parent.list(key, reader);
+    return items.stream().map(reader).toList();
   }
 
-  private static WatchedSpec.Container container(Fields container, boolean init) {
+  private static WatchedSpec.Container container(Field container, boolean init) {
     return new WatchedSpec.Container(
-        container.text("name"),
+        container.get("name").scalar(),
         init,
-        container.text("image"),
-        container.text("restartPolicy"),
-        container.size("restartPolicyRules") > 0,
+        container.get("image").scalar(),
+        container.get("restartPolicy").scalar(),
+        !container.get("restartPolicyRules").items().isEmpty(),
         probe(container, "readinessProbe"),
         probe(container, "startupProbe"));
   }
 
-  private static WatchedSpec.@Nullable Probe probe(Fields container, String key) {
+  private static WatchedSpec.@Nullable Probe probe(Field container, String key) {
     if (!container.has(key)) {
       return null;
     }
-    Fields probe = container.mapping(key);
+    Field probe = container.get(key);
     return new WatchedSpec.Probe(
-        probe.integer("initialDelaySeconds", 0),
-        probe.integer("periodSeconds", 10),
-        probe.integer("timeoutSeconds", 1),
-        probe.integer("successThreshold", 1),
-        probe.integer("failureThreshold", 3));
+        probe.get("initialDelaySeconds").integer(0),
+        probe.get("periodSeconds").integer(10),
+        probe.get("timeoutSeconds").integer(1),
+        probe.get("successThreshold").integer(1),
+        probe.get("failureThreshold").integer(3));
   }
 
-  private static WatchedStatus status(Fields status) {
+  private static WatchedStatus status(Field status) {
     return new WatchedStatus(
-        status.oneOf("phase", PHASES),
-        status.text("reason"),
-        status.text("podIP"),
-        status.time("startTime"),
-        status.list("conditions", PodFields::condition),
+        status.get("phase").oneOf(PHASES),
+        status.get("reason").scalar(),
+        status.get("podIP").scalar(),
+        time(status.get("startTime")),
+        status.get("conditions").items().stream().map(PodFields::condition).toList(),
         containers(status, "initContainerStatuses", PodFields::containerStatus),
         containers(status, "containerStatuses", PodFields::containerStatus));
   }
 
-  private static WatchedStatus.Condition condition(Fields condition) {
+  private static WatchedStatus.Condition condition(Field condition) {
     // YAML that has been through other tools can have True without its quotes.
     String status =
-        switch (condition.text("status")) {
+        switch (condition.get("status").scalar()) {
           case "true" -> "True";
           case "false" -> "False";
-          default -> condition.text("status");
+          default -> condition.get("status").scalar();
         };
     return new WatchedStatus.Condition(
-        condition.text("type"),
+        condition.get("type").scalar(),
         status,
-        condition.text("reason"),
-        condition.time("lastTransitionTime"));
+        condition.get("reason").scalar(),
+        time(condition.get("lastTransitionTime")));
   }
 
-  private static WatchedContainer containerStatus(Fields status) {
+  private static WatchedContainer containerStatus(Field status) {
     return new WatchedContainer(
-        status.text("name"),
-        state(status.mapping("state")),
-        state(status.mapping("lastState")),
-        status.flag("ready"),
-        status.has("started") ? status.flag("started") : null,
-        status.integer("restartCount", 0),
-        status.text("containerID"));
+        status.get("name").scalar(),
+        state(status.get("state")),
+        state(status.get("lastState")),
+        status.get("ready").flag(),
+        status.has("started") ? status.get("started").flag() : null,
+        status.get("restartCount").integer(0),
+        status.get("containerID").scalar());
   }
 
-  private static State state(Fields state) {
+  private static State state(Field state) {
     if (state.has("terminated")) {
-      return state(Kind.TERMINATED, state.mapping("terminated"));
+      return state(Kind.TERMINATED, state.get("terminated"));
     }
     if (state.has("running")) {
-      return state(Kind.RUNNING, state.mapping("running"));
+      return state(Kind.RUNNING, state.get("running"));
     }
-    return state.has("waiting") ? state(Kind.WAITING, state.mapping("waiting")) : State.NONE;
+    return state.has("waiting") ? state(Kind.WAITING, state.get("waiting")) : State.NONE;
   }
 
-  private static State state(Kind kind, Fields details) {
+  private static State state(Kind kind, Field details) {
     return new State(
         kind,
-        details.text("reason"),
-        details.integer("exitCode", 0),
-        details.time("startedAt"),
-        details.time("finishedAt"));
+        details.get("reason").scalar(),
+        details.get("exitCode").integer(0),
+        time(details.get("startedAt")),
+        time(details.get("finishedAt")));
   }
 }

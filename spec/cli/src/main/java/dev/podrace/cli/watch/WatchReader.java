@@ -1,164 +1,189 @@
 package dev.podrace.cli.watch;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.podrace.cli.watch.WatchText.Syntax;
+import dev.podrace.kube.text.Field;
+import dev.podrace.kube.text.TextException;
 import dev.podrace.spec.audit.Observed;
-import dev.podrace.spec.audit.Place;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one file, and hands on each pod and event as soon as its text is complete. */
+/** Reads one file, and gives each pod and event as soon as its text is complete. */
 public final class WatchReader {
   public static final String HOW_TO_RECORD =
       "To record a watch, run: kubectl get pods --watch --output-watch-events -o json > pods.json";
 
+  private static final int MOST_HELD_BACK = 1000;
   private static final List<String> WATCH_TYPES =
       List.of("ADDED", "MODIFIED", "DELETED", "BOOKMARK", "ERROR");
 
-  private final String file;
   private final boolean keepJson;
-  private final Consumer<Observed> observer;
-  private final Consumer<String> warnings;
-  private final Limits limits;
-  private boolean foundAny;
-  private boolean cutOff;
-  private boolean archiveCutOff;
-  private @Nullable Place firstOtherObject;
+  private final Consumer<Unread> unread;
+  private final Tape tape;
+  private final Splitter splitter;
 
-  private WatchReader(
-      String file, boolean keepJson, Consumer<Observed> observer, Consumer<String> warnings) {
-    this.file = file;
-    this.keepJson = keepJson;
-    this.observer = observer;
-    this.warnings = warnings;
-    this.limits = new Limits(file);
-  }
+  /** The items of a small List that came in one piece. */
+  private final Deque<Splitter.Found> items = new ArrayDeque<>();
+
+  /** Held back until a pod or an event shows that this file is a watch. */
+  private final List<Unread> early = new ArrayList<>();
+
+  private boolean foundAny;
+  private boolean foundOtherKind;
+  private boolean foundStartTime;
 
   /**
-   * Reads a stream to its end, and leaves it open.
+   * Begins to read a stream, which stays the caller's to close.
    *
    * @param file what places and messages call the stream
    * @param keepJson whether each pod update is to carry its object as text
-   * @throws WatchException if the text is not a watch, or is past a limit
+   * @param unread hears of each part that is passed over
    */
-  public static void read(
-      String file,
-      InputStream in,
-      boolean keepJson,
-      Consumer<Observed> observer,
-      Consumer<String> warnings)
-      throws IOException {
-    new WatchReader(file, keepJson, observer, warnings).read(in);
+  public WatchReader(String file, InputStream in, boolean keepJson, Consumer<Unread> unread) {
+    this.keepJson = keepJson;
+    this.unread = unread;
+    tape = new Tape(file, new Gunzip(in, this::loseGzip));
+    splitter = new Splitter(tape, this::report);
   }
 
-  private void read(InputStream in) throws IOException {
-    WatchText text = new WatchText(file, Decoding.open(in, () -> archiveCutOff = true), limits);
-    Syntax syntax = text.syntax();
-    if (syntax != Syntax.UNKNOWN) {
-      readObjects(text, syntax == Syntax.YAML);
-    }
-    if (cutOff) {
-      warnings.accept(
-          limits.object()
-              + ": the input is cut off in or after this object; all that is whole was judged");
-    } else if (archiveCutOff) {
-      warnings.accept(file + ": the gzip data is cut off; all that is whole was judged");
-    }
-    if (!foundAny && (firstOtherObject != null || text.strayLines() > 0)) {
-      throw new WatchException(
-          firstOtherObject != null ? firstOtherObject : text.firstStrayLine(),
-          "found no pod or event in JSON or YAML. " + HOW_TO_RECORD);
-    }
-    if (firstOtherObject != null) {
-      warnings.accept(
-          firstOtherObject + ": skipped this object and any other that is not a Pod or an Event");
-    }
-    if (text.strayLines() > 0) {
-      int more = text.strayLines() - 1;
-      warnings.accept(
-          text.firstStrayLine()
-              + ": skipped this line, which is no part of an object"
-              + (more == 0 ? "" : ", and " + more + " more"));
-    }
-  }
-
-  private void readObjects(WatchText text, boolean yaml) throws IOException {
-    Tokens tokens = yaml ? new YamlTokens(text) : new JsonTokens(text);
-    // YAML that is cut off can be well-formed, so that only its content gives it away.
-    BiConsumer<Place, ObjectNode> objects =
-        (place, object) -> take(new Fields(place, object), yaml && text.exhausted() && foundAny);
-    try {
-      new ObjectStream(file, tokens, limits, objects).readAll();
-    } catch (Tokens.SyntaxError e) {
-      if (!text.exhausted()) {
-        throw new WatchException(
-            new Place(file, e.line), e.getMessage() + (foundAny ? "" : ". " + HOW_TO_RECORD));
+  /**
+   * Returns the next pod or event, or null at the end.
+   *
+   * @throws TextException if the text is not a watch, is past a limit, or has a value that the API
+   *     never gives
+   */
+  public @Nullable Observed next() throws IOException {
+    for (Splitter.Found found = take(); found != null; found = take()) {
+      Observed observed = readUnlessCut(found);
+      if (observed != null) {
+        foundAny = true;
+        reportEarly();
+        return observed;
       }
-      cutOff = true;
     }
-  }
-
-  private void take(Fields object, boolean mayBeCutOff) {
-    Observed observed;
-    try {
-      observed = unwrap(object, mayBeCutOff);
-    } catch (Fields.Invalid e) {
-      if (!mayBeCutOff) {
-        throw new WatchException(object.place(), String.valueOf(e.getMessage()));
+    // A file with only a broken object, or a failure, is what a watch leaves that died at once.
+    for (Unread part : early) {
+      if (part.kind() == Unread.Kind.TEXT || part.kind() == Unread.Kind.OTHER_KIND) {
+        throw new TextException(
+            early.get(0).place() + ": found no pod or event in JSON or YAML. " + HOW_TO_RECORD);
       }
-      cutOff = true;
-      return;
     }
-    if (observed != null) {
-      foundAny = true;
-      observer.accept(observed);
+    reportEarly();
+    return null;
+  }
+
+  private Splitter.@Nullable Found take() throws IOException {
+    return items.isEmpty() ? splitter.next() : items.remove();
+  }
+
+  private void report(Unread part) {
+    early.add(part);
+    if (foundAny || early.size() > MOST_HELD_BACK) {
+      reportEarly();
     }
   }
 
-  private @Nullable Observed unwrap(Fields outer, boolean mayBeCutOff) {
-    boolean wrapped = outer.has("object") && !outer.has("metadata");
-    String type = wrapped ? outer.oneOf("type", WATCH_TYPES) : "";
-    Fields object = wrapped ? outer.mapping("object") : outer;
+  private void reportEarly() {
+    early.forEach(unread);
+    early.clear();
+  }
+
+  private void loseGzip(Unread.Kind kind) {
+    String what = kind == Unread.Kind.CUT_GZIP ? "cut off" : "damaged";
+    report(
+        new Unread(
+            tape.furthest(),
+            kind,
+            "the gzip data is " + what + ", and the rest of its member is lost"));
+  }
+
+  /** YAML that is cut off can be well-formed, so that only its content gives it away. */
+  private @Nullable Observed readUnlessCut(Splitter.Found found) {
+    try {
+      if (!found.yaml() || !lacksItsEnd(found)) {
+        return read(found);
+      }
+    } catch (TextException e) {
+      if (found.closed() || !(foundAny || found.object().value().findValue("uid") != null)) {
+        throw e;
+      }
+    }
+    splitter.loseObject(found.place(), "");
+    return null;
+  }
+
+  /** kubectl sorts the keys, so that a type, or else a phase and then a start time, comes last. */
+  private boolean lacksItsEnd(Splitter.Found found) {
+    Field outer = found.object();
+    boolean wrapped = isWrapped(outer);
+    Field object = wrapped ? outer.get("object") : outer;
+    String kind = kind(object);
+    if (!found.closed()
+        && (wrapped ? !outer.has("type") : kind.isEmpty() && foundAny && !outer.has("metadata"))) {
+      return true;
+    }
+    if (kind.equals("Event")) {
+      return !found.closed() && !object.has("reason");
+    }
+    if (!kind.equals("Pod") || outer.get("type").scalar().equals("BOOKMARK")) {
+      return kind.isEmpty() && wrapped;
+    }
+    Field status = object.get("status");
+    boolean hadStartTime = foundStartTime;
+    foundStartTime |= status.has("startTime");
+    return status.has("phase")
+        ? !found.closed()
+            && hadStartTime
+            && status.has("containerStatuses")
+            && !status.has("startTime")
+        : foundAny || object.get("metadata").has("uid");
+  }
+
+  private static boolean isWrapped(Field outer) {
+    return outer.has("object") && !outer.has("metadata");
+  }
+
+  private @Nullable Observed read(Splitter.Found found) {
+    Field outer = found.object();
+    String type = isWrapped(outer) ? outer.get("type").oneOf(WATCH_TYPES) : "";
+    Field object = isWrapped(outer) ? outer.get("object") : outer;
     String kind = kind(object);
     if (type.equals("BOOKMARK")) {
       return null;
-    }
-    if (type.equals("ERROR") || kind.equals("Status")) {
-      warnings.accept(
-          outer.place()
-              + ": the watch failed, so updates may be missing: "
-              + object.text("message"));
-      return null;
-    }
-    if (kind.equals("Event")) {
-      return EventFields.read(object);
-    }
-    if (mayBeCutOff
-        && (!object.has("metadata")
-            || (kind.equals("Pod") && !object.mapping("status").has("phase")))) {
-      throw object.error("status", "has no phase");
-    }
-    if (kind.equals("Pod")) {
-      return PodFields.read(object, type.equals("DELETED"), keepJson);
-    }
-    if (firstOtherObject == null) {
-      firstOtherObject = outer.place();
+    } else if (kind.equals("Event")) {
+      return EventFields.read(found.place(), object);
+    } else if (kind.equals("Pod")) {
+      return PodFields.read(found.place(), object, type.equals("DELETED"), keepJson);
+    } else if (type.equals("ERROR") || kind.equals("Status")) {
+      String message =
+          "the watch failed, so updates may be missing: " + object.get("message").scalar();
+      report(new Unread(found.place(), Unread.Kind.WATCH_ERROR, message));
+    } else if (kind.endsWith("List")
+        || (kind.isEmpty() && object.value().size() == 1 && object.has("metadata"))) {
+      object
+          .get("items")
+          .items()
+          .forEach(item -> items.add(new Splitter.Found(found.place(), item, false, true)));
+    } else if (!foundOtherKind) {
+      foundOtherKind = true;
+      String message = "skipped this object and any other that is not a Pod or an Event";
+      report(new Unread(found.place(), Unread.Kind.OTHER_KIND, message));
     }
     return null;
   }
 
   /** The items of a list that comes straight from the API server have no kind. */
-  private static String kind(Fields object) {
+  private static String kind(Field object) {
     if (object.has("kind")) {
-      return object.text("kind");
+      return object.get("kind").scalar();
     }
     if (object.has("involvedObject") || object.has("regarding")) {
       return "Event";
     }
-    return object.mapping("spec").has("containers") ? "Pod" : "";
+    return object.has("metadata") && object.get("spec").has("containers") ? "Pod" : "";
   }
 }

@@ -4,8 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.podrace.cli.SavedForm;
-import dev.podrace.cli.SavedForm.Layout;
+import dev.podrace.cli.audit.SavedForm.Layout;
 import dev.podrace.cli.io.Json;
 import dev.podrace.cli.watch.WatchReader;
 import dev.podrace.spec.audit.Observed;
@@ -36,7 +35,7 @@ class AuditFormatsTest {
   }
 
   /** Returns all that was read, less the place and the watch event's type. */
-  private static List<String> values(List<Observed> objects) {
+  static List<String> values(List<Observed> objects) {
     return objects.stream()
         .map(each -> each.toString().replaceAll("place=\\S+|deleted=\\w+", ""))
         .toList();
@@ -196,17 +195,12 @@ class AuditFormatsTest {
   @Test
   void aPodsTextIsKeptOnRequest() throws IOException {
     ObjectNode update = SAMPLE.pods().get(0);
-    List<Observed> read = new ArrayList<>();
+    byte[] yaml = SavedForm.plain(Layout.YAML).bytes(List.of(update));
 
-    WatchReader.read(
-        "watch",
-        new ByteArrayInputStream(SavedForm.plain(Layout.YAML).bytes(List.of(update))),
-        true,
-        read::add,
-        warning -> {});
+    Observed read =
+        new WatchReader("watch", new ByteArrayInputStream(yaml), true, part -> {}).next();
 
     update.withObject("/object/metadata").remove("managedFields");
-    assertThat(Json.MAPPER.readTree(((PodUpdate) read.get(0)).json()))
-        .isEqualTo(update.get("object"));
+    assertThat(Json.MAPPER.readTree(((PodUpdate) read).json())).isEqualTo(update.get("object"));
   }
 }

@@ -37,7 +37,15 @@ public final class Watches {
   static List<Observed> read(String file, byte[] bytes, Consumer<String> warnings) {
     List<Observed> objects = new ArrayList<>();
     try {
-      WatchReader.read(file, new ByteArrayInputStream(bytes), false, objects::add, warnings);
+      WatchReader reader =
+          new WatchReader(
+              file,
+              new ByteArrayInputStream(bytes),
+              false,
+              part -> warnings.accept(part.toString()));
+      for (Observed next = reader.next(); next != null; next = reader.next()) {
+        objects.add(next);
+      }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -4,13 +4,16 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 
 /**
  * Two pods with one IP. A pod holds its IP only for as long as its own updates prove it: one that
- * falls silent may have ended unseen. Files are judged apart, since clusters reuse address ranges.
+ * falls silent may have ended unseen. Clusters reuse address ranges, so files are judged apart
+ * unless they share a pod.
  */
 final class Addresses {
   /** A status can trail the release of its address by as long as a busy kubelet takes to write. */
@@ -20,10 +23,24 @@ final class Addresses {
   private static final int MAX_HOLDS_PER_ADDRESS = 8;
 
   private final Map<String, Hold> holdOfPod = new HashMap<>();
-  private final Map<Address, List<Hold>> holdsOfAddress = new HashMap<>();
+  private final Map<String, List<Hold>> holdsOfAddress = new HashMap<>();
+
+  private final Set<List<String>> filesOfOneCluster = new HashSet<>();
+
+  void sameCluster(String file, String other) {
+    if (!file.equals(other)) {
+      filesOfOneCluster.add(List.of(file, other));
+      filesOfOneCluster.add(List.of(other, file));
+    }
+  }
+
+  private boolean inOneCluster(Hold hold, Hold other) {
+    List<String> files = List.of(hold.proof.place().file(), other.proof.place().file());
+    return files.get(0).equals(files.get(1)) || filesOfOneCluster.contains(files);
+  }
 
   void observe(PodUpdate update, Reporter report) {
-    Address address = new Address(update.place().file(), update.status().podIp());
+    String address = update.status().podIp();
     Hold hold = holdOfPod.get(update.metadata().uid());
     if (hold != null && !hold.address.equals(address)) {
       release(update.metadata().uid());
@@ -72,7 +89,7 @@ final class Addresses {
         && status.allContainers().stream().anyMatch(WatchedContainer::isRunning);
   }
 
-  private Hold begin(Address address, PodUpdate update) {
+  private Hold begin(String address, PodUpdate update) {
     // A running container has been in this sandbox, and so at this address, since it started.
     Instant since =
         update.status().allContainers().stream()
@@ -99,14 +116,17 @@ final class Addresses {
               Times.later(hold.since, other.since), Times.earlier(hold.until, other.until));
       // Two mirror pods in a row stand for one static pod.
       boolean samePod = rival.kubeletUid().equals(hold.proof.metadata().kubeletUid());
-      if (overlap >= LONG_SECONDS && !samePod && !(hold.reported && other.reported)) {
+      if (overlap >= LONG_SECONDS
+          && !samePod
+          && inOneCluster(hold, other)
+          && !(hold.reported && other.reported)) {
         hold.reported = true;
         other.reported = true;
         report.violation(
             WatchRule.ADDRESS_HAS_ONE_POD,
-            hold.address.ip(),
+            hold.address,
             "this pod and %s both ran with IP %s for at least %s s"
-                .formatted(rival.fullName(), hold.address.ip(), overlap),
+                .formatted(rival.fullName(), hold.address, overlap),
             null,
             other.proof,
             hold.proof);
@@ -114,17 +134,15 @@ final class Addresses {
     }
   }
 
-  private record Address(String file, String ip) {}
-
   private static final class Hold {
-    final Address address;
+    final String address;
     final Instant since;
     Instant until;
     PodUpdate proof;
     boolean ended;
     boolean reported;
 
-    Hold(Address address, Instant since, PodUpdate proof) {
+    Hold(String address, Instant since, PodUpdate proof) {
       this.address = address;
       this.since = since;
       this.until = since;

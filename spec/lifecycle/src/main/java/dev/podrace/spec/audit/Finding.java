@@ -27,6 +27,8 @@ public record Finding(
   public enum Severity {
     VIOLATION,
     /** A bug that kubelet 1.34 still has. */
-    KNOWN
+    KNOWN,
+    /** It rests on a missing event alone, and events are best effort. */
+    UNPROVEN
   }
 }

@@ -35,24 +35,28 @@ public record PodUpdate(
 
   /** Files overlap, or come out of order: what follows an older version is a history of its own. */
   public boolean startsAnewAfter(PodUpdate last) {
-    return isOlder(this, last) || isNamesake(this, last);
+    return isOlderThan(last) || isNamesake(this, last);
+  }
+
+  boolean hasUid() {
+    return !metadata.uid().endsWith("/" + metadata.name());
   }
 
   /** Where the UIDs were removed from a file, only a deletion tells a pod from its successor. */
   private static boolean isNamesake(PodUpdate update, PodUpdate last) {
-    return update.metadata().uid().endsWith("/" + update.metadata().name())
+    return !update.hasUid()
         && last.metadata().deletionTimestamp() != null
         && update.metadata().deletionTimestamp() == null;
   }
 
   /** The versions of one object are numbers that grow; any others are taken in the order given. */
-  private static boolean isOlder(PodUpdate update, PodUpdate than) {
-    long version = version(update);
-    return version >= 0 && version < version(than);
+  boolean isOlderThan(PodUpdate other) {
+    return version() >= 0 && version() < other.version();
   }
 
-  private static long version(PodUpdate update) {
-    String text = update.metadata().resourceVersion();
+  /** Returns the resource version, or -1 if that is not a number. */
+  public long version() {
+    String text = metadata.resourceVersion();
     boolean isNumber =
         !text.isEmpty()
             && text.length() <= LONGEST_VERSION

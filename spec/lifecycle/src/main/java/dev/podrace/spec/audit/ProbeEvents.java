@@ -129,7 +129,7 @@ final class ProbeEvents {
         new Span(killed, Instant.EPOCH),
         new Finding(
             WatchRule.FAILED_PROBE_IS_REPORTED,
-            Severity.VIOLATION,
+            Severity.UNPROVEN,
             event.podFullName(),
             event.place(),
             "container %s was killed for its %s probe with no Unhealthy event"

@@ -22,6 +22,9 @@ final class Unreadiness {
 
   private final Map<String, Spell> spells = new HashMap<>();
 
+  /** By container, the run that has been through a spell such as a kubelet restart gives. */
+  private final Map<String, WatchedContainer> flipped = new HashMap<>();
+
   void check(PodUpdate before, PodUpdate now, Consumer<ProbeEffect> effects) {
     spells.values().removeIf(spell -> ends(spell, before, now, effects));
     WatchedStatus.Condition condition = readiness(now);
@@ -42,7 +45,8 @@ final class Unreadiness {
           && container != null
           && isHeldByProbe(was, container)
           && aloneUnready(container, now)) {
-        Spell spell = new Spell(spec, probe, container, since, before, now);
+        Spell spell =
+            new Spell(spec, probe, container, since, before, now, lostItsEvents(container, now));
         if (!ends(spell, now, now, effects)) {
           spells.put(spec.name(), spell);
         }
@@ -69,7 +73,18 @@ final class Unreadiness {
         .allMatch(each -> each.ready() || each.name().equals(container.name()));
   }
 
-  private static boolean ends(
+  /**
+   * Old kubelets drop the probe events of a container that outlives a restart. One that reports
+   * PodReadyToStartContainers is years newer than the fix.
+   */
+  private boolean lostItsEvents(WatchedContainer container, PodUpdate update) {
+    WatchedContainer earlier = flipped.get(container.name());
+    return earlier != null
+        && earlier.isSameInstance(container)
+        && update.status().condition("PodReadyToStartContainers").status().isEmpty();
+  }
+
+  private boolean ends(
       Spell spell, PodUpdate before, PodUpdate now, Consumer<ProbeEffect> effects) {
     WatchedContainer container = now.status().container(spell.container().name());
     if (container == null || !container.isSameInstance(spell.container())) {
@@ -82,6 +97,9 @@ final class Unreadiness {
           && aloneUnready(container, before)
           && !anotherRestarted(before, now)) {
         effects.accept(spell.effect(changed, true, now));
+        if (Times.seconds(spell.since(), changed) <= spell.restartBoundSeconds()) {
+          flipped.put(container.name(), container);
+        }
       }
       return true;
     }
@@ -128,7 +146,8 @@ final class Unreadiness {
       WatchedContainer container,
       Instant since,
       PodUpdate ready,
-      PodUpdate unready) {
+      PodUpdate unready,
+      boolean afterRestart) {
 
     /** Returns how long a kubelet restart alone can keep the container unready. */
     long restartBoundSeconds() {
@@ -173,7 +192,7 @@ final class Unreadiness {
                   .formatted(spec.name(), seconds, since, restartBoundSeconds());
       return new Finding(
           brief ? WatchRule.UNREADY_HAS_A_CAUSE : WatchRule.FAILED_PROBE_IS_REPORTED,
-          brief ? Severity.KNOWN : Severity.VIOLATION,
+          brief ? Severity.KNOWN : afterRestart ? Severity.VIOLATION : Severity.UNPROVEN,
           unready.metadata().fullName(),
           unready.place(),
           message,

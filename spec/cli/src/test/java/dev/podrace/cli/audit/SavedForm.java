@@ -1,4 +1,4 @@
-package dev.podrace.cli;
+package dev.podrace.cli.audit;
 
 import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
@@ -6,7 +6,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.podrace.cli.audit.Watches;
 import dev.podrace.cli.io.Json;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

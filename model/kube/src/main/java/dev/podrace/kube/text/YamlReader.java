@@ -1,4 +1,4 @@
-package dev.podrace.kube;
+package dev.podrace.kube.text;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -26,12 +26,14 @@ import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
  * Builds trees from a YAML parser's events. The library's own loader would lose the lines, and
  * limits the number of aliases, not what they expand to.
  */
-final class YamlReader {
-  static final int MAX_ALIASED_VALUES = 100_000;
+public final class YamlReader {
+  private static final int MAX_ALIASED_VALUES = 100_000;
 
   private final Source source;
   private final Iterator<Event> events;
   private final Map<String, JsonNode> anchors = new HashMap<>();
+  private final List<Field> documents = new ArrayList<>();
+  private int documentLine;
   private int aliasedValues;
 
   private YamlReader(Source source, Iterator<Event> events) {
@@ -39,26 +41,32 @@ final class YamlReader {
     this.events = events;
   }
 
-  static List<Field> read(Source source, String text) {
+  /** Returns the documents of a text. */
+  public static List<Field> read(Source source, String text) {
     LoadSettings settings =
         LoadSettings.builder()
-            .setCodePointLimit(Source.MAX_BYTES)
+            .setCodePointLimit(Integer.MAX_VALUE)
             // With a small buffer, the time to scan one long value grows with its square.
             .setBufferSize(text.length() + 2)
             .build();
     try {
       return new YamlReader(source, new Parse(settings).parseString(text).iterator()).documents();
     } catch (MarkedYamlEngineException e) {
-      throw error(
-          source, e.getProblemMark(), "invalid YAML: " + e.getProblem() + context(e) + hint(text));
+      throw new TextException.Malformed(
+          at(source, e.getProblemMark())
+              + "invalid YAML: "
+              + e.getProblem()
+              + context(source, e)
+              + hint(text));
     } catch (ReaderException e) {
       String before = text.substring(0, Math.max(0, text.indexOf(e.getCodePoint())));
-      throw source.error(
-          (int) before.chars().filter(c -> c == '\n').count() + 1,
-          before.length() - before.lastIndexOf('\n'),
-          String.format("invalid YAML: the character U+%04X is not allowed", e.getCodePoint()));
+      int line = (int) before.chars().filter(c -> c == '\n').count() + 1;
+      throw new TextException.Malformed(
+          source.at(line, before.length() - before.lastIndexOf('\n'))
+              + String.format(
+                  "invalid YAML: the character U+%04X is not allowed", e.getCodePoint()));
     } catch (YamlEngineException | IllegalArgumentException e) {
-      throw new ManifestException(source.name() + ": invalid YAML: " + e.getMessage(), e);
+      throw new TextException.Malformed(source.name() + ": invalid YAML: " + e.getMessage());
     }
   }
 
@@ -73,19 +81,20 @@ final class YamlReader {
     return text.contains("{{") ? "; if this is a template, render it first" : "";
   }
 
-  private static String context(MarkedYamlEngineException e) {
+  private static String context(Source source, MarkedYamlEngineException e) {
     return e.getContextMark()
-        .map(mark -> " (" + e.getContext() + " from line " + (mark.getLine() + 1) + ")")
+        .map(
+            mark -> " (" + e.getContext() + " from line " + source.inFile(mark.getLine() + 1) + ")")
         .orElse("");
   }
 
   private List<Field> documents() {
-    List<Field> documents = new ArrayList<>();
     while (events.hasNext()) {
       if (events.next().getEventId() == Event.ID.DocumentStart) {
         anchors.clear();
         Event first = events.next();
-        documents.add(new Field(source, "", value(first, 1), line(first)));
+        documentLine = line(first);
+        documents.add(source.document(value(first, 1), documentLine));
       }
     }
     return documents;
@@ -93,7 +102,7 @@ final class YamlReader {
 
   private JsonNode value(Event event, int depth) {
     if (depth > Source.MAX_DEPTH) {
-      throw error(event, Source.tooDeep());
+      throw source.tooDeep(line(event), column(event));
     }
     if (event instanceof AliasEvent alias) {
       JsonNode target = anchors.get(alias.getAlias().getValue());
@@ -117,11 +126,14 @@ final class YamlReader {
   /** An alias shares its target, but whoever walks the tree pays for a copy. */
   private void charge(AliasEvent alias, JsonNode value, int depth) {
     if (++aliasedValues > MAX_ALIASED_VALUES) {
-      throw error(
-          alias, "aliases expand to more than the limit of " + MAX_ALIASED_VALUES + " values");
+      throw new TextException(
+          source.at(line(alias), column(alias))
+              + "aliases expand to more than the limit of "
+              + MAX_ALIASED_VALUES
+              + " values");
     }
     if (depth > Source.MAX_DEPTH) {
-      throw error(alias, Source.tooDeep());
+      throw source.tooDeep(line(alias), column(alias));
     }
     value.forEach(child -> charge(alias, child, depth + 1));
   }
@@ -137,8 +149,7 @@ final class YamlReader {
     for (Event item = events.next();
         item.getEventId() != Event.ID.SequenceEnd;
         item = events.next()) {
-      source.setLine(list, list.size(), line(item));
-      list.add(value(item, depth + 1));
+      source.add(list, value(item, depth + 1), line(item));
     }
     return list;
   }
@@ -158,33 +169,45 @@ final class YamlReader {
         if (!merged.stream().allMatch(JsonNode::isObject)) {
           throw error(key, "'<<' merges only mappings");
         }
-      } else if (mapping.has(name)) {
-        throw error(key, source.duplicate(mapping, name));
-      } else {
-        source.setLine(mapping, name, line(key));
-        mapping.set(name, value);
+        continue;
       }
+      if (name.equals(Source.MANAGED_FIELDS) && value.isArray()) {
+        continue;
+      }
+      if (depth == 1 && beginsAnotherObject(name, mapping)) {
+        documents.add(source.document(mapping, documentLine));
+        documentLine = line(key);
+        mapping = JsonNodeFactory.instance.objectNode();
+      }
+      source.put(mapping, name, value, line(key), column(key));
     }
     for (JsonNode from : merged) {
-      for (Map.Entry<String, JsonNode> field : from.properties()) {
-        if (mapping.putIfAbsent(field.getKey(), field.getValue()) == null) {
-          source.setLine(mapping, field.getKey(), source.lineOf(from, field.getKey(), 0));
-        }
-      }
+      source.merge(mapping, from);
     }
     return mapping;
+  }
+
+  /** Files that were joined with cat have no {@code ---} between them. */
+  private static boolean beginsAnotherObject(String key, ObjectNode soFar) {
+    return (key.equals("apiVersion") || key.equals("kind"))
+        && soFar.has(key)
+        && soFar.has("metadata");
   }
 
   private static int line(Event event) {
     return event.getStartMark().orElseThrow().getLine() + 1;
   }
 
-  private ManifestException error(Event at, String cause) {
-    return error(source, at.getStartMark(), cause);
+  private static int column(Event event) {
+    return event.getStartMark().orElseThrow().getColumn() + 1;
   }
 
-  private static ManifestException error(Source source, Optional<Mark> at, String cause) {
-    return at.map(mark -> source.error(mark.getLine() + 1, mark.getColumn() + 1, cause))
-        .orElseGet(() -> new ManifestException(source.name() + ": " + cause));
+  private TextException error(Event event, String cause) {
+    return new TextException.Malformed(at(source, event.getStartMark()) + cause);
+  }
+
+  private static String at(Source source, Optional<Mark> mark) {
+    return mark.map(at -> source.at(at.getLine() + 1, at.getColumn() + 1))
+        .orElse(source.name() + ": ");
   }
 }

@@ -1,4 +1,4 @@
-package dev.podrace.kube;
+package dev.podrace.kube.text;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BigIntegerNode;

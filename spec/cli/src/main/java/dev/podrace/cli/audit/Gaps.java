@@ -1,0 +1,59 @@
+package dev.podrace.cli.audit;
+
+import dev.podrace.cli.io.Console;
+import dev.podrace.cli.watch.Unread;
+import dev.podrace.spec.audit.Audit;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What an audit could not judge. Each is told as it comes, and kept for the summary. */
+final class Gaps {
+  private static final int MOST_TOLD = 20;
+  private static final int MOST_LISTED = 1000;
+
+  private final Console console;
+  private final List<Unread> listed = new ArrayList<>();
+  private final List<String> notes = new ArrayList<>();
+  private long count;
+  private long objects;
+  private boolean damaged;
+
+  Gaps(Console console) {
+    this.console = console;
+  }
+
+  void add(Unread part) {
+    objects += part.kind() == Unread.Kind.OBJECT ? 1 : 0;
+    damaged |= part.kind() == Unread.Kind.DAMAGED_GZIP;
+    if (++count <= MOST_LISTED) {
+      listed.add(part);
+    }
+    if (count <= MOST_TOLD) {
+      console.complain("warning: " + part);
+    } else if (count == MOST_TOLD + 1) {
+      console.complain("warning: further such parts are only counted; --json lists more of them");
+    }
+  }
+
+  void note(String note) {
+    notes.add(note);
+    console.complain(note);
+  }
+
+  /** A lost object is like an update that the watch skipped, but most of a file is not. */
+  boolean leaveNoVerdict(Audit audit) {
+    return damaged || objects > audit.updates() + audit.events();
+  }
+
+  long count() {
+    return count;
+  }
+
+  List<Unread> listed() {
+    return listed;
+  }
+
+  List<String> notes() {
+    return notes;
+  }
+}
