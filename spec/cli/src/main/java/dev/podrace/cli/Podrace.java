@@ -32,7 +32,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     exitCodeList = {
       "0:all is as it should be",
       "1:a rule is broken, or a race gave the wrong verdict",
-      "2:bad usage or input",
+      "2:bad usage or input, or output that cannot be written",
       "3:incomplete: no verdict"
     })
 public final class Podrace {
@@ -43,7 +43,18 @@ public final class Podrace {
     System.exit(run(Library.shipped(), Console.ofProcess(), args));
   }
 
+  /** Runs one command. Output that was lost, as on a full disk, is an error whatever it said. */
   public static int run(Library library, Console console, String... args) {
+    int status = execute(library, console, args);
+    boolean lost = console.out().checkError();
+    if (lost) {
+      console.complain(
+          "standard output: cannot be written: the disk is full, or the pipe is closed");
+    }
+    return console.err().checkError() || lost ? Exit.BAD_INPUT.code : status;
+  }
+
+  private static int execute(Library library, Console console, String... args) {
     CommandLine line =
         new CommandLine(new Podrace())
             .addSubcommand(new ListCommand(library, console))
@@ -71,9 +82,6 @@ public final class Podrace {
       return line.execute(args);
     } catch (VirtualMachineError | AssertionError | LinkageError e) {
       return failure(e, console);
-    } finally {
-      console.out().flush();
-      console.err().flush();
     }
   }
 

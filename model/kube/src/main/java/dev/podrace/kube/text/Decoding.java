@@ -2,10 +2,10 @@ package dev.podrace.kube.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.FilterReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
-import java.io.LineNumberReader;
 import java.io.PushbackInputStream;
 import java.io.Reader;
 import java.nio.charset.CharacterCodingException;
@@ -43,8 +43,31 @@ public final class Decoding {
             .filter(each -> isMark(head, "\ufeff".getBytes(each)))
             .findFirst()
             .orElse(UTF_8);
-    return new LineNumberReader(
+    return new LineFeeds(
         new InputStreamReader(in, charset.newDecoder().onMalformedInput(onBadBytes)));
+  }
+
+  /** Makes a line feed of each carriage return, and of the pair. */
+  private static final class LineFeeds extends FilterReader {
+    private boolean afterReturn;
+
+    LineFeeds(Reader in) {
+      super(in);
+    }
+
+    @Override
+    public int read(char[] text, int offset, int length) throws IOException {
+      int count = super.read(text, offset, length);
+      int end = offset;
+      for (int at = offset; at < offset + count; at++) {
+        char next = text[at];
+        if (next != '\n' || !afterReturn) {
+          text[end++] = next == '\r' ? '\n' : next;
+        }
+        afterReturn = next == '\r';
+      }
+      return count < 0 ? -1 : end - offset;
+    }
   }
 
   private static boolean isMark(byte[] head, byte[] mark) {

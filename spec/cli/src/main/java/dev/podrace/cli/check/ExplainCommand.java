@@ -90,6 +90,8 @@ public final class ExplainCommand implements Callable<Integer> {
     if (outcome.exit() != Exit.OK) {
       TraceText.section(console, "The race did not show", outcome.problem());
     }
+    TraceText.section(console, "Bounds of the search", "");
+    outcome.bounds().forEach(bound -> console.paragraph("  - ", bound));
     TraceText.section(console, "The repair", race.repair());
     console.line("  To check the repaired code: " + console.command("check", race.id()));
     saved.ifPresent(file -> TraceText.replayLine(console, file));

@@ -11,11 +11,11 @@ import dev.podrace.kube.node.StatusMapping;
 import dev.podrace.spec.history.Histories;
 import dev.podrace.spec.history.StatusGraph;
 import dev.podrace.spec.history.StatusLine;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * Prints a pod's statuses. Text and Mermaid show single steps; JSON has those that skip updates
@@ -23,6 +23,8 @@ import java.util.stream.Stream;
  */
 record HistoriesOutput(
     Console console, Manifests.Entry pod, Histories histories, StatusGraph graph) {
+  private static final String BOUNDS = "Bounds (there may be other statuses beyond them)";
+
   void text() {
     console.line(
         "Pod "
@@ -44,21 +46,28 @@ record HistoriesOutput(
       }
     }
     console.blank();
-    console.line("Bounds (there may be other statuses beyond them)");
+    console.line(BOUNDS);
     bounds().forEach(bound -> console.paragraph("  - ", bound));
   }
 
   void mermaid() {
     console.line("flowchart TD");
     for (int number = 0; number < graph.nodes().size(); number++) {
-      // A condition's type is the user's text.
-      String label =
-          Pattern.compile("[^\\w ,;.()/-]")
-              .matcher(line(number))
-              .replaceAll(found -> "#" + found.group().codePointAt(0) + ";");
-      console.line("  s" + number + "[\"" + label.replace("; ", "<br>") + "\"]");
+      console.line("  s" + number + "[\"" + label(line(number)).replace("; ", "<br>") + "\"]");
     }
     graph.steps().forEach(step -> console.line("  s" + step.get(0) + " --> s" + step.get(1)));
+    // A node and not a comment, so that the picture shows them too.
+    console.line(
+        bounds().stream()
+            .map(HistoriesOutput::label)
+            .collect(Collectors.joining("<br>", "  bounds[\"" + BOUNDS + "<br>", "\"]")));
+  }
+
+  /** A condition's type and a field's name are the user's text. */
+  private static String label(String text) {
+    return Pattern.compile("[^\\w ,;.()/-]")
+        .matcher(text)
+        .replaceAll(found -> "#" + found.group().codePointAt(0) + ";");
   }
 
   void json() {
@@ -86,9 +95,11 @@ record HistoriesOutput(
   }
 
   private List<String> bounds() {
-    return Stream.concat(
-            histories.bounds().stream(),
-            pod.unmodelled().stream().map(field -> field + " is not modelled"))
-        .toList();
+    List<String> bounds = new ArrayList<>(histories.bounds());
+    bounds.addAll(Outcome.unmodelled(pod));
+    if (!histories.isComplete()) {
+      bounds.add("the search is incomplete, so some statuses are missing");
+    }
+    return bounds;
   }
 }

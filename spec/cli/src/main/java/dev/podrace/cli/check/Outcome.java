@@ -4,8 +4,10 @@ import dev.podrace.cli.io.Exit;
 import dev.podrace.cli.report.Diagram;
 import dev.podrace.explorer.Progress;
 import dev.podrace.explorer.Verdict;
+import dev.podrace.kube.Manifests;
 import dev.podrace.spec.rule.Rule;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +26,17 @@ record Outcome(
     @Nullable String limit,
     Progress size,
     List<String> bounds) {
+  Outcome {
+    // What a pod was checked without limits its verdict too.
+    bounds = Stream.concat(bounds.stream(), unmodelled(check.pod()).stream()).distinct().toList();
+  }
+
+  static List<String> unmodelled(Manifests.@Nullable Entry pod) {
+    return pod == null
+        ? List.of()
+        : pod.unmodelled().stream().map(field -> field + " is not modelled").toList();
+  }
+
   Exit exit() {
     if (verdict == Verdict.INCOMPLETE) {
       return Exit.INCOMPLETE;

@@ -2,11 +2,10 @@ package dev.podrace.cli.check;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.podrace.cli.io.AtomicFile;
+import dev.podrace.cli.io.BadInput;
 import dev.podrace.cli.io.Console;
 import dev.podrace.cli.io.Json;
 import dev.podrace.cli.io.StoredFormat;
-import dev.podrace.kube.text.Decoding;
-import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -20,31 +19,24 @@ final class TraceStore {
   private TraceStore() {}
 
   /**
-   * Saves to the chosen file, or else to the user's cache folder. A failure is only a warning: the
-   * verdict stands without the file.
+   * Saves to the chosen file, or else to the user's cache folder. Nobody asked for that, and the
+   * verdict stands without it, so a failure there is only a warning.
    */
   static Optional<Path> save(Trace trace, @Nullable Path chosen, Console console) {
     ObjectNode document = TraceFormat.write(trace);
-    String reason;
     try {
-      Path file =
-          (chosen != null ? chosen : folder(console).resolve(name(trace, document)))
-              .toAbsolutePath();
+      Path file = chosen != null ? chosen : folder(console).resolve(name(trace, document));
       AtomicFile.write(file, Json.text(document));
-      return Optional.of(file);
-    } catch (IOException e) {
-      reason = Decoding.reason(e);
-    } catch (InvalidPathException e) {
-      reason = e.getReason();
+      return Optional.of(file.toAbsolutePath());
+    } catch (BadInput | InvalidPathException e) {
+      if (chosen != null) {
+        throw e;
+      }
+      console.complain(
+          "warning: cannot save the counterexample in the cache folder (XDG_CACHE_HOME chooses another): "
+              + e.getMessage());
+      return Optional.empty();
     }
-    console.complain(
-        "warning: cannot save the counterexample "
-            + (chosen != null
-                ? "as " + chosen
-                : "in the cache folder (XDG_CACHE_HOME chooses another)")
-            + ": "
-            + reason);
-    return Optional.empty();
   }
 
   private static Path folder(Console console) {

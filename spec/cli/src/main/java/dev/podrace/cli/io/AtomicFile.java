@@ -13,8 +13,16 @@ import java.util.UUID;
 public final class AtomicFile {
   private AtomicFile() {}
 
-  /** Writes the file, and makes its folder if there is none. */
-  public static void write(Path file, String text) throws IOException {
+  /** Writes the file, and makes its folder if there is none. A failure is a {@link BadInput}. */
+  public static void write(Path file, String text) {
+    try {
+      replace(file, text);
+    } catch (IOException e) {
+      throw BadInput.unwritable(file, e);
+    }
+  }
+
+  private static void replace(Path file, String text) throws IOException {
     if (Files.exists(file) && !Files.isRegularFile(file)) {
       throw new IOException("it is not an ordinary file");
     }

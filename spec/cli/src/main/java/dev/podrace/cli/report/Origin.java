@@ -9,7 +9,7 @@ import java.util.Objects;
 /**
  * Where a result file comes from.
  *
- * @param podrace the version that wrote it
+ * @param podrace the version and build that wrote it
  * @param shard which of the {@code shards} it holds, counted from 1
  * @param time when it was written, in UTC
  */
@@ -32,7 +32,7 @@ public record Origin(String podrace, int shard, int shards, String platform, Str
                 System.getProperty("os.arch"),
                 Runtime.getRuntime().availableProcessors());
     String time = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
-    return new Origin(Build.version(), shard, shards, platform, time);
+    return new Origin(Build.id(), shard, shards, platform, time);
   }
 
   String part() {

@@ -15,11 +15,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
  * A folder of result files, and the page that is made from them. A file is replaced only if podrace
- * wrote it. Whatever is refused throws {@link BadInput}, and changes nothing.
+ * wrote it. Whatever is refused throws {@link BadInput}, and changes no result.
  */
 public final class ReportFolder {
   private static final String CHECK = "check";
@@ -57,9 +58,11 @@ public final class ReportFolder {
     Map<Path, T> files = read(kind, format);
     files.put(file, results);
     Shards.of(files); // It refuses parts of another run.
-    requireOwnPage();
-    write(file, Json.text(format.write(results)));
-    rebuild();
+    replacingPage(
+        () -> {
+          AtomicFile.write(file, Json.text(format.write(results)));
+          return writePage();
+        });
   }
 
   /** Returns the stress results that are stored for the same shard. */
@@ -67,8 +70,12 @@ public final class ReportFolder {
     return Optional.ofNullable(read(STRESS, StressResults.FORMAT).get(fileOf(STRESS, origin)));
   }
 
-  /** Writes the page from all the result files. */
+  /** Writes the page from all the result files. If it cannot, it leaves no page. */
   public Report rebuild() {
+    return replacingPage(this::writePage);
+  }
+
+  private Report writePage() {
     Report report = read();
     if (report.checks.present().isEmpty() && report.stress.present().isEmpty()) {
       throw new BadInput(
@@ -77,10 +84,9 @@ public final class ReportFolder {
                   ? ": has no result file, such as check-1-of-1.json; folders in it are not searched"
                   : ": no such file or folder"));
     }
-    requireOwnPage();
     // A shard that runs beside this one may have stored its results, and its page, meanwhile.
     while (true) {
-      write(page(), Page.of(report));
+      AtomicFile.write(page(), Page.of(report));
       Report now = read();
       if (now.checks.equals(report.checks) && now.stress.equals(report.stress)) {
         return report;
@@ -100,7 +106,7 @@ public final class ReportFolder {
       try (InputStream in = open(file)) {
         results.put(file, format.read(file.toString(), in));
       } catch (IOException e) {
-        throw unreadable(file, e);
+        throw BadInput.unreadable(file, e);
       }
     }
     return results;
@@ -116,7 +122,7 @@ public final class ReportFolder {
     try (Stream<Path> files = Files.list(folder)) {
       return files.filter(file -> file.getFileName().toString().matches(pattern)).sorted().toList();
     } catch (IOException e) {
-      throw unreadable(folder, e);
+      throw BadInput.unreadable(folder, e);
     }
   }
 
@@ -130,7 +136,7 @@ public final class ReportFolder {
             page() + ": is not podrace's page, so it is left alone. Use another folder");
       }
     } catch (IOException e) {
-      throw unreadable(page(), e);
+      throw BadInput.unreadable(page(), e);
     }
   }
 
@@ -145,15 +151,19 @@ public final class ReportFolder {
     return Files.newInputStream(file);
   }
 
-  private static void write(Path file, String text) {
+  /** Does what ends in a new page. If that fails, the old page must not pass for the result. */
+  private Report replacingPage(Supplier<Report> work) {
+    requireOwnPage();
     try {
-      AtomicFile.write(file, text);
-    } catch (IOException e) {
-      throw BadInput.unwritable(file, e);
+      return work.get();
+    } catch (BadInput e) {
+      try {
+        Files.deleteIfExists(page());
+      } catch (IOException stuck) {
+        throw new BadInput(
+            e.getMessage() + "; " + page() + " is out of date, and cannot be removed", stuck);
+      }
+      throw e;
     }
-  }
-
-  private static BadInput unreadable(Path file, IOException e) {
-    return BadInput.unreadable(file, e);
   }
 }

@@ -33,7 +33,8 @@ record Shards<T extends ShardResults<T>>(List<T> present) {
     Origin one = first.origin();
     Origin other = second.origin();
     if (!one.podrace().equals(other.podrace())) {
-      return Optional.of("podrace " + one.podrace() + " and " + other.podrace() + " wrote them");
+      return Optional.of(
+          "two builds wrote them, podrace " + one.podrace() + " and " + other.podrace());
     }
     if (one.shards() != other.shards()) {
       return Optional.of(

@@ -68,8 +68,14 @@ public final class WatchReader {
     // A file with only a broken object, or a failure, is what a watch leaves that died at once.
     for (Unread part : early) {
       if (part.kind() == Unread.Kind.TEXT || part.kind() == Unread.Kind.OTHER_KIND) {
+        Unread first = early.get(0);
+        String cause = first.kind() == Unread.Kind.OBJECT ? "; " + first.message() : "";
         throw new TextException(
-            early.get(0).place() + ": found no pod or event in JSON or YAML. " + HOW_TO_RECORD);
+            first.place()
+                + ": found no pod or event in JSON or YAML"
+                + cause
+                + ". "
+                + HOW_TO_RECORD);
       }
     }
     reportEarly();

@@ -170,30 +170,28 @@ class AuditCommandTest {
         Arguments.of(
             Watches.lines(FAILED_BUT_READY.events()), ": found events, but no pod", RECORD),
         Arguments.of("kind: Pod\nmetadata:\n  name: p\n", ":1: status: is missing", RECORD),
-        Arguments.of(pod + "{\"a\": ]\n" + pod, ":2: invalid JSON at column 7", "']'"),
-        Arguments.of(pod + pod.substring(0, 100) + "\n" + pod, ":2: invalid JSON", ""),
-        Arguments.of("a: [1\nb: 2\n" + "c: 3\n".repeat(20_000), ":2: invalid YAML", ""),
+        Arguments.of(
+            "a: [1\nb: 2\n" + "c: 3\n".repeat(20),
+            ":1: found no pod or event",
+            ":2:2: invalid YAML"),
         Arguments.of(
             pod + pod.replace("\"restartCount\":0", "\"restartCount\":\"x\""),
-            ":2: object.status.containerStatuses[0].restartCount: expected a whole number",
-            "\"x\""),
+            ":2: object.status.containerStatuses[0].restartCount: must be a whole number",
+            "'x'"),
         Arguments.of(
             pod.replace("\"startTime\":\"", "\"startTime\":\"soon"),
-            ":1: object.status.startTime: expected a time",
+            ":1: object.status.startTime: must be a time",
             "soon"),
         Arguments.of(
             pod.replace("\"Running\"", "\"Sleeping\""),
-            ":1: object.status.phase: expected one of",
+            ":1: object.status.phase: must be one of",
             "Sleeping"),
-        Arguments.of(
-            pod + "{\"a\":" + "[".repeat(5000), ":2: the object nests deeper", "100 levels"),
-        Arguments.of("[".repeat(5000), ":1: the object nests deeper", "100 levels"),
-        Arguments.of(
-            "a: " + "[".repeat(5000) + "\nb: 1\n", ":1: the object nests deeper", "100 levels"),
+        Arguments.of(pod + "{\"a\":" + "[".repeat(5000), ":2:105: nests deeper", "100 levels"),
+        Arguments.of("[".repeat(5000), ":1: found no pod or event", RECORD),
+        Arguments.of("a: " + "[".repeat(5000) + "\nb: 1\n", ":1:103: nests deeper", "100 levels"),
         Arguments.of(pod + "{\"a\":\"" + "x".repeat(9 << 20), ":2: no object ends within", "8 MiB"),
         Arguments.of("a: " + "x".repeat(9 << 20), ":1: no object ends within", "8 MiB"),
-        Arguments.of(
-            "{\"a\":[" + "0,".repeat(300_000), ":1: the object has more than", "250000 values"),
+        Arguments.of("{\"a\":[" + "0,".repeat(300_000), ":1: has more than", "250000 values"),
         Arguments.of(
             pod.replace("\"containers\":[", "\"containers\":[" + "{},".repeat(250)),
             ":1: object.spec.containers: has more than",
@@ -237,7 +235,7 @@ class AuditCommandTest {
     Ran ran = Ran.run(Library.shipped(), Map.of(), false, cut, "audit", "-", "--json");
 
     assertThat(ran.status()).isEqualTo(1);
-    assertThat(ran.err()).contains("-:7: the input is cut off");
+    assertThat(ran.err()).contains("-:7: skipped this object, which is cut off");
     assertThat(ran.json().get("findings")).hasSize(2);
   }
 
@@ -248,7 +246,7 @@ class AuditCommandTest {
     Ran ran = Ran.audit(file.toString());
 
     assertThat(ran.status()).isEqualTo(2);
-    assertThat(ran.err()).contains(file + ": cannot be read: it ends within its gzip header");
+    assertThat(ran.err()).contains(file + ":1: the gzip data is cut off", "found no pod");
   }
 
   @Test

@@ -31,11 +31,11 @@ class AuditEventRulesTest {
     "liveness-kill, events:4",
     "restart-startup-probe, events:7"
   })
-  void aProbeFailureWhoseEventsAreTakenAwayIsFound(String scenario, String place) {
+  void aProbeFailureWhoseEventsAreTakenAwayIsUnproven(String scenario, String place) {
     Recording recording = Recording.current(scenario);
 
     assertThat(verdicts(recording.pods(), without("Unhealthy", recording.events())))
-        .contains("violation failed-probe-is-reported " + place);
+        .contains("unproven failed-probe-is-reported " + place);
   }
 
   @Test
@@ -63,7 +63,7 @@ class AuditEventRulesTest {
     Watches.delay(pods, 6, 6, 20);
 
     assertThat(verdicts(pods, SILENT_PROBE.events()))
-        .containsExactly("violation failed-probe-is-reported pods:5");
+        .containsExactly("unproven failed-probe-is-reported pods:5");
   }
 
   @Test
@@ -92,7 +92,7 @@ class AuditEventRulesTest {
     set(events, 1, events.size(), "involvedObject/fieldPath", "'spec.containers{other}'");
 
     assertThat(verdicts(recording.pods(), events))
-        .contains("violation failed-probe-is-reported pods:7");
+        .contains("unproven failed-probe-is-reported pods:7");
   }
 
   @Test

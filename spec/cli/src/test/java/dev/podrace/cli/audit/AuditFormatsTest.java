@@ -118,7 +118,9 @@ class AuditFormatsTest {
         .map(each -> each.place().line())
         .containsExactly(4, 6);
     assertThat(warnings)
-        .containsExactly("watch:3: skipped this line, which is no part of an object, and 1 more");
+        .containsExactly(
+            "watch:3: skipped text that is no part of an object",
+            "watch:5: skipped text that is no part of an object");
   }
 
   @ParameterizedTest
@@ -135,9 +137,9 @@ class AuditFormatsTest {
       List<String> warnings = new ArrayList<>();
       List<Observed> read = Watches.read("watch", cut.getBytes(UTF_8), warnings::add);
 
-      assertThat(read)
+      assertThat(values(read))
           .hasSizeGreaterThanOrEqualTo(whole.size() - 1)
-          .isEqualTo(whole.subList(0, read.size()));
+          .isEqualTo(values(whole.subList(0, read.size())));
       assertThat(warnings).singleElement().asString().contains("cut off");
     }
   }
@@ -166,7 +168,10 @@ class AuditFormatsTest {
 
     assertThat(Watches.read("watch", Arrays.copyOf(whole, whole.length - 20), warnings::add))
         .hasSize(6);
-    assertThat(warnings).singleElement().asString().contains("cut off");
+    assertThat(warnings)
+        .containsExactly(
+            "watch:7: the gzip data is cut off, and the rest of its member is lost",
+            "watch:7: skipped this object, which is cut off");
   }
 
   @Test

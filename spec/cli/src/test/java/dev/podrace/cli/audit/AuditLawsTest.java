@@ -9,6 +9,7 @@ import dev.podrace.spec.audit.Finding;
 import dev.podrace.spec.audit.Observed;
 import dev.podrace.spec.audit.WatchRule;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -66,6 +67,34 @@ class AuditLawsTest {
     for (int sample = 0; sample < SAMPLES; sample++) {
       assertThat(violations(Watches.join(stretch(pods, random), stretch(pods, random)), events))
           .isEmpty();
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("legalRecordings")
+  void missingEventsNeverMakeAViolation(Recording recording) {
+    List<Observed> pods = Watches.read("pods", recording.pods());
+    List<Observed> events = Watches.read("events", recording.events());
+    Random random = new Random(4);
+
+    for (int sample = 0; sample < SAMPLES; sample++) {
+      double share = random.nextDouble();
+      assertThat(
+              violations(
+                  pods, events.stream().filter(each -> random.nextDouble() < share).toList()))
+          .isEmpty();
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("legalRecordings")
+  void updatesInAnyOrderNeverMakeAViolation(Recording recording) {
+    List<Observed> pods = new ArrayList<>(Watches.read("pods", recording.pods()));
+    Random random = new Random(5);
+
+    for (int sample = 0; sample < SAMPLES; sample++) {
+      Collections.shuffle(pods, random);
+      assertThat(violations(pods, List.of())).isEmpty();
     }
   }
 

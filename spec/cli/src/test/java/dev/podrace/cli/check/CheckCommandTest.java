@@ -195,7 +195,7 @@ class CheckCommandTest {
     "check --threads 0, --threads must be",
     "check --max-states 0, --max-states must be",
     "check --concurrency wild, locking or lock-free",
-    "check -f no-such.yaml, no-such.yaml: no such file",
+    "check -f no-such.yaml, no-such.yaml: cannot be read: no such file",
     "chek, did you mean check?",
     "explain everything, is a survey",
     "replay no-such.json, no such file"

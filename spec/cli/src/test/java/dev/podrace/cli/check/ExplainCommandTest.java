@@ -58,7 +58,16 @@ class ExplainCommandTest {
         Ran.run(Toys.LIBRARY, Files.createFile(cache.resolve("file")), "explain", "double-sale");
     assertThat(ran.status()).isZero();
     assertThat(ran.err()).contains("warning: cannot save");
-    assertThat(ran.out()).contains("The repair").doesNotContain("podrace replay");
+    assertThat(ran.out())
+        .contains("Bounds of the search", "two clerks", "The repair")
+        .doesNotContain("podrace replay");
+  }
+
+  @Test
+  void aFileThatWasAskedForAndCannotBeWrittenIsAnError() {
+    Ran ran = run("explain", "double-sale", "--save", cache.toString());
+    assertThat(ran.status()).isEqualTo(2);
+    assertThat(ran.err()).contains(cache + ": cannot be written");
   }
 
   @Test

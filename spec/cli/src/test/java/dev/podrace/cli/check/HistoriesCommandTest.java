@@ -54,7 +54,7 @@ class HistoriesCommandTest {
 
     assertThat(run(gated, "-o", "mermaid", "--budget", "1").out())
         .startsWith("flowchart TD")
-        .contains("s0 --> s1", "a#34;#93;#60;b#62;")
+        .contains("s0 --> s1", "a#34;#93;#60;b#62;", "bounds[\"Bounds", "up to 1 of")
         .doesNotContain("<b>");
   }
 

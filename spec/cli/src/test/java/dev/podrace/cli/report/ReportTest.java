@@ -8,6 +8,7 @@ import dev.podrace.cli.Ran;
 import dev.podrace.cli.Shop;
 import dev.podrace.cli.Toys;
 import dev.podrace.cli.check.Library;
+import dev.podrace.cli.io.Build;
 import dev.podrace.cli.io.Json;
 import dev.podrace.cli.io.StoredFormat;
 import dev.podrace.spec.world.Scenario;
@@ -15,6 +16,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -39,6 +41,7 @@ class ReportTest {
   @TempDir Path cache;
   private Path folder;
   private Library library = Toys.LIBRARY;
+  private String lastCommand = "";
   private String input = "";
 
   @BeforeEach
@@ -211,7 +214,20 @@ class ReportTest {
 
     Files.delete(copy);
     reseal("check-2-of-2.json", file -> file.withObject("/origin").put("podrace", "9.9"));
-    assertRefused(this::report, "and 9.9 wrote them");
+    assertRefused(this::report, "two builds wrote them", " and 9.9");
+  }
+
+  @Test
+  void aShardOfAnotherBuildOfTheSameVersionIsRefused() throws IOException {
+    shard("1/2");
+    assertThat(Build.id()).startsWith(Build.version()).matches(".*\\+\\p{XDigit}{12}");
+    assertThat(folder.resolve("check-1-of-2.json")).content().contains(Build.id());
+
+    reseal(
+        "check-1-of-2.json",
+        file -> file.withObject("/origin").put("podrace", Build.version() + "+0123456789ab"));
+
+    assertRefused(() -> check("--shard", "2/2"), "two builds wrote them");
   }
 
   @Test
@@ -297,7 +313,13 @@ class ReportTest {
     assertThat(ran.status()).isEqualTo(2);
     assertThat(ran.out()).isEmpty();
     assertThat(ran.err()).contains(message).hasLineCount(1);
-    assertThat(files()).isEqualTo(before);
+    Map<Path, String> after = new HashMap<>(files());
+    if (lastCommand.equals("report") && !ran.err().contains("is not podrace's page")) {
+      assertThat(folder.resolve("index.html")).as("an old page").doesNotExist();
+      after.put(folder.resolve("index.html"), before.get(folder.resolve("index.html")));
+      after.values().remove(null);
+    }
+    assertThat(after).isEqualTo(before);
   }
 
   private Map<Path, String> files() throws IOException {
@@ -318,6 +340,7 @@ class ReportTest {
   }
 
   private Ran run(String... args) {
+    lastCommand = args[0];
     return Ran.run(library, Map.of("XDG_CACHE_HOME", cache.toString()), false, input, args);
   }
 
