@@ -41,7 +41,7 @@ public final class PodHistories {
   /**
    * Returns the pod's histories with any two {@link Fault}s.
    *
-   * @throws IllegalArgumentException if the pod is invalid, or has more than 6 containers
+   * @throws IllegalArgumentException if the pod is invalid, or has more than 32 containers
    */
   public static PodHistories of(Pod pod) {
     return of(

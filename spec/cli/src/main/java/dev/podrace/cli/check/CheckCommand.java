@@ -62,6 +62,9 @@ public final class CheckCommand implements Callable<Integer> {
   @Option(names = "--json", description = "Print one JSON document.")
   boolean json;
 
+  @Option(names = "--order", paramLabel = Ladder.ORDER_LABEL, description = Ladder.ORDER_HELP)
+  @Nullable String order;
+
   @Mixin SearchOptions options = new SearchOptions();
 
   public CheckCommand(Library library, Console console) {
@@ -74,10 +77,13 @@ public final class CheckCommand implements Callable<Integer> {
     Effort effort = options.effort();
     Shard part = Shard.parse(shard);
     List<List<Check>> subjects = subjects();
+    // Counted over all shards, so that sharding changes no verdict.
+    int pods = (int) subjects.stream().filter(each -> each.get(0).pod() != null).count();
+    Ladder ladder = options.ladder(order, pods);
     List<Check> checks = part.of(subjects).stream().flatMap(List::stream).toList();
     Optional<StoredCheck> stored =
         Optional.ofNullable(folder)
-            .map(chosen -> new StoredCheck(chosen, library, effort, part, subjects));
+            .map(chosen -> new StoredCheck(chosen, library, effort, order, part, subjects));
     // This refuses a folder before any search, and leaves no earlier verdict if we are killed.
     stored.ifPresent(StoredCheck::store);
     notes.forEach(console::complain);
@@ -94,7 +100,11 @@ public final class CheckCommand implements Callable<Integer> {
       while (done < checks.size() && !(failFast && exit == Exit.VIOLATION)) {
         Check check = checks.get(done++);
         String label = "[" + done + "/" + checks.size() + "] " + check.label();
-        Outcome outcome = options.run(check, library, new ProgressLine(console, label));
+        ProgressLine progress = new ProgressLine(console, label);
+        Outcome outcome =
+            check.pod() == null
+                ? options.run(check, library, progress)
+                : options.climb(check, ladder, library, progress);
         report.add(
             outcome,
             Optional.ofNullable(outcome.trace())

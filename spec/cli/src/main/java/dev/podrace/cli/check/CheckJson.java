@@ -51,9 +51,10 @@ final class CheckJson implements CheckReport {
             .put("variant", check.variant())
             .put("verdict", Json.name(outcome.verdict()))
             .put("rule", outcome.rule())
+            .put("budget", outcome.rung().budget())
             .put("states", outcome.size().states())
             .put("transitions", outcome.size().transitions())
-            .put("millis", outcome.size().elapsed().toMillis())
+            .put("millis", outcome.time().toMillis())
             .put("steps", outcome.trace() == null ? 0 : outcome.trace().steps().size())
             .put("ok", outcome.exit() == Exit.OK);
     result.set("bounds", Json.tree(outcome.bounds()));
@@ -62,6 +63,8 @@ final class CheckJson implements CheckReport {
     }
     if (check.pod() != null) {
       result.put("namespace", check.pod().manifest().name().namespace());
+      result.put("order", Json.name(outcome.rung().order()));
+      outcome.advice().ifPresent(advice -> result.put("advice", advice));
       result.set("unmodelled", Json.tree(check.pod().unmodelled()));
     }
     if (outcome.exit() != Exit.OK) {

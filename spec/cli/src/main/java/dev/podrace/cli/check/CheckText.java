@@ -114,6 +114,10 @@ final class CheckText implements CheckReport {
     printBounds();
     VerdictTable.print(console, outcomes);
     console.blank();
+    for (Outcome each : outcomes) {
+      String name = VerdictTable.name(each.check(), outcomes);
+      each.advice().ifPresent(advice -> console.paragraph("", name + ": " + advice + "."));
+    }
     console.paragraph("", summary(notRun));
     outcomes.stream()
         .filter(each -> each.check().mustBreak() != null)
@@ -192,8 +196,7 @@ final class CheckText implements CheckReport {
       parts.add(CheckReport.stoppedEarly(notRun));
     }
     long states = outcomes.stream().mapToLong(each -> each.size().states()).sum();
-    Duration time =
-        outcomes.stream().map(each -> each.size().elapsed()).reduce(Duration.ZERO, Duration::plus);
+    Duration time = outcomes.stream().map(Outcome::time).reduce(Duration.ZERO, Duration::plus);
     return (failed > 0 ? "FAILED: " : incomplete > 0 ? "INCOMPLETE: " : "OK: ")
         + String.join("; ", parts)
         + " ("

@@ -1,9 +1,12 @@
 package dev.podrace.cli.check;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podrace.cli.io.BadInput;
 import dev.podrace.cli.io.Console;
 import dev.podrace.cli.io.Exit;
 import dev.podrace.cli.io.Text;
+import dev.podrace.explorer.Verdict;
 import dev.podrace.kube.Manifests;
 import dev.podrace.spec.history.Histories;
 import dev.podrace.spec.history.HistoryScenario;
@@ -45,8 +48,11 @@ public final class HistoriesCommand implements Callable<Integer> {
   @Option(
       names = "--budget",
       paramLabel = "N",
-      description = "Allow N disturbances in a run (default: 2).")
-  int budget = HistoryScenario.USUAL_BUDGET;
+      description = "Allow N disturbances in a run (default: as many as fit in a minute, up to 2).")
+  @Nullable Integer budget;
+
+  @Option(names = "--order", paramLabel = Ladder.ORDER_LABEL, description = Ladder.ORDER_HELP)
+  @Nullable String order;
 
   @Option(
       names = "--kubelet",
@@ -57,8 +63,9 @@ public final class HistoriesCommand implements Callable<Integer> {
   @Option(
       names = "--max-states",
       paramLabel = "N",
-      description = "Stop as incomplete beyond N states (default: 5,000,000).")
-  long maxStates = Histories.MAX_STATES;
+      description =
+          "Give up on a search beyond N states (default: at the limit of work, or at 5,000,000).")
+  @Nullable Long maxStates;
 
   public HistoriesCommand(Library library, Console console) {
     this.library = library;
@@ -72,12 +79,27 @@ public final class HistoriesCommand implements Callable<Integer> {
     }
     SearchOptions.requireLimits(budget, maxStates);
     Profile profile = ConformOptions.profile(kubelet);
+    // Reading the statuses off a search takes about as long as the search.
+    Ladder ladder = Ladder.of(budget, order, maxStates != null, Ladder.WORK / 2);
+    long states = requireNonNullElse(maxStates, Histories.MAX_STATES);
     Manifests.Entry pod = onlyPod();
-    Histories histories =
-        new Histories(
-            new HistoryScenario(pod.manifest(), budget, HistoryScenario.ALL, profile), maxStates);
+    Ladder.Attempt<Histories> best =
+        ladder.climb(
+            pod.manifest().spec(),
+            (rung, tooLarge) -> {
+              Histories found =
+                  new Histories(
+                      new HistoryScenario(
+                          pod.manifest(), rung.budget(), HistoryScenario.ALL, profile),
+                      rung.order(),
+                      states,
+                      requireNonNullElse(tooLarge, size -> false));
+              Verdict verdict = found.isComplete() ? Verdict.HOLDS : Verdict.INCOMPLETE;
+              return new Ladder.Attempt<>(rung, verdict, found.size(), found);
+            });
+    Histories histories = best.result();
     HistoriesOutput printer =
-        new HistoriesOutput(console, pod, histories, StatusGraph.of(histories));
+        new HistoriesOutput(console, pod, best.rung(), histories, StatusGraph.of(histories));
     switch (json ? "json" : output) {
       case "json" -> printer.json();
       case "mermaid" -> printer.mermaid();
@@ -86,7 +108,7 @@ public final class HistoriesCommand implements Callable<Integer> {
     if (!histories.isComplete()) {
       console.complain(
           "incomplete: the search passed "
-              + Text.number(maxStates)
+              + Text.number(states)
               + " states, so some statuses are missing");
     }
     return (histories.isComplete() ? Exit.OK : Exit.INCOMPLETE).code;

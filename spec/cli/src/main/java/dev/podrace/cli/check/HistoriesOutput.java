@@ -22,7 +22,11 @@ import java.util.stream.Collectors;
  * too.
  */
 record HistoriesOutput(
-    Console console, Manifests.Entry pod, Histories histories, StatusGraph graph) {
+    Console console,
+    Manifests.Entry pod,
+    Ladder.Rung rung,
+    Histories histories,
+    StatusGraph graph) {
   private static final String BOUNDS = "Bounds (there may be other statuses beyond them)";
 
   void text() {
@@ -75,6 +79,8 @@ record HistoriesOutput(
         Json.document("podrace-histories")
             .put("pod", pod.manifest().name().toString())
             .put("complete", histories.isComplete())
+            .put("budget", rung.budget())
+            .put("order", Json.name(rung.order()))
             .put("states", histories.states());
     document.set("bounds", Json.tree(bounds()));
     ArrayNode nodes = document.putArray("nodes");
@@ -97,7 +103,9 @@ record HistoriesOutput(
   private List<String> bounds() {
     List<String> bounds = new ArrayList<>(histories.bounds());
     bounds.addAll(Outcome.unmodelled(pod));
-    if (!histories.isComplete()) {
+    if (histories.isComplete()) {
+      bounds.add(rung.advice());
+    } else {
       bounds.add("the search is incomplete, so some statuses are missing");
     }
     return bounds;

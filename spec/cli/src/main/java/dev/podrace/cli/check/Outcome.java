@@ -6,7 +6,10 @@ import dev.podrace.explorer.Progress;
 import dev.podrace.explorer.Verdict;
 import dev.podrace.kube.Manifests;
 import dev.podrace.spec.rule.Rule;
+import dev.podrace.spec.scenario.Order;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +28,8 @@ record Outcome(
     @Nullable Diagram diagram,
     @Nullable String limit,
     Progress size,
+    Duration time,
+    Ladder.Rung rung,
     List<String> bounds) {
   Outcome {
     // What a pod was checked without limits its verdict too.
@@ -35,6 +40,16 @@ record Outcome(
     return pod == null
         ? List.of()
         : pod.unmodelled().stream().map(field -> field + " is not modelled").toList();
+  }
+
+  /** Returns a copy whose time is that of all the searches of its pod. */
+  Outcome after(Duration all) {
+    return new Outcome(check, verdict, rule, trace, diagram, limit, size, all, rung, bounds);
+  }
+
+  /** Tells, for a pod that holds, how far it was searched and how to go further. */
+  Optional<String> advice() {
+    return Optional.of(rung.advice()).filter(any -> check.pod() != null && exit() == Exit.OK);
   }
 
   Exit exit() {
@@ -53,7 +68,9 @@ record Outcome(
       return "The search stopped ("
           + limit
           + "), and says nothing of the states that it did not visit. "
-          + "Try fewer disturbances (--budget 1 or 0), a high --max-states, which is then the only limit, or more memory (PODRACE_JAVA_OPTS=-Xmx...).";
+          + "Try fewer disturbances (--budget 1 or 0)"
+          + (check.pod() == null || rung.order() == Order.CALM ? "" : " or orders (--order calm)")
+          + ", a high --max-states, which is then the only limit, or more memory (PODRACE_JAVA_OPTS=-Xmx...).";
     }
     if (wanted != null) {
       return "With the bug put back, it should break "

@@ -36,6 +36,7 @@ final class ProgressLine {
   }
 
   void erase() {
+    due = Duration.ZERO;
     write(ERASE);
   }
 

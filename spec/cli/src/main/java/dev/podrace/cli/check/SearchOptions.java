@@ -1,5 +1,6 @@
 package dev.podrace.cli.check;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.podrace.cli.io.BadInput;
@@ -10,11 +11,14 @@ import dev.podrace.explorer.Result;
 import dev.podrace.explorer.Search;
 import dev.podrace.explorer.Verdict;
 import dev.podrace.model.component.Concurrency;
+import dev.podrace.spec.scenario.Order;
+import dev.podrace.spec.scenario.UserPod;
 import dev.podrace.spec.world.Effort;
 import dev.podrace.spec.world.World;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -27,7 +31,7 @@ final class SearchOptions {
       names = "--budget",
       paramLabel = "N",
       description =
-          "Allow N disturbances (deletions, exits, faults, restarts) in a run, in place of the scenario's own number, which is 2 for a pod.")
+          "Allow N disturbances (deletions, exits, faults, restarts) in a run, in place of the scenario's own number (for a pod: as many as fit in a minute, up to 2).")
   @Nullable Integer budget;
 
   @Option(names = "--deep", description = "Allow one disturbance more, and one more of each kind.")
@@ -49,10 +53,10 @@ final class SearchOptions {
       names = "--max-states",
       paramLabel = "N",
       description =
-          "Give up on a search beyond N states (default: after 3 minutes; for a race with --deep or --budget, when memory runs out).")
+          "Give up on a search beyond N states (default: after 3 minutes, or for a pod at its limit of work; for a race with --deep or --budget, when memory runs out).")
   @Nullable Long maxStates;
 
-  /** Ends a search that is too big, or endless. A count could not: big pods have slow states. */
+  /** Ends a search that has no other limit, and is too big or endless. */
   Duration timeLimit = Duration.ofMinutes(3);
 
   /** Validates the options, and returns those that shape a scenario. */
@@ -81,14 +85,50 @@ final class SearchOptions {
     }
   }
 
+  /** Returns the searches for one of so many pods, which share the work equally. */
+  Ladder ladder(@Nullable String order, int pods) {
+    Integer given = budget == null && !deep ? null : effort().budgetFor(UserPod.BUDGET);
+    return Ladder.of(given, order, maxStates != null, Ladder.WORK / Math.max(1, pods));
+  }
+
+  /** Searches a race or a survey. */
   Outcome run(Check check, Library library, ProgressLine progress) {
-    Effort effort = effort();
-    World world = check.scenario().build(effort);
-    boolean timed = maxStates == null && (check.pod() != null || (!deep && budget == null));
+    Predicate<Progress> tooLarge = deep || budget != null ? size -> false : null;
+    return search(check, effort(), Order.ANY, tooLarge, library, progress);
+  }
+
+  /** Searches a pod, as far up the ladder as it gets. */
+  Outcome climb(Check check, Ladder ladder, Library library, ProgressLine progress) {
+    long start = System.nanoTime();
+    Ladder.Attempt<Outcome> best =
+        ladder.climb(
+            requireNonNull(check.pod()).manifest().spec(),
+            (rung, tooLarge) -> {
+              Effort effort =
+                  deep
+                      ? effort()
+                      : new Effort(effort().concurrency(), OptionalInt.of(rung.budget()), false);
+              Outcome outcome = search(check, effort, rung.order(), tooLarge, library, progress);
+              return new Ladder.Attempt<>(rung, outcome.verdict(), outcome.size(), outcome);
+            });
+    return best.result().after(Duration.ofNanos(System.nanoTime() - start));
+  }
+
+  /** Runs one search. With no limit on its work or its states, it has one on its time. */
+  private Outcome search(
+      Check check,
+      Effort effort,
+      Order order,
+      @Nullable Predicate<Progress> tooLarge,
+      Library library,
+      ProgressLine progress) {
+    World world = order.narrow(check.scenario().build(effort));
+    boolean timed = maxStates == null && tooLarge == null;
     Search search =
         new Search(world.model())
             .threads(threads)
             .maxStates(requireNonNullElse(maxStates, Long.MAX_VALUE))
+            .giveUpIf(requireNonNullElse(tooLarge, size -> false))
             .onProgress(
                 reached -> {
                   progress.show(reached);
@@ -123,6 +163,8 @@ final class SearchOptions {
             .orElse(null),
         result.limit().orElse(null),
         result.size(),
+        result.size().elapsed(),
+        new Ladder.Rung(world.model().budget(), order),
         world.bounds());
   }
 

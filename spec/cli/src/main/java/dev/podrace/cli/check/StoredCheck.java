@@ -10,12 +10,14 @@ import dev.podrace.cli.report.ReportFolder;
 import dev.podrace.cli.report.Searched;
 import dev.podrace.cli.report.Subject;
 import dev.podrace.kube.Manifests;
+import dev.podrace.model.cell.Lists;
 import dev.podrace.spec.race.Race;
 import dev.podrace.spec.race.Survey;
 import dev.podrace.spec.world.Effort;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Gathers the outcomes of {@code check --report} for its result file. */
 final class StoredCheck {
@@ -27,7 +29,13 @@ final class StoredCheck {
   private final List<Searched> searches = new ArrayList<>();
 
   /** Takes the checks of every subject, those of other shards included. */
-  StoredCheck(Path folder, Library library, Effort effort, Shard shard, List<List<Check>> checks) {
+  StoredCheck(
+      Path folder,
+      Library library,
+      Effort effort,
+      @Nullable String order,
+      Shard shard,
+      List<List<Check>> checks) {
     this.folder = new ReportFolder(folder);
     this.shard = shard;
     this.checks = checks;
@@ -36,7 +44,8 @@ final class StoredCheck {
         "--concurrency "
             + Json.name(effort.concurrency())
             + (effort.budget().isPresent() ? " --budget " + effort.budget().getAsInt() : "")
-            + (effort.deep() ? " --deep" : "");
+            + (effort.deep() ? " --deep" : "")
+            + (order == null ? "" : " --order " + order);
   }
 
   void add(Outcome outcome) {
@@ -50,8 +59,8 @@ final class StoredCheck {
                 Json.name(outcome.verdict()),
                 outcome.exit() == Exit.OK ? null : outcome.problem(),
                 outcome.size().states(),
-                outcome.size().elapsed().toMillis(),
-                outcome.bounds(),
+                outcome.time().toMillis(),
+                Lists.concat(outcome.bounds(), outcome.advice().stream().toList()),
                 outcome.diagram()));
       }
     }

@@ -61,7 +61,7 @@ final class VerdictTable {
         rule,
         Text.number(outcome.size().states()),
         trace == null ? "-" : Text.number(trace.steps().size()),
-        Text.seconds(outcome.size().elapsed()),
+        Text.seconds(outcome.time()),
         outcome.exit() == Exit.OK ? "ok" : outcome.exit() == Exit.VIOLATION ? "FAILED" : "?");
   }
 

@@ -71,6 +71,7 @@ class CheckCommandTest {
     assertThat(ran.json().at("/results/0").fieldNames())
         .toIterable()
         .contains("states", "transitions", "millis", "steps", "bounds");
+    assertThat(ran.json().at("/results/2/budget").asInt()).isOne();
     assertThat(cache).isEmptyDirectory();
   }
 
@@ -192,6 +193,7 @@ class CheckCommandTest {
     "check --shard 3/2, --shard must be",
     "check --budget -1, --budget must be",
     "check --budget many, --budget",
+    "check --order wild, --order must be one of",
     "check --threads 0, --threads must be",
     "check --max-states 0, --max-states must be",
     "check --concurrency wild, locking or lock-free",
@@ -233,9 +235,34 @@ class CheckCommandTest {
     ProgressLine silent = new ProgressLine(Console.ofProcess(), "");
     SearchOptions options = new SearchOptions();
     options.timeLimit = Duration.ZERO;
-    assertThat(options.run(check, Toys.LIBRARY, silent).exit()).isEqualTo(Exit.INCOMPLETE);
+    options.budget = 2;
+    Ladder one = options.ladder("any", 1);
+    assertThat(options.climb(check, one, Toys.LIBRARY, silent).exit()).isEqualTo(Exit.INCOMPLETE);
     options.maxStates = 1000L;
-    assertThat(options.run(check, Toys.LIBRARY, silent).exit()).isEqualTo(Exit.OK);
+    assertThat(options.climb(check, one, Toys.LIBRARY, silent).exit()).isEqualTo(Exit.OK);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "--threads=1, 2, any, --budget 3 --order any",
+    "--budget=5, 5, any, --budget 6 --order any",
+    "--deep, 1, any, --budget 2 --order any",
+    "--order=calm, 2, calm, '--budget 3 --order calm, or --budget 2 --order fixed'"
+  })
+  void aPodsVerdictNamesItsBudgetAndHowToGoFurther(
+      String option, int budget, String order, String further) throws IOException {
+    String advice =
+        "with --budget " + budget + " --order " + order + "; to go further, give " + further;
+    Path report = cache.resolve("report");
+
+    JsonNode result =
+        checkPods(POD, option, "--json", "--report=" + report).json().at("/results/0");
+
+    assertThat(result.get("budget").asInt()).isEqualTo(budget);
+    assertThat(result.get("order").asText()).isEqualTo(order);
+    assertThat(result.get("advice").asText()).endsWith(advice);
+    assertThat(checkPods(POD, option).words()).contains("web: searched " + advice);
+    assertThat(report.resolve("index.html")).content().contains(advice);
   }
 
   @Test

@@ -49,6 +49,15 @@ class HistoriesCommandTest {
   }
 
   @Test
+  void withNoBudgetItDeepensToTheLargestSearchThatFinishes() throws IOException {
+    Ran ran = run(JOB, "--json", "--max-states", "2000");
+
+    assertThat(ran.status()).isZero();
+    assertThat(ran.json().get("budget").asInt()).isOne();
+    assertThat(ran.json().get("bounds").toString()).contains("to go further, give --budget 2");
+  }
+
+  @Test
   void aUsersTextStaysTextInMermaid() {
     String gated = JOB.replace("spec: {", "spec: {readinessGates: [{conditionType: 'a\"]<b>'}], ");
 
@@ -60,7 +69,7 @@ class HistoriesCommandTest {
 
   @Test
   void aSearchThatHitsItsLimitSaysSo() throws IOException {
-    Ran ran = run(JOB, "--json", "--max-states", "50");
+    Ran ran = run(JOB, "--json", "--budget", "2", "--max-states", "50");
 
     assertThat(ran.status()).isEqualTo(3);
     assertThat(ran.json().get("complete").asBoolean()).isFalse();

@@ -1,12 +1,14 @@
 package dev.podrace.spec.history;
 
 import dev.podrace.explorer.Monitor;
+import dev.podrace.explorer.Progress;
 import dev.podrace.explorer.State;
 import dev.podrace.explorer.internal.Traces;
 import dev.podrace.model.cell.Lists;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.port.ApiServer;
 import dev.podrace.spec.scenario.NodeScenario;
+import dev.podrace.spec.scenario.Order;
 import dev.podrace.spec.scenario.WatchedNode;
 import dev.podrace.spec.world.Calls;
 import dev.podrace.spec.world.ExploredNode;
@@ -37,7 +39,14 @@ public final class Histories {
 
   /** Explores the scenario, on all cores. */
   public Histories(HistoryScenario scenario, long maxStates) {
-    this.built = scenario.build();
+    this(scenario, Order.ANY, maxStates, size -> false);
+  }
+
+  /** Explores some orders of steps, and gives up at a level at which it is {@code tooLarge}. */
+  public Histories(
+      HistoryScenario scenario, Order order, long maxStates, Predicate<Progress> tooLarge) {
+    NodeScenario.Built whole = scenario.build();
+    this.built = new NodeScenario.Built(order.narrow(whole.world()), whole.node());
     ExploredNode node = built.node();
     Monitor<Optional<Pod>> removed =
         node.model.monitor(
@@ -62,7 +71,7 @@ public final class Histories {
                 gone),
             Runtime.getRuntime().availableProcessors(),
             maxStates,
-            size -> false);
+            tooLarge);
   }
 
   /** Says whether the search finished. If not, the histories are real but some are missing. */
@@ -77,7 +86,12 @@ public final class Histories {
 
   /** Returns how many states were explored. */
   public int states() {
-    return Math.toIntExact(traces.size().states());
+    return Math.toIntExact(size().states());
+  }
+
+  /** Returns how much was explored. */
+  public Progress size() {
+    return traces.size();
   }
 
   /** Returns all that limits the search. */

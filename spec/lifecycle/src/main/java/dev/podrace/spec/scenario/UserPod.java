@@ -21,10 +21,11 @@ import java.util.function.UnaryOperator;
 
 /** The scenario of {@code podrace check -f}: every rule on one pod, with any two disturbances. */
 public final class UserPod {
-  /** Init containers count. With more, the cast would not fit into the explorer. */
-  public static final int MAX_CONTAINERS = 6;
+  /** Init containers count. */
+  public static final int MAX_CONTAINERS = 32;
 
-  private static final int BUDGET = 2;
+  /** The usual number of disturbances for a user's pod. */
+  public static final int BUDGET = 2;
 
   private static final List<Disturbance> DISTURBANCES =
       List.of(
