@@ -30,6 +30,7 @@ record HistoryCheck<S extends @Nullable Object>(HistorySource source, Code<S> co
 
   private HistorySearch.Result search(HistorySource histories) {
     return Reading.untilComplete(
+        List.of(rule.holds()),
         reading ->
             new HistorySearch<>(histories.at(Stamp.present(), reading), reading, code, rule).run());
   }

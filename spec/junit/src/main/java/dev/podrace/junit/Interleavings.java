@@ -141,6 +141,7 @@ public final class Interleavings {
     }
     Consumer<Cluster> controller = pass;
     return Reading.untilComplete(
+        Stream.concat(always.values().stream(), eventually.values().stream()).toList(),
         reading ->
             new InterleavingSearch(
                     running,

@@ -30,7 +30,9 @@ final class Versions {
     long conditions =
         pod.status().conditions().size()
             + pod.status().conditions().stream().filter(PodCondition::status).count();
-    return STEP * stages + 2 * conditions + (pod.status().podIp().isPresent() ? 1 : 0);
+    long ready =
+        pod.status().allContainerStatuses().stream().filter(ContainerStatus::ready).count();
+    return STEP * stages + 2 * conditions + ready + (pod.status().podIp().isPresent() ? 1 : 0);
   }
 
   /** The API server has the newest version. */
@@ -78,7 +80,11 @@ final class Versions {
   private static long stageOf(ContainerStatus container) {
     int stage;
     if (container.state() instanceof ContainerState.Waiting waiting) {
-      stage = container.lastState().isPresent() ? 7 : waiting.reason().endsWith("BackOff") ? 2 : 1;
+      String reason = waiting.reason();
+      stage =
+          container.lastState().isPresent()
+              ? 7
+              : reason.endsWith("BackOff") ? 2 : reason.contains("Err") ? 1 : 0;
     } else {
       stage = container.isTerminated() ? 6 : container.started() ? 4 : 3;
     }

@@ -7,6 +7,7 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -121,6 +122,16 @@ class HistoryTimesTest {
         .always("it has been created", (age, truth) -> !age.isNegative());
     JOB.watch(Optional.<Pod>empty(), (last, pod) -> Optional.of(pod))
         .always("it is the last", (last, truth) -> last.orElseThrow().equals(truth.pod()));
+  }
+
+  @Test
+  void aRuleThatRecordsThePodsGetsEveryAgeAndNoneOutOfOrder() {
+    List<Pod> pods = new ArrayList<>();
+
+    JOB.watch(Times.READY::isOld).always("recorded", (any, truth) -> pods.add(truth.pod()));
+
+    assertThat(pods).anyMatch(Times.FINISHED::isOld).anyMatch(Times.FINISHED::isFresh);
+    assertThat(pods).noneMatch(pod -> Times.READY.isOld(pod) && Times.CREATION.isFresh(pod));
   }
 
   @Test

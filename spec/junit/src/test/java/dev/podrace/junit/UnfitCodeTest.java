@@ -1,5 +1,6 @@
 package dev.podrace.junit;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
@@ -9,10 +10,12 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import java.util.Timer;
 import java.util.TimerTask;
 import java.util.concurrent.CompletableFuture;
@@ -85,6 +88,38 @@ class UnfitCodeTest {
     }
   }
 
+  static final class Filling implements Consumer<Pod> {
+    private @Nullable Set<String> seen;
+
+    @Override
+    public void accept(Pod pod) {
+      seen().add(pod.getMetadata().getName());
+    }
+
+    private Set<String> seen() {
+      seen = seen == null ? new HashSet<>() : seen;
+      return seen;
+    }
+  }
+
+  static final class Electing implements Consumer<Cluster> {
+    private @Nullable Cluster cluster;
+    private @Nullable String leader;
+
+    @Override
+    public void accept(Cluster given) {
+      cluster = given;
+      leader();
+    }
+
+    private String leader() {
+      if (leader == null) {
+        leader = requireNonNull(cluster).livePods().get(0).getMetadata().getName();
+      }
+      return leader;
+    }
+  }
+
   static final class Task extends TimerTask {
     @Override
     public void run() {}
@@ -106,6 +141,7 @@ class UnfitCodeTest {
                   sample(kit, "int[]", pod -> cell[0]++),
                   sample(kit, "ArrayList", pod -> nested.values().forEach(list -> list.add("x"))),
                   sample(kit, "Remembering.first", new Remembering()),
+                  sample(kit, "Filling.seen", new Filling()),
                   sample(kit, "Waiting.since", pod -> waiting.since()),
                   sample(kit, "Random", pod -> random.nextInt()),
                   sample(kit, "ThreadLocal", pod -> local.set(local.get() + 1)),
@@ -166,6 +202,11 @@ class UnfitCodeTest {
                 .always("any", (any, truth) -> true),
         "executor");
     check(cluster -> cluster.livePods());
+  }
+
+  @Test
+  void aGetterThatAsksTheClusterIsNoCache() {
+    assertRefused(() -> check(new Electing()), "Electing.leader");
   }
 
   @Test

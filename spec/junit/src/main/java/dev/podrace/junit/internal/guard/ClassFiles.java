@@ -17,7 +17,6 @@ import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
-import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /** Answers from a class's file what reflection cannot. */
@@ -91,25 +90,16 @@ final class ClassFiles {
         : Stream.empty();
   }
 
-  /**
-   * Says whether a field is only ever filled in by its own getter, as a lazily computed hash is.
-   * With no argument and no clock, such a method has nothing to remember of a pass.
-   */
-  static boolean isLazy(Field field) {
-    String getter = "()" + Type.getDescriptor(field.getType());
-    List<MethodNode> writers =
+  /** Says whether a field is only ever written by a getter of its own, which takes no argument. */
+  static boolean isFilledByGetter(Field field) {
+    List<String> writers =
         of(field.getDeclaringClass()).methods.stream()
             .filter(method -> !method.name.startsWith("<"))
             .filter(method -> instructions(method, FieldInsnNode.class).anyMatch(writes(field)))
+            .map(method -> method.desc)
+            .distinct()
             .toList();
-    return field.getType() != boolean.class
-        && !writers.isEmpty()
-        && writers.stream()
-            .allMatch(
-                method ->
-                    method.desc.equals(getter)
-                        && instructions(method, MethodInsnNode.class)
-                            .noneMatch(call -> readsClock(call.owner, call.name)));
+    return writers.equals(List.of("()" + Type.getDescriptor(field.getType())));
   }
 
   static boolean readsClock(String owner, String method) {

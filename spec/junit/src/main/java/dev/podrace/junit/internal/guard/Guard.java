@@ -9,6 +9,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +53,7 @@ public final class Guard {
   private int runs;
   private int unchecked;
   private int callsJudged;
+  private int callersInSnapshot;
 
   /**
    * Prepares to guard some functions.
@@ -71,6 +73,15 @@ public final class Guard {
       certain.addEntry(function.getClass());
     }
     this.snapshot = takeSnapshot();
+  }
+
+  /** Returns what tells whether these functions have changed anything that they can reach. */
+  public static BooleanSupplier effectsOf(List<?> functions) {
+    if (functions.isEmpty()) {
+      return () -> false;
+    }
+    Snapshot before = new Guard("", "", functions).snapshot;
+    return () -> before.change().isPresent();
   }
 
   /**
@@ -105,9 +116,11 @@ public final class Guard {
 
   /** Runs the code once. It may be cut short by an exception. */
   public <T extends @Nullable Object> T run(Supplier<T> code) {
+    findHandOff();
     requireFit();
-    if (unchecked == 0 && !snapshot.isCurrent()) {
-      snapshot = takeSnapshot(); // A rule has changed something, or a cache was filled.
+    // A rule may have changed something, a cache been filled, or more of the code come to light.
+    if (unchecked == 0 && !(snapshot.isCurrent() && callersInSnapshot == callers.size())) {
+      snapshot = takeSnapshot();
     }
     inCode.set(true);
     running = new Patrol.Run();
@@ -219,6 +232,7 @@ public final class Guard {
     Snapshot taken = new Snapshot(roots, possible, origins);
     taken.types().forEach(certain::addObject);
     callsJudged = 0;
+    callersInSnapshot = callers.size();
     return taken;
   }
 

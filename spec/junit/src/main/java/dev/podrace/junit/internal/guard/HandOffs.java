@@ -2,6 +2,7 @@ package dev.podrace.junit.internal.guard;
 
 import dev.podrace.junit.internal.guard.ReachableCode.Call;
 import io.fabric8.kubernetes.client.Client;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import java.lang.reflect.Modifier;
 import java.net.http.HttpClient;
 import java.util.List;
@@ -54,6 +55,7 @@ final class HandOffs {
         (on.test(Client.class)
                 && !name.startsWith("get")
                 && held.stream().anyMatch(Client.class::isAssignableFrom))
+            || (on.test(KubernetesClientBuilder.class) && name.equals("build"))
             || (on.test(HttpClient.class) && name.startsWith("send"));
     return requests ? Optional.of(CLIENT) : Optional.empty();
   }

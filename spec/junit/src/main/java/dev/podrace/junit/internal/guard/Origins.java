@@ -44,6 +44,9 @@ final class Origins {
           "org.mockito.",
           "kotlin.SynchronizedLazyImpl");
 
+  /** Of the tools' classes, these hold the user's data. */
+  private static final String DATA = ".*\\.databind\\.node\\..*|.*\\.client\\.CustomResource";
+
   private static final List<Class<?>> JDK_TOOLS =
       List.of(Pattern.class, Format.class, DateTimeFormatter.class, System.Logger.class);
 
@@ -58,7 +61,7 @@ final class Origins {
         protected Boolean computeValue(Class<?> type) {
           String name = type.getName();
           return isLogging(name)
-              || (TOOLS.stream().anyMatch(name::startsWith) && !name.contains(".databind.node."))
+              || (TOOLS.stream().anyMatch(name::startsWith) && !name.matches(DATA))
               || JDK_TOOLS.stream().anyMatch(tool -> tool.isAssignableFrom(type))
               || (name.startsWith("dev.podrace.") && PODRACE.contains(placeOf(type)));
         }

@@ -2,9 +2,11 @@ package dev.podrace.junit.internal.guard;
 
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Date;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
@@ -14,6 +16,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** All that some code can reach at one moment: what it captures, its fields and static fields. */
@@ -71,8 +74,28 @@ final class Snapshot {
         || (Contents.isTool(now) && (was == null || Contents.isTool(was)))) {
       return false;
     }
-    boolean wasUnset = was == null || was.equals(0) || was.equals(0L);
-    return !(wasUnset && place.field() != null && ClassFiles.isLazy(place.field()));
+    boolean wasUnset = was == null || was.equals(0);
+    return !(wasUnset && place.field() != null && isCache(place.field(), now));
+  }
+
+  /**
+   * A getter with no argument has nothing to remember of a pass, unless it keeps a time, hands out
+   * a collection to fill, or has the cluster at hand in a field.
+   */
+  private static boolean isCache(Field field, @Nullable Object value) {
+    boolean fillable =
+        (value instanceof Collection<?> || value instanceof Map<?, ?>)
+            && !value.getClass().getName().matches(".*(Immutable|Unmodifiable).*");
+    return !(fillable
+            || value instanceof Temporal
+            || value instanceof Date
+            || value instanceof Long)
+        && Stream.of(field.getDeclaringClass().getDeclaredFields())
+            .noneMatch(
+                other ->
+                    other.getType().getPackageName().equals("dev.podrace.junit")
+                        && Origins.isTool(other.getType()))
+        && ClassFiles.isFilledByGetter(field);
   }
 
   private void open(Found each) {

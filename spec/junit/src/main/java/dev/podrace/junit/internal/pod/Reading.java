@@ -1,5 +1,6 @@
 package dev.podrace.junit.internal.pod;
 
+import dev.podrace.junit.internal.guard.Guard;
 import dev.podrace.junit.internal.guard.NoVerdict;
 import io.fabric8.kubernetes.api.model.ContainerState;
 import io.fabric8.kubernetes.api.model.ContainerStateRunning;
@@ -13,6 +14,7 @@ import java.lang.reflect.Modifier;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +24,11 @@ import org.jspecify.annotations.Nullable;
  * when the code reads another. What nobody reads can change no verdict.
  */
 public final class Reading {
+  /** Unwinds the user's code before it has a value that would mislead it. */
+  private static final class BeginAgain extends Error {
+    private static final long serialVersionUID = 1L;
+  }
+
   /** For pods whose details are fixed. */
   public static final Reading OF_ALL = new Reading(Set.of(Detail.values()));
 
@@ -38,26 +45,41 @@ public final class Reading {
   private final Set<Detail> varied;
   private final Set<Detail> read = ConcurrentHashMap.newKeySet();
 
+  private volatile boolean hasEnded;
+
   private Reading(Set<Detail> varied) {
     this.varied = Set.copyOf(varied);
     read.addAll(varied);
   }
 
-  /** Repeats a search until it has varied all that was read, and ends as that search does. */
-  public static <T> T untilComplete(Function<Reading, T> search) {
+  /**
+   * Repeats a search until it has varied all that was read, and ends as that search does.
+   *
+   * @param rules if they keep notes, such as the pods themselves, any detail may be read later
+   */
+  public static <T> T untilComplete(List<?> rules, Function<Reading, T> search) {
+    BooleanSupplier keptNotes = Guard.effectsOf(rules);
     for (Reading reading = new Reading(Set.of()); ; reading = new Reading(reading.read)) {
       try {
         T result = search.apply(reading);
-        if (reading.isComplete()) {
+        if (reading.end(keptNotes)) {
           return result;
         }
-      } catch (RuntimeException | AssertionError e) {
-        // A wait or a hidden state has been there for all to see, whatever was varied.
-        if (reading.isComplete() || e instanceof NoVerdict) {
+      } catch (RuntimeException | AssertionError | BeginAgain e) {
+        // What is refused would be so again, but state that the code has kept might not show twice.
+        if (reading.end(keptNotes) || e instanceof NoVerdict) {
           throw e;
         }
       }
     }
+  }
+
+  private boolean end(BooleanSupplier keptNotes) {
+    hasEnded = true;
+    if (keptNotes.getAsBoolean()) {
+      read.addAll(OF_ALL.varied);
+    }
+    return isComplete();
   }
 
   /** Says whether this search varies the detail. */
@@ -70,15 +92,14 @@ public final class Reading {
     return varied.stream().anyMatch(detail -> detail != Detail.VERSION);
   }
 
-  /** Says whether nothing was read that this search does not vary. */
-  public boolean isComplete() {
+  private boolean isComplete() {
     return read.size() == varied.size();
   }
 
   /** Cuts short a search that will have to begin again. */
   public void requireComplete() {
     if (!isComplete()) {
-      throw new IllegalStateException("the search begins again");
+      throw new BeginAgain();
     }
   }
 
@@ -136,8 +157,9 @@ public final class Reading {
   }
 
   private @Nullable String note(Detail detail, @Nullable String value) {
-    if (value != null) {
+    if (value != null && !hasEnded && !varies(detail)) {
       read.add(detail);
+      throw new BeginAgain();
     }
     return value;
   }
