@@ -11,7 +11,6 @@ import dev.podrace.explorer.internal.replay.Slot;
 import dev.podrace.explorer.internal.replay.Table;
 import dev.podrace.explorer.internal.replay.Terms;
 import dev.podrace.explorer.internal.replay.View;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +18,7 @@ import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.ToIntFunction;
+import java.util.function.ToIntBiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -56,7 +55,6 @@ public final class Model {
       };
 
   private final Program program;
-  private final List<Actor> actors = new ArrayList<>();
   private final Set<String> names = new HashSet<>();
 
   /** Creates an empty model in which a run may have {@code budget} disturbances and faults. */
@@ -139,9 +137,7 @@ public final class Model {
    * null to end the pass. Only that value is remembered of earlier replies, which saves states.
    */
   public <V> Actor actor(String name, V first, Function<V, @Nullable V> stages) {
-    Actor actor = new Actor(program, program.addActor(claim("actor", name), first, stages));
-    actors.add(actor);
-    return actor;
+    return new Actor(program, program.addActor(claim("actor", name), first, stages));
   }
 
   /**
@@ -264,16 +260,13 @@ public final class Model {
   }
 
   /**
-   * Gives every fair actor a {@linkplain Actor#rank rank} by its name, those that appear later too.
+   * Gives every fair actor a {@linkplain Actor#rank rank}, those that appear later too, by its name
+   * and its place in the order of the actors. Places grow as members appear, so use them only to
+   * put actors of one kind in line.
    */
-  public void rankBy(ToIntFunction<String> rankOf) {
+  public void rankBy(ToIntBiFunction<String, Integer> rankOf) {
     program.requireOpen();
     program.ranks = rankOf;
-  }
-
-  /** Returns the fair actors so far, in the order in which they were added. */
-  public List<Actor> actors() {
-    return List.copyOf(actors);
   }
 
   /** Returns how many disturbances and faults a run may have. */

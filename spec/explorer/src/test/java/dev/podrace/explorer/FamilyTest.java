@@ -104,7 +104,7 @@ class FamilyTest {
               Family<Integer> setters =
                   f.model.family(value -> f.model.actor("setter " + value, () -> f.setX(value)));
               f.once("boss", () -> List.of(2, 1).forEach(value -> setters.get(value).wake()));
-              f.model.rankBy(name -> name.equals("boss") ? 0 : name.endsWith("1") ? 1 : 2);
+              f.model.rankBy((name, place) -> name.equals("boss") ? -1 : place);
               f.model.eventuallyAlways("the second is last", state -> state.get(f.x) == 2);
             }));
   }

@@ -1,6 +1,7 @@
 package dev.podrace.model.api;
 
 import dev.podrace.model.collection.PersistentMap;
+import dev.podrace.model.collection.SwappedMap;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -4,6 +4,7 @@ import dev.podrace.model.driver.Stage;
 import dev.podrace.model.driver.Wakeups;
 import java.time.Duration;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 
 /** Runs woken passes one after another on the test's thread. Delays pass only when told to. */
@@ -11,8 +12,8 @@ public final class TurnTaking<P> implements Wakeups<P> {
   private final Set<Stage<P>> woken = new LinkedHashSet<>();
   private final Set<Stage<P>> delayed = new LinkedHashSet<>();
 
-  public TurnTaking(Wiring<P> wiring) {
-    woken.addAll(wiring.atStart());
+  public TurnTaking(List<Stage<P>> atStart) {
+    woken.addAll(atStart);
   }
 
   /** Runs passes until none is woken. */

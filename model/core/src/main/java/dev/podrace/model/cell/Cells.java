@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * removing a key go through the directory that all keys share. Any thread may call any method, and
  * all are linearizable. Values must be immutable.
  */
-public abstract sealed class Cells<K extends Comparable<K>, V> permits LockingCells, LockFreeCells {
+public abstract sealed class Cells<K extends Comparable<K>, V>
+    permits LockingCells, LockFreeCells, InPlaceCells {
   /** One stored value. Each write makes a new one, so identity shows that nothing was written. */
   static final class Version<V> {
     /** Null in the last version of a removed cell. */
@@ -39,10 +40,21 @@ public abstract sealed class Cells<K extends Comparable<K>, V> permits LockingCe
   /** Creates cells that hold {@code initial}. */
   public static <K extends Comparable<K>, V> Cells<K, V> of(
       Concurrency concurrency, Map<K, V> initial) {
+    if (initial instanceof InPlaceCells.Lent<K, V> lent) {
+      return new InPlaceCells<>(concurrency, lent.map);
+    }
     return switch (concurrency) {
       case LOCKING -> new LockingCells<>(initial);
       case LOCK_FREE -> new LockFreeCells<>(initial);
     };
+  }
+
+  /**
+   * Marks a map so that cells that are created {@linkplain #of of} it keep their values there, and
+   * touch no entry that an operation does not name. Such cells are for one thread.
+   */
+  public static <K, V> Map<K, V> inPlace(Map<K, V> map) {
+    return new InPlaceCells.Lent<>(map);
   }
 
   /** Returns the latest version of the key's cell, or null if it has no cell. */

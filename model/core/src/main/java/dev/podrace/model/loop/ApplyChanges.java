@@ -6,6 +6,7 @@ import dev.podrace.model.decision.ConfigChange;
 import dev.podrace.model.decision.ConfigDiff;
 import dev.podrace.model.driver.Stage;
 import dev.podrace.model.pleg.CachedStatus;
+import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.HostPort;
 import dev.podrace.model.pod.Pod;
@@ -15,12 +16,14 @@ import dev.podrace.model.pod.PodPhase;
 import dev.podrace.model.pod.PodSource;
 import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.pod.PodUid;
+import dev.podrace.model.pod.ProbeType;
 import dev.podrace.model.pod.Refusal;
 import dev.podrace.model.pod.Resources;
 import dev.podrace.model.port.ContainerRecord;
 import dev.podrace.model.port.PodDetails;
 import dev.podrace.model.port.PortException;
 import dev.podrace.model.port.SandboxStatus;
+import dev.podrace.model.prober.ProbeKey;
 import dev.podrace.model.worker.ConfiguredPod;
 import dev.podrace.model.worker.PodWorker;
 import java.time.Duration;
@@ -136,7 +139,11 @@ record ApplyChanges(
       return new StartWorker(PodWorker.rejected(ConfigDiff.forWorker(pod)), rest(held));
     }
     kubelet.statuses().addPod(pod);
-    Wiring.probesOf(pod.uid(), pod.spec()).forEach(kubelet.wakeups()::wake);
+    for (Container container : pod.spec().allContainers()) {
+      for (ProbeType type : container.probes().keySet()) {
+        kubelet.wakeups().wake(new ProbeOnce(pod.uid(), new ProbeKey(container.name(), type)));
+      }
+    }
     kubelet.wakeups().wakeWithin(Periods.RESYNC, new Timeouts.Resync(pod.uid()));
     Stage<KubeletParts> rest = rest(held.map(others -> others.plus(pod.spec().requests())));
     return new StartWorker(PodWorker.admitted(ConfigDiff.forWorker(pod)), rest);

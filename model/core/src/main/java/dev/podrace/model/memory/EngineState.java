@@ -12,6 +12,7 @@ import dev.podrace.model.port.ContainerRecord;
 import dev.podrace.model.port.SandboxInfo;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -19,13 +20,23 @@ import java.util.stream.Stream;
 /**
  * All that the in-memory engine holds.
  *
- * @param serialFloor above every serial of a pod that is gone, so that no id is ever used twice
+ * @param serialFloor above every serial of a pod that has no entry any more, so that no id is ever
+ *     used twice
  */
-public record EngineState(PersistentMap<PodUid, PodObjects> pods, int serialFloor) {
-  public static final EngineState EMPTY = new EngineState(PersistentMap.empty(), 0);
+public record EngineState(Map<PodUid, PodObjects> pods, int serialFloor) {
+  public static final EngineState EMPTY =
+      new EngineState(PersistentMap.<PodUid, PodObjects>empty(), 0);
 
   /** One pod's sandboxes and containers, oldest first, and the serial of its latest sandbox. */
-  public record PodObjects(List<Sandbox> sandboxes, List<Instance> containers, int serial) {}
+  public record PodObjects(List<Sandbox> sandboxes, List<Instance> containers, int serial) {
+    PodObjects withSandboxes(UnaryOperator<List<Sandbox>> change) {
+      return new PodObjects(change.apply(sandboxes), containers, serial);
+    }
+
+    PodObjects withContainers(UnaryOperator<List<Instance>> change) {
+      return new PodObjects(sandboxes, change.apply(containers), serial);
+    }
+  }
 
   /**
    * A sandbox.
@@ -117,6 +128,11 @@ public record EngineState(PersistentMap<PodUid, PodObjects> pods, int serialFloo
     return pods.getOrDefault(pod, new PodObjects(List.of(), List.of(), serialFloor));
   }
 
+  /** Says whether a pod that had a sandbox has none left. */
+  public boolean hasEmptiedAPod() {
+    return serialFloor > 0 || pods.values().stream().anyMatch(pod -> pod.sandboxes().isEmpty());
+  }
+
   /** Returns every pod's sandboxes. */
   public List<Sandbox> sandboxes() {
     return pods.values().stream()
@@ -139,21 +155,5 @@ public record EngineState(PersistentMap<PodUid, PodObjects> pods, int serialFloo
   /** Finds a container. */
   public Optional<Instance> container(ContainerId id) {
     return Lists.last(of(id.pod()).containers(), each -> each.info().id().equals(id));
-  }
-
-  EngineState with(PodUid pod, PodObjects objects) {
-    return objects.sandboxes().isEmpty()
-        ? new EngineState(pods.without(pod), Math.max(serialFloor, objects.serial()))
-        : new EngineState(pods.with(pod, objects), serialFloor);
-  }
-
-  EngineState withSandboxes(PodUid pod, UnaryOperator<List<Sandbox>> change) {
-    PodObjects now = of(pod);
-    return with(pod, new PodObjects(change.apply(now.sandboxes()), now.containers(), now.serial()));
-  }
-
-  EngineState withContainers(PodUid pod, UnaryOperator<List<Instance>> change) {
-    PodObjects now = of(pod);
-    return with(pod, new PodObjects(now.sandboxes(), change.apply(now.containers()), now.serial()));
   }
 }

@@ -3,12 +3,7 @@ package dev.podrace.model.memory;
 import dev.podrace.model.driver.Pass;
 import dev.podrace.model.driver.Stage;
 import dev.podrace.model.driver.Wakeups;
-import dev.podrace.model.pod.Container;
-import dev.podrace.model.pod.HookType;
-import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodUid;
-import java.util.ArrayList;
-import java.util.List;
 
 /** What the node's machine does by itself, as passes. They go on while the kubelet restarts. */
 public record HostParts(
@@ -75,25 +70,5 @@ public record HostParts(
       host.volumes().settle(pod);
       return Stage.done();
     }
-  }
-
-  /** Returns every pass that may be woken for this pod. */
-  public static List<Stage<HostParts>> passesOf(Pod pod, boolean ownVolumes) {
-    List<Stage<HostParts>> passes = new ArrayList<>();
-    for (Container container : pod.spec().allContainers()) {
-      passes.add(new ContainerProcess(pod.uid(), container.name()));
-      passes.add(new KillDeadline(pod.uid(), container.name()));
-      if (!container.hooks().isEmpty()) {
-        passes.add(new HookProcess(pod.uid(), container.name()));
-      }
-      if (container.has(HookType.PRE_STOP)) {
-        passes.add(new HookDeadline(pod.uid(), container.name()));
-      }
-    }
-    passes.add(new ImagePull(pod.uid()));
-    if (ownVolumes && !pod.spec().volumes().isEmpty()) {
-      passes.add(new VolumeOperation(pod.uid()));
-    }
-    return passes;
   }
 }

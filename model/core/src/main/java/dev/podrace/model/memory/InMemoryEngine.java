@@ -2,6 +2,7 @@ package dev.podrace.model.memory;
 
 import dev.podrace.model.cell.Lists;
 import dev.podrace.model.collection.PersistentMap;
+import dev.podrace.model.collection.SwappedMap;
 import dev.podrace.model.driver.Wakeups;
 import dev.podrace.model.memory.EngineState.Instance;
 import dev.podrace.model.memory.EngineState.PodObjects;
@@ -23,6 +24,7 @@ import dev.podrace.model.port.SandboxInfo;
 import dev.podrace.model.port.SandboxStatus;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -33,25 +35,49 @@ public sealed class InMemoryEngine implements ProcessHost permits ScriptedEngine
   private static final int KILLED = 137;
 
   private final Wakeups<HostParts> host;
-  private volatile EngineState state;
+
+  /** Each operation shows in one write of a pod's entry, since readers take no lock. */
+  private final Map<PodUid, PodObjects> pods;
+
+  /** The pods as they are at each look-up. */
+  private final EngineState state;
+
+  private final boolean forgetsPods;
+  private int serialFloor;
   private volatile Runnable listener = () -> {};
   private volatile Consumer<PodUid> hookListener = pod -> {};
 
   /** Creates an engine in this state. */
   public InMemoryEngine(EngineState state, Wakeups<HostParts> host) {
-    this.state = state;
+    this(new SwappedMap<>(state.pods()), true, host);
+    this.serialFloor = state.serialFloor();
+  }
+
+  /**
+   * Creates an engine that keeps all its state in this map. No id then depends on another pod, at
+   * the price of an entry for each pod that is gone.
+   */
+  public static InMemoryEngine inPlace(Map<PodUid, PodObjects> pods, Wakeups<HostParts> host) {
+    return new InMemoryEngine(pods, false, host);
+  }
+
+  private InMemoryEngine(
+      Map<PodUid, PodObjects> pods, boolean forgetsPods, Wakeups<HostParts> host) {
+    this.pods = pods;
+    this.state = new EngineState(pods, 0);
+    this.forgetsPods = forgetsPods;
     this.host = host;
   }
 
   /** Returns the state. */
-  public EngineState snapshot() {
-    return state;
+  public synchronized EngineState snapshot() {
+    return new EngineState(SwappedMap.frozen(pods), serialFloor);
   }
 
   @Override
   public synchronized SandboxId createSandbox(Pod pod, int attempt) {
     PodObjects now = state.of(pod.uid());
-    int serial = now.serial() + 1;
+    int serial = (pods.containsKey(pod.uid()) ? now.serial() : serialFloor) + 1;
     SandboxId id = new SandboxId(pod.uid(), pod.uid() + "/sandbox-" + serial);
     PodSpec spec = pod.spec();
     Sandbox sandbox =
@@ -63,10 +89,8 @@ public sealed class InMemoryEngine implements ProcessHost permits ScriptedEngine
                 .map(Container::name)
                 .toList(),
             PersistentMap.empty());
-    state =
-        state.with(
-            pod.uid(),
-            new PodObjects(Lists.plus(now.sandboxes(), sandbox), now.containers(), serial));
+    store(
+        pod.uid(), new PodObjects(Lists.plus(now.sandboxes(), sandbox), now.containers(), serial));
     return id;
   }
 
@@ -77,30 +101,35 @@ public sealed class InMemoryEngine implements ProcessHost permits ScriptedEngine
 
   @Override
   public synchronized void stopSandbox(SandboxId sandbox) {
-    EngineState stopped =
-        state.withSandboxes(
-            sandbox.pod(),
-            all ->
-                Lists.replace(
-                    all, each -> each.info().id().equals(sandbox), each -> each.running(false)));
+    PodObjects stopped =
+        state
+            .of(sandbox.pod())
+            .withSandboxes(
+                all ->
+                    Lists.replace(
+                        all,
+                        each -> each.info().id().equals(sandbox),
+                        each -> each.running(false)));
     exit(stopped, sandbox.pod(), each -> each.info().sandbox().equals(sandbox), KILLED);
   }
 
   @Override
   public synchronized void removeSandbox(SandboxId sandbox) {
-    state =
+    store(
+        sandbox.pod(),
         state
+            .of(sandbox.pod())
             .withContainers(
-                sandbox.pod(),
                 all -> Lists.without(all, each -> each.info().sandbox().equals(sandbox)))
-            .withSandboxes(
-                sandbox.pod(), all -> Lists.without(all, each -> each.info().id().equals(sandbox)));
+            .withSandboxes(all -> Lists.without(all, each -> each.info().id().equals(sandbox))));
   }
 
   @Override
   public List<SandboxInfo> listSandboxes(Optional<PodUid> pod) {
-    EngineState now = state;
-    return pod.map(uid -> now.of(uid).sandboxes()).orElseGet(now::sandboxes).stream()
+    return pod
+        .map(uid -> state.of(uid).sandboxes())
+        .orElseGet(() -> atOneInstant().sandboxes())
+        .stream()
         .map(Sandbox::info)
         .toList();
   }
@@ -133,7 +162,7 @@ public sealed class InMemoryEngine implements ProcessHost permits ScriptedEngine
             home.hostNetwork(),
             home.runToCompletion(),
             home.created().with(name, serial)));
-    state = state.withContainers(sandbox.pod(), all -> Lists.plus(all, process));
+    changeContainers(sandbox.pod(), all -> Lists.plus(all, process));
     return id;
   }
 
@@ -194,15 +223,16 @@ public sealed class InMemoryEngine implements ProcessHost permits ScriptedEngine
 
   @Override
   public synchronized void removeContainer(ContainerId container) {
-    state =
-        state.withContainers(
-            container.pod(), all -> Lists.without(all, each -> each.info().id().equals(container)));
+    changeContainers(
+        container.pod(), all -> Lists.without(all, each -> each.info().id().equals(container)));
   }
 
   @Override
   public List<ContainerInfo> listContainers(Optional<PodUid> pod) {
-    EngineState now = state;
-    return pod.map(uid -> now.of(uid).containers()).orElseGet(now::containers).stream()
+    return pod
+        .map(uid -> state.of(uid).containers())
+        .orElseGet(() -> atOneInstant().containers())
+        .stream()
         .map(Instance::info)
         .toList();
   }
@@ -234,18 +264,18 @@ public sealed class InMemoryEngine implements ProcessHost permits ScriptedEngine
 
   @Override
   public synchronized boolean exit(PodUid pod, String container, int exitCode) {
-    return exit(state, pod, named(container), exitCode);
+    return exit(state.of(pod), pod, named(container), exitCode);
   }
 
   @Override
   public synchronized boolean setProbeResult(
       PodUid pod, String container, ProbeType type, boolean passes) {
-    return change(state, pod, named(container), each -> each.withProbeResult(type, passes));
+    return change(state.of(pod), pod, named(container), each -> each.withProbeResult(type, passes));
   }
 
   @Override
   public synchronized boolean ignoreStopSignal(PodUid pod, String container) {
-    return change(state, pod, named(container), Instance::ignoringStop);
+    return change(state.of(pod), pod, named(container), Instance::ignoringStop);
   }
 
   @Override
@@ -259,7 +289,7 @@ public sealed class InMemoryEngine implements ProcessHost permits ScriptedEngine
   public synchronized Optional<Duration> react(PodUid pod, String container) {
     Predicate<Instance> ends =
         each -> runsToCompletion(each) || (each.stopping().isPresent() && !each.ignoresStop());
-    exit(state, pod, named(container).and(ends), 0);
+    exit(state.of(pod), pod, named(container).and(ends), 0);
     return stopPeriod(pod, container);
   }
 
@@ -270,10 +300,10 @@ public sealed class InMemoryEngine implements ProcessHost permits ScriptedEngine
 
   @Override
   public synchronized void killIfStopping(PodUid pod, String container) {
-    exit(state, pod, named(container).and(each -> each.stopping().isPresent()), KILLED);
+    exit(state.of(pod), pod, named(container).and(each -> each.stopping().isPresent()), KILLED);
   }
 
-  private boolean exit(EngineState from, PodUid pod, Predicate<Instance> which, int exitCode) {
+  private boolean exit(PodObjects from, PodUid pod, Predicate<Instance> which, int exitCode) {
     boolean any = change(from, pod, which, each -> each.in(State.EXITED, exitCode));
     if (any) {
       listener.run();
@@ -283,28 +313,47 @@ public sealed class InMemoryEngine implements ProcessHost permits ScriptedEngine
 
   /**
    * Stores {@code from} with its running containers that match changed, and says whether there were
-   * any. It is one write, since readers take no lock.
+   * any.
    */
   private boolean change(
-      EngineState from, PodUid pod, Predicate<Instance> which, UnaryOperator<Instance> how) {
+      PodObjects from, PodUid pod, Predicate<Instance> which, UnaryOperator<Instance> how) {
     Predicate<Instance> matches = each -> each.isRunning() && which.test(each);
-    boolean any = from.of(pod).containers().stream().anyMatch(matches);
-    state = any ? from.withContainers(pod, all -> Lists.replace(all, matches, how)) : from;
+    boolean any = from.containers().stream().anyMatch(matches);
+    store(pod, any ? from.withContainers(all -> Lists.replace(all, matches, how)) : from);
     return any;
   }
 
   private void replace(Sandbox next) {
     SandboxId id = next.info().id();
-    state =
-        state.withSandboxes(
-            id.pod(), all -> Lists.replace(all, each -> each.info().id().equals(id), old -> next));
+    store(
+        id.pod(),
+        state
+            .of(id.pod())
+            .withSandboxes(
+                all -> Lists.replace(all, each -> each.info().id().equals(id), old -> next)));
   }
 
   private void replace(Instance next) {
     ContainerId id = next.info().id();
-    state =
-        state.withContainers(
-            id.pod(), all -> Lists.replace(all, each -> each.info().id().equals(id), old -> next));
+    changeContainers(
+        id.pod(), all -> Lists.replace(all, each -> each.info().id().equals(id), old -> next));
+  }
+
+  private void changeContainers(PodUid pod, UnaryOperator<List<Instance>> change) {
+    store(pod, state.of(pod).withContainers(change));
+  }
+
+  private void store(PodUid pod, PodObjects objects) {
+    if (objects.sandboxes().isEmpty() && (forgetsPods || objects.serial() == 0)) {
+      serialFloor = Math.max(serialFloor, objects.serial());
+      pods.remove(pod);
+    } else {
+      pods.put(pod, objects);
+    }
+  }
+
+  private EngineState atOneInstant() {
+    return new EngineState(SwappedMap.frozen(pods), 0);
   }
 
   private void wake(Instance process) {

@@ -1,6 +1,6 @@
 package dev.podrace.model.memory;
 
-import dev.podrace.model.collection.PersistentMap;
+import dev.podrace.model.collection.SwappedMap;
 import dev.podrace.model.driver.Wakeups;
 import dev.podrace.model.pod.PodUid;
 import java.util.List;
@@ -10,18 +10,27 @@ import java.util.function.Consumer;
 /** Mounts each pod's volumes together. An operation lasts until a host pass settles it. */
 public final class InMemoryVolumes implements VolumeHost {
   private final Wakeups<HostParts> host;
-  private volatile PersistentMap<PodUid, Mount> mounts;
+  private final Map<PodUid, Mount> mounts;
   private volatile Consumer<PodUid> listener = pod -> {};
 
   /** Creates volumes in this state. */
   public InMemoryVolumes(Map<PodUid, Mount> mounts, Wakeups<HostParts> host) {
-    this.mounts = PersistentMap.copyOf(mounts);
+    this(host, new SwappedMap<>(mounts));
+  }
+
+  private InMemoryVolumes(Wakeups<HostParts> host, Map<PodUid, Mount> mounts) {
+    this.mounts = mounts;
     this.host = host;
+  }
+
+  /** Creates volumes that keep all their state in this map. */
+  public static InMemoryVolumes inPlace(Map<PodUid, Mount> mounts, Wakeups<HostParts> host) {
+    return new InMemoryVolumes(host, mounts);
   }
 
   /** Returns the state. */
   public Map<PodUid, Mount> snapshot() {
-    return mounts;
+    return SwappedMap.frozen(mounts);
   }
 
   @Override
@@ -46,14 +55,14 @@ public final class InMemoryVolumes implements VolumeHost {
   public synchronized void settle(PodUid pod) {
     Mount mount = mounts.get(pod);
     if (mount == Mount.MOUNTING || mount == Mount.UNMOUNTING) {
-      mounts = mount == Mount.MOUNTING ? mounts.with(pod, Mount.MOUNTED) : mounts.without(pod);
+      mounts.compute(pod, (same, old) -> mount == Mount.MOUNTING ? Mount.MOUNTED : null);
       listener.accept(pod);
     }
   }
 
   @Override
   public List<PodUid> podsWithMounts() {
-    return List.copyOf(mounts.keySet());
+    return List.copyOf(snapshot().keySet());
   }
 
   @Override
@@ -63,7 +72,7 @@ public final class InMemoryVolumes implements VolumeHost {
 
   private void begin(PodUid pod, Mount operation) {
     if (mounts.get(pod) != operation) {
-      mounts = mounts.with(pod, operation);
+      mounts.put(pod, operation);
       host.wake(new HostParts.VolumeOperation(pod));
     }
   }

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.podrace.model.Calls;
 import dev.podrace.model.component.Concurrency;
 import dev.podrace.model.controlplane.TurnTaking;
-import dev.podrace.model.controlplane.Wiring;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.port.VolumeDriver;
 import dev.podrace.model.port.VolumeMount;
@@ -32,7 +31,7 @@ class VolumeManagerTest {
   private final List<PodUid> told = new ArrayList<>();
   private final Calls calls = new Calls();
   private final TurnTaking<VolumeManager> passes =
-      new TurnTaking<>(new Wiring<>(List.of(new ReconcileVolumes()), List.of()));
+      new TurnTaking<>(List.of(new ReconcileVolumes()));
   private final VolumeManager manager;
 
   VolumeManagerTest(Concurrency concurrency) {

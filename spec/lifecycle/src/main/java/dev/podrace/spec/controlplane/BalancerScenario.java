@@ -46,7 +46,7 @@ public record BalancerScenario(
             ServiceController::listenToNodes);
     var cloud = rig.view("load balancers", LoadBalancer.KIND, List.of(), (view, nobody) -> {});
     rig.cast(
-        ServiceController.WIRING,
+        ServiceController.AT_START,
         new ServiceController(
             services.proxy(), nodes.proxy(), cloud.proxy(), blueprint, wakeups.apply(rig.wakeups)),
         pass -> pass instanceof SyncServices ? "create path" : "node update path",

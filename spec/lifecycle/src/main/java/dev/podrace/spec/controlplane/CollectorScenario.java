@@ -44,7 +44,7 @@ public record CollectorScenario(UnaryOperator<View<Metadata>> substitute) implem
     Shared<View<Metadata>, Table<Metadata>> api =
         rig.view("objects", Collector.KIND, OBJECTS, Collector::listen);
     rig.cast(
-        Collector.WIRING,
+        Collector.AT_START,
         new Collector(substitute.apply(api.proxy()), rig.wakeups),
         pass -> pass instanceof OrphanDependents ? "orphaner" : "collector",
         List.of());

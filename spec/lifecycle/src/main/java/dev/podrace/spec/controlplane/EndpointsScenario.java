@@ -78,9 +78,10 @@ public record EndpointsScenario(BiFunction<Service, Pod, Optional<Endpoint>> end
             Endpoints.KIND,
             List.of(new Endpoints(SERVICE.name(), List.of())),
             unwatched -> {});
-    ExplorerDriver<EndpointsController> driver = new ExplorerDriver<>(node.model, CONTROLLER);
+    ExplorerDriver<EndpointsController> driver =
+        new ExplorerDriver<>(node.model, CONTROLLER, (self, pass) -> self.add(CONTROLLER, pass));
     driver.hand(new EndpointsController(node.api.proxy(), endpoints.proxy(), SERVICE, endpointOf));
-    node.inLane(CONTROLLER, driver.add(CONTROLLER, new SyncEndpoints()).periodic());
+    node.inLane(CONTROLLER, driver.actorOf(new SyncEndpoints()).orElseThrow().periodic());
     node.narrate(
         endpoints.name(),
         step -> "writes the service's endpoints: " + words(step.after().get(endpoints)));

@@ -67,7 +67,7 @@ final class InstallerSetup {
             StatusCache.View.EMPTY,
             (how, view) -> variant.cache().apply(StatusCache.create(how, view)));
     rig.cast(
-        Installer.WIRING,
+        Installer.AT_START,
         new Installer(
             StandInNodes.ETCD,
             node -> serverOf(node).proxy(),

@@ -7,13 +7,11 @@ import dev.podrace.explorer.Shared;
 import dev.podrace.model.api.ApiStore;
 import dev.podrace.model.api.Kind;
 import dev.podrace.model.api.Patch;
-import dev.podrace.model.api.StoreView;
 import dev.podrace.model.api.Table;
 import dev.podrace.model.api.View;
 import dev.podrace.model.cell.Lists;
 import dev.podrace.model.component.Component;
 import dev.podrace.model.component.Concurrency;
-import dev.podrace.model.controlplane.Wiring;
 import dev.podrace.model.driver.Stage;
 import dev.podrace.model.driver.Wakeups;
 import dev.podrace.model.port.PortException;
@@ -47,6 +45,7 @@ final class Rig<P> {
   private final Effort effort;
   private final int usualBudget;
   private final List<String> disturbances = new ArrayList<>();
+  private Function<Stage<P>, String> laneOf = Rig::actorOf;
   private Predicate<Call> reads = call -> false;
   private Predicate<Call> writes = call -> false;
 
@@ -61,7 +60,7 @@ final class Rig<P> {
     this.name = name;
     this.effort = effort;
     this.usualBudget = usualBudget;
-    this.wakeups = new ExplorerDriver<>(model, name);
+    this.wakeups = new ExplorerDriver<>(model, name, this::actorFor);
     this.controller = new Controller(model, name);
   }
 
@@ -73,20 +72,20 @@ final class Rig<P> {
         .toLowerCase(Locale.ROOT);
   }
 
-  /** Shares one kind of the store, which holds these objects at first. */
+  /** Shares one kind of the store, with a slot for each object. It holds these at first. */
   @SuppressWarnings("unchecked") // A class literal cannot name View<T>.
   static <T> Shared<View<T>, Table<T>> share(
       Model model, String plural, Kind<T> kind, List<T> objects, Consumer<View<T>> listen) {
-    return model.share(
+    return model.shareByKey(
         plural,
         (Class<View<T>>) (Class<?>) View.class,
-        Table.of(kind, objects),
-        table -> {
-          StoreView<T> view = new ApiStore().view(kind, table.writable());
+        Table.of(kind, objects).entries(),
+        entries -> {
+          View<T> view = new ApiStore().view(kind, new Table<>(entries));
           listen.accept(view);
           return view;
         },
-        StoreView::snapshot);
+        Table::new);
   }
 
   /** Matches the patches of one class. */
@@ -130,20 +129,18 @@ final class Rig<P> {
     writes = writes.or(moreWrites);
   }
 
-  /** Makes an actor of each pass of the wiring, but for those that are left out. */
-  void cast(Wiring<P> wiring, P parts, Function<Stage<P>, String> laneOf, List<Stage<P>> leftOut) {
+  /** Starts the controller, without the passes that are left out. */
+  void cast(
+      List<Stage<P>> atStart, P parts, Function<Stage<P>, String> lanes, List<Stage<P>> leftOut) {
+    laneOf = lanes;
     wakeups.hand(parts);
-    leftOut.forEach(wakeups::leaveOut);
-    for (Stage<P> pass : Lists.concat(wiring.atStart(), wiring.onDemand())) {
-      if (!leftOut.contains(pass)) {
-        Actor actor = controller.pass(actorOf(pass), pass, wakeups::runStage);
-        wakeups.adopt(pass, actor);
-        story.inLane(actor.name(), laneOf.apply(pass));
-        if (wiring.atStart().contains(pass)) {
-          actor.startsWoken();
-        }
-      }
-    }
+    leftOut.forEach(pass -> wakeups.leaveOut(pass.getClass()));
+    atStart.forEach(pass -> wakeups.actorOf(pass).ifPresent(Actor::startsWoken));
+  }
+
+  private Actor actorFor(ExplorerDriver<P> driver, Stage<P> pass) {
+    story.inLane(actorOf(pass), laneOf.apply(pass));
+    return controller.pass(actorOf(pass), pass, driver::runStage);
   }
 
   /** Adds a fair actor outside the controller, which acts in one step whenever it can. */

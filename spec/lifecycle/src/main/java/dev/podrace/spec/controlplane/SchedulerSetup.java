@@ -53,7 +53,7 @@ final class SchedulerSetup {
     binds = Rig.patches(pods, PodInfo.Bind.class);
     refusals = events.calls("put");
     rig.cast(
-        Scheduler.WIRING,
+        Scheduler.AT_START,
         new Scheduler(
             nodes.proxy(),
             pods.proxy(),

@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +32,7 @@ final class Story implements Narrator {
   private final List<Phrase> phrases = new ArrayList<>();
   private final Map<Class<?>, Function<Object, String>> words = new HashMap<>();
   private final List<Function<State, String>> panels = new ArrayList<>();
-  private final Map<String, String> lanes = new HashMap<>();
+  private final Map<String, String> lanes = new ConcurrentHashMap<>();
   private final Map<String, String> parties = new HashMap<>();
   private Optional<Narrator> others = Optional.empty();
 

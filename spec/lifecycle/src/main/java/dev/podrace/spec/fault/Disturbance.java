@@ -4,7 +4,6 @@ import static dev.podrace.spec.fault.ContainerTarget.inContainers;
 import static dev.podrace.spec.fault.PodTarget.byUser;
 
 import dev.podrace.explorer.Allowance;
-import dev.podrace.model.loop.Timeouts;
 import dev.podrace.model.memory.HookRun;
 import dev.podrace.model.memory.ImageHost;
 import dev.podrace.model.memory.ProcessHost;
@@ -17,7 +16,6 @@ import dev.podrace.spec.world.Calls;
 import dev.podrace.spec.world.Cast;
 import dev.podrace.spec.world.ExploredNode;
 import java.time.Duration;
-import java.util.function.Predicate;
 
 /** What may go wrong on a node. Each applies to every pod and container that it can. */
 @SuppressWarnings("ImmutableEnumChecker") // The sources have no state.
@@ -39,17 +37,10 @@ public enum Disturbance {
       byUser("update the images of", PodTarget::isInApi, PodTarget::updateImages)),
   DEADLINE_UPDATE(
       "an active deadline set on a pod that had none",
-      (node, limit) -> {
-        Predicate<Pod> unlimited = pod -> !pod.isStatic() && pod.spec().activeDeadline().isEmpty();
-        node.pods.stream()
-            .filter(unlimited)
-            .forEach(pod -> node.cast.add(new Timeouts.ActiveDeadline(pod.uid())));
-        byUser(
-                "set the deadline of",
-                unlimited,
-                it -> it.edit(spec -> spec.withActiveDeadline(Duration.ofMinutes(1))))
-            .addTo(node, limit);
-      }),
+      byUser(
+          "set the deadline of",
+          pod -> !pod.isStatic() && pod.spec().activeDeadline().isEmpty(),
+          it -> it.edit(spec -> spec.withActiveDeadline(Duration.ofMinutes(1))))),
   NAMESAKE(
       "the pod force-deleted and created again under its name",
       (node, limit) ->

@@ -42,7 +42,7 @@ public final class Goals {
     node.model.mustReach(
         "a pod that has run is gone without trace",
         state ->
-            state.get(node.engine).serialFloor() > 0
+            state.get(node.engine).hasEmptiedAPod()
                 && state.get(node.api).pods().isEmpty()
                 && state.get(node.workers).isEmpty());
   }

@@ -20,6 +20,7 @@ import dev.podrace.spec.world.ExploredNode;
 import dev.podrace.spec.world.Facts;
 import dev.podrace.spec.world.StagedVolumes;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -227,14 +228,16 @@ public final class ProgressRules {
     List<PodUid> configured = new Facts(node, state).configured().stream().map(Pod::uid).toList();
     Stream<PodUid> keyed =
         Stream.of(
-                state.get(node.engine).pods().keySet(),
+                state.get(node.engine).sandboxes().stream()
+                    .map(each -> each.info().id().pod())
+                    .toList(),
                 new Facts(node, state).podsWithMounts(),
                 state.get(node.workers).keySet(),
                 state.get(node.backOffs).keySet(),
                 state.get(node.cache).keySet(),
                 state.get(node.statuses).keySet(),
                 state.get(node.probeResults).keySet())
-            .flatMap(Set::stream);
+            .flatMap(Collection::stream);
     return keyed.allMatch(configured::contains)
         && isNothingStagedInVain(node, state, configured)
         && state.get(node.slots).values().stream().allMatch(configured::containsAll)

@@ -186,7 +186,7 @@ public final class NodeScenario implements Scenario {
       node.staged = new StagedVolumes(node);
     }
     bounds.forEach(bound -> bound.narrow(node));
-    node.cast.addAll();
+
     List<String> listed = new ArrayList<>(List.of(podsBound()));
     for (Allowed group : allowed) {
       int times =
@@ -244,7 +244,7 @@ public final class NodeScenario implements Scenario {
     }
     InMemoryApiServer.Contents atStart = api.snapshot();
     if (allowed.stream().anyMatch(group -> group.kinds().contains(Disturbance.NAMESAKE))) {
-      // The cast is fixed, so it needs the UID that the first pod's successor will get.
+      // Rules and disturbances need the UID that the first pod's successor will get.
       Pod first = pods.get(0);
       api.deletePod(first.name(), first.uid(), Duration.ZERO);
       pods.add(api.createPod(first.manifest()));

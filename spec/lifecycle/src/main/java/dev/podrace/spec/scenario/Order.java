@@ -1,6 +1,5 @@
 package dev.podrace.spec.scenario;
 
-import dev.podrace.explorer.Actor;
 import dev.podrace.model.cell.Lists;
 import dev.podrace.spec.world.Cast;
 import dev.podrace.spec.world.World;
@@ -21,8 +20,8 @@ public enum Order {
       "the first of these that has work goes on: containers and probes, status writer, sync loop, worker, relist, timers";
 
   /**
-   * Who goes first. Within a group, it is the actor that was added first. The sync loop asks for a
-   * status until it is written, and must be able to bring a deletion into the worker's step.
+   * Who goes first. Within a group, it goes by the actors' names. The sync loop asks for a status
+   * until it is written, and must be able to bring a deletion into the worker's step.
    */
   private enum Group {
     CONTAINERS,
@@ -46,10 +45,9 @@ public enum Order {
 
   /** Ranks the actors of a node's world, and returns it with the bounds that this brings. */
   public World narrow(World world) {
-    int place = 1;
-    for (Actor actor : world.model().actors()) {
-      actor.rank(rank(groupOf(actor.name(), world.narrator().laneOf(actor.name())), place++));
-    }
+    world
+        .model()
+        .rankBy((actor, place) -> rank(groupOf(actor, world.narrator().laneOf(actor)), place + 1));
     return new World(
         world.model(), world.setting(), Lists.concat(world.bounds(), bounds), world.narrator());
   }

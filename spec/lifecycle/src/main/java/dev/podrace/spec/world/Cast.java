@@ -6,22 +6,17 @@ import dev.podrace.explorer.Actor;
 import dev.podrace.model.driver.Pass;
 import dev.podrace.model.driver.Stage;
 import dev.podrace.model.loop.KubeletParts;
-import dev.podrace.model.loop.Periods;
 import dev.podrace.model.loop.ProbeOnce;
 import dev.podrace.model.loop.StatusWrite;
-import dev.podrace.model.loop.Wiring;
 import dev.podrace.model.loop.WorkerStep;
-import dev.podrace.model.memory.HostParts;
-import dev.podrace.model.pod.Pod;
 import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
-import java.util.StringJoiner;
 import java.util.stream.Stream;
 
-/** Makes an actor of each pass of a node, by what its {@link Pass} annotation says. */
+/** Makes an actor of a pass when it is first woken, by what its {@link Pass} annotation says. */
 public final class Cast {
   public static final String SYNC_LOOP = "sync loop";
   public static final String RELIST = "relist (PLEG)";
@@ -37,7 +32,6 @@ public final class Cast {
 
   private final ExploredNode node;
   private final Set<Class<?>> atomic = new HashSet<>();
-  private final Set<Class<?>> leftOut = new HashSet<>();
   private boolean promptStatus;
 
   Cast(ExploredNode node) {
@@ -48,53 +42,30 @@ public final class Cast {
     atomic.add(pass);
   }
 
-  Cast leaveOut(Class<?> pass) {
-    leftOut.add(pass);
+  Cast leaveOut(Class<? extends Stage<KubeletParts>> pass) {
+    node.kubeletDriver.leaveOut(pass);
     return this;
   }
 
   void writeStatusesAtOnce() {
     promptStatus = true;
+    node.kubeletDriver.inline(StatusWrite.class);
   }
 
-  /** Adds the shipped passes. */
-  public void addAll() {
-    Periods.passes()
-        .keySet()
-        .forEach(pass -> add(node.kubeletDriver, pass).ifPresent(Actor::periodic));
-    for (Pod pod : node.pods) {
-      Wiring.passesOf(pod.uid(), pod.spec()).forEach(this::add);
-      HostParts.passesOf(pod, node.staged == null).forEach(pass -> add(node.hostDriver, pass));
-    }
-  }
-
-  /** Adds one of the kubelet's passes that a pod does not have from the start. */
-  public void add(Stage<KubeletParts> pass) {
-    add(node.kubeletDriver, pass);
-  }
-
-  /** Returns the pass's actor, unless a bound leaves it none of its own. */
-  <P> Optional<Actor> add(ExplorerDriver<P> driver, Stage<P> pass) {
-    if (leftOut.contains(pass.getClass())) {
-      driver.leaveOut(pass);
-      return Optional.empty();
-    }
-    if (promptStatus && pass instanceof StatusWrite) {
-      driver.inline(pass);
-      return Optional.empty();
-    }
+  <P> Actor actorFor(ExplorerDriver<P> driver, Stage<P> pass) {
     Pass about = requireNonNull(pass.getClass().getAnnotation(Pass.class), pass + " is no @Pass");
     String name = nameOf(pass);
     Stream.of(name, "timer " + name).forEach(actor -> node.lanes.put(actor, laneOf(pass, about)));
     if (promptStatus && pass instanceof WorkerStep) {
-      return Optional.of(driver.addPausing(name, pass, node.kubelet));
+      return driver.addPausing(name, pass, node.kubelet);
     }
-    Actor actor = about.hasTimer() ? driver.addWithTimer(name, pass) : driver.add(name, pass);
+    Actor actor =
+        about.hasTimer() ? driver.addWithTimer(name, pass, clockOf(pass)) : driver.add(name, pass);
     // The machine is not what is checked, so its passes are one step each.
     if (about.role() == Pass.Role.MACHINE) {
-      return Optional.of(actor.atomic());
+      return actor.atomic();
     }
-    return Optional.of(node.kubelet.add(atomic.contains(pass.getClass()) ? actor.atomic() : actor));
+    return node.kubelet.add(atomic.contains(pass.getClass()) ? actor.atomic() : actor);
   }
 
   /** Returns what a counterexample calls a pass. */
@@ -109,7 +80,17 @@ public final class Cast {
           + "/"
           + probe.key().container();
     }
-    StringJoiner fields = new StringJoiner("/", " ", "").setEmptyValue("");
+    List<String> fields = fieldsOf(pass);
+    return fields.isEmpty() ? name : name + " " + String.join("/", fields);
+  }
+
+  /** A pod's passes name it first. Its timers have a clock of their own, apart from other pods'. */
+  private static String clockOf(Stage<?> pass) {
+    return fieldsOf(pass).stream().findFirst().orElse("");
+  }
+
+  private static List<String> fieldsOf(Stage<?> pass) {
+    List<String> fields = new ArrayList<>();
     for (RecordComponent field : pass.getClass().getRecordComponents()) {
       try {
         fields.add(field.getAccessor().invoke(pass).toString());
@@ -117,7 +98,7 @@ public final class Cast {
         throw new LinkageError("a pass is a public record", e);
       }
     }
-    return name + fields;
+    return fields;
   }
 
   private String laneOf(Stage<?> pass, Pass about) {

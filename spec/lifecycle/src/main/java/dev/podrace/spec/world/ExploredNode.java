@@ -11,9 +11,11 @@ import dev.podrace.explorer.RestartGroup;
 import dev.podrace.explorer.Shared;
 import dev.podrace.explorer.State;
 import dev.podrace.explorer.Step;
+import dev.podrace.model.api.Table;
 import dev.podrace.model.assembly.Assembly;
 import dev.podrace.model.assembly.Part;
 import dev.podrace.model.assembly.Parts;
+import dev.podrace.model.cell.Cells;
 import dev.podrace.model.cell.Lists;
 import dev.podrace.model.component.Concurrency;
 import dev.podrace.model.control.ManifestDirectory;
@@ -21,14 +23,17 @@ import dev.podrace.model.driver.Stage;
 import dev.podrace.model.health.Health;
 import dev.podrace.model.health.HealthTracker;
 import dev.podrace.model.loop.KubeletParts;
+import dev.podrace.model.loop.Periods;
 import dev.podrace.model.memory.ApiHost;
 import dev.podrace.model.memory.EngineState;
 import dev.podrace.model.memory.HostParts;
 import dev.podrace.model.memory.ImageHost;
 import dev.podrace.model.memory.InMemoryApiServer;
 import dev.podrace.model.memory.InMemoryApiServer.Contents;
+import dev.podrace.model.memory.InMemoryEngine;
 import dev.podrace.model.memory.InMemoryImages;
 import dev.podrace.model.memory.InMemoryManifests;
+import dev.podrace.model.memory.InMemoryVolumes;
 import dev.podrace.model.memory.ProcessHost;
 import dev.podrace.model.memory.VolumeHost;
 import dev.podrace.model.mirror.StaticPodSlots;
@@ -63,6 +68,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -72,7 +78,7 @@ import org.jspecify.annotations.Nullable;
 public final class ExploredNode extends Assembly implements SubstitutedNode {
   public final Model model;
   public final Seams seams = new Seams();
-  public final Cast cast = new Cast(this);
+  final Cast cast = new Cast(this);
 
   /** All that a restart of the kubelet resets. */
   public final RestartGroup kubelet;
@@ -113,7 +119,7 @@ public final class ExploredNode extends Assembly implements SubstitutedNode {
   final ExplorerDriver<HostParts> hostDriver;
 
   /** The column of each actor in a counterexample. */
-  public final Map<String, String> lanes = new HashMap<>();
+  public final Map<String, String> lanes = new ConcurrentHashMap<>();
 
   /** Words for the calls on objects that a scenario or substitute has added, by their names. */
   public final Map<String, Function<Step, String>> phrases = new HashMap<>();
@@ -141,26 +147,41 @@ public final class ExploredNode extends Assembly implements SubstitutedNode {
     this.laterPods = Lists.without(pods, pod -> !reserved.containsValue(pod.uid()));
     this.capacity = capacity;
     this.kubelet = model.restartGroup("kubelet");
-    this.kubeletDriver = new ExplorerDriver<>(model, "kubelet");
-    this.hostDriver = new ExplorerDriver<>(model, "machine");
+    this.kubeletDriver = new ExplorerDriver<>(model, "kubelet", cast::actorFor);
+    this.hostDriver = new ExplorerDriver<>(model, "machine", cast::actorFor);
     kubelet.add(kubeletDriver.timers());
     kubeletDriver.runStagesWith(seams::run);
     this.context = new Part.Context(how, hostDriver);
     removed = model.register("removed", Removed.NOTHING);
 
-    workers = share(Parts.WORKERS);
-    backOffs = share(Parts.BACK_OFFS);
-    cache = share(Parts.CACHE);
-    statuses = share(Parts.STATUSES);
-    probeResults = share(Parts.PROBE_RESULTS);
-    slots = share(Parts.SLOTS);
+    workers = byKey(Parts.WORKERS);
+    backOffs = byKey(Parts.BACK_OFFS);
+    cache = byKey(Parts.CACHE);
+    statuses = byKey(Parts.STATUSES);
+    probeResults = byKey(Parts.PROBE_RESULTS);
+    slots = byKey(Parts.SLOTS);
     health = share(Parts.HEALTH);
-    readiness = share(Parts.READINESS);
-    api = share(Parts.API, inApi, contents -> new InMemoryApiServer(contents, reserved));
+    readiness = byKey(Parts.READINESS);
+    api =
+        byKey(
+            Parts.API,
+            inApi.table().entries(),
+            entries -> new InMemoryApiServer(new Table<>(entries), reserved),
+            entries -> new Contents(new Table<>(entries)));
     manifests = share(Parts.MANIFESTS, inFiles, InMemoryManifests::new);
-    engine = share(Parts.ENGINE);
+    engine =
+        byKey(
+            Parts.ENGINE,
+            EngineState.EMPTY.pods(),
+            each -> InMemoryEngine.inPlace(each, hostDriver),
+            each -> new EngineState(each, 0));
     images = share(Parts.IMAGES);
-    volumes = share(Parts.VOLUMES);
+    volumes =
+        byKey(
+            Parts.VOLUMES,
+            Parts.VOLUMES.initial(),
+            mounts -> InMemoryVolumes.inPlace(mounts, hostDriver),
+            mounts -> mounts);
     network = share(Parts.NETWORK);
     recorder =
         model.<EventRecorder, EventRecorder, String>share(
@@ -285,11 +306,13 @@ public final class ExploredNode extends Assembly implements SubstitutedNode {
 
   /** Hands the passes their proxies, behind whatever has been replaced. */
   public void assemble() {
+    Periods.passes()
+        .keySet()
+        .forEach(pass -> kubeletDriver.actorOf(pass).ifPresent(Actor::periodic));
     seams
         .periodicPasses()
         .keySet()
-        .forEach(
-            pass -> cast.add(kubeletDriver, pass).ifPresent(actor -> actor.periodic().atomic()));
+        .forEach(pass -> kubeletDriver.actorOf(pass).orElseThrow().periodic().atomic());
     parts =
         kubelet(
             new KubeletParts.NodeInfo(KubeletParts.NodeInfo.DEFAULT.ip(), capacity),
@@ -316,13 +339,41 @@ public final class ExploredNode extends Assembly implements SubstitutedNode {
   }
 
   private <I, S> Shared<I, S> share(Part<I, S> part, S initial, Function<S, I> restore) {
-    Shared<I, S> object =
+    return enrol(
+        part,
         model.share(
             part.name(),
             part.type(),
             initial,
             state -> listen(restore.apply(state), kubeletDriver),
-            part.snapshot());
+            part.snapshot()));
+  }
+
+  /** Shares a component with a slot for each of its cells. */
+  private <I, K extends Comparable<K>, V> Shared<I, Map<K, V>> byKey(Part<I, Map<K, V>> part) {
+    return byKey(
+        part,
+        part.initial(),
+        cells -> part.restore().apply(context, Cells.inPlace(cells)),
+        cells -> cells);
+  }
+
+  private <I, K extends Comparable<K>, V, S> Shared<I, S> byKey(
+      Part<I, S> part,
+      Map<K, V> initial,
+      Function<Map<K, V>, I> over,
+      Function<Map<K, V>, S> view) {
+    return enrol(
+        part,
+        model.shareByKey(
+            part.name(),
+            part.type(),
+            initial,
+            entries -> listen(over.apply(entries), kubeletDriver),
+            view));
+  }
+
+  private <I, S> Shared<I, S> enrol(Part<I, S> part, Shared<I, S> object) {
     shared.put(part, object);
     return part.isComponent() ? kubelet.add(object) : object;
   }

@@ -3,6 +3,7 @@ package dev.podrace.spec.world;
 import static java.util.Objects.requireNonNull;
 
 import dev.podrace.explorer.Actor;
+import dev.podrace.explorer.Family;
 import dev.podrace.explorer.Model;
 import dev.podrace.explorer.Register;
 import dev.podrace.explorer.RestartGroup;
@@ -10,9 +11,7 @@ import dev.podrace.explorer.Timers;
 import dev.podrace.model.driver.Stage;
 import dev.podrace.model.driver.Wakeups;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
@@ -23,24 +22,27 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ExplorerDriver<P> implements Wakeups<P> {
   private final Model model;
-  private final String name;
-  private final Map<Stage<P>, Actor> actors = new HashMap<>();
-  private final Set<Stage<P>> leftOut = new HashSet<>();
-  private final Set<Stage<P>> inlined = new HashSet<>();
+  private final Family<Stage<P>> actors;
+  private final Set<Class<?>> leftOut = new HashSet<>();
+  private final Set<Class<?>> inlined = new HashSet<>();
   private final Timers timers;
 
   /** The explorer runs one stage at a time, so this tells what that stage has done. */
   private int inlinedRuns;
 
   private @Nullable P parts;
-
   private BiFunction<Stage<P>, P, Stage<P>> runner = Stage::run;
 
-  /** Creates a driver with no passes. The name is that of its timers in the model. */
-  public ExplorerDriver(Model model, String name) {
+  /**
+   * Creates a driver. The name is that of its timers in the model.
+   *
+   * @param casting makes a pass's actor, by one of the {@code add} methods, when it is first needed
+   */
+  public ExplorerDriver(
+      Model model, String name, BiFunction<ExplorerDriver<P>, Stage<P>, Actor> casting) {
     this.model = model;
-    this.name = name;
     this.timers = model.timers(name + " timers");
+    this.actors = model.family(pass -> casting.apply(this, pass));
   }
 
   /** Sets what the passes are handed: proxies, and this driver as their wake-ups. */
@@ -53,37 +55,28 @@ public final class ExplorerDriver<P> implements Wakeups<P> {
     runner = how;
   }
 
-  /** Adds a pass that runs when it is woken. */
+  /** Returns the pass's actor, unless a bound leaves it out. */
+  public Optional<Actor> actorOf(Stage<P> pass) {
+    return leftOut.contains(pass.getClass()) ? Optional.empty() : Optional.of(actors.get(pass));
+  }
+
+  /** Adds an actor that runs the pass, stage by stage. */
   public Actor add(String actorName, Stage<P> pass) {
-    Actor actor = model.<Stage<P>>actor(actorName, pass, this::runStage);
-    adopt(pass, actor);
-    return actor;
+    return model.<Stage<P>>actor(actorName, pass, this::runStage);
   }
 
-  /** Sends the pass's wake-ups to an actor that the caller has made of {@link #runStage}. */
-  public void adopt(Stage<P> pass, Actor actor) {
-    actors.put(pass, actor);
-  }
-
-  /** Adds a pass that a timer may wake too. */
-  public Actor addWithTimer(String actorName, Stage<P> pass) {
+  /** Adds one that a timer on the named clock may wake too. */
+  Actor addWithTimer(String actorName, Stage<P> pass, String clock) {
     Actor actor = add(actorName, pass);
-    timers.declare(actorName, actor);
+    timers.declare(actorName, actor, clock);
     return actor;
   }
 
   /**
-   * Makes a pass run as part of whatever wakes it. That is a bound, which the scenario must list.
+   * Adds one that is atomic, but lets others run after each stage in which an inlined pass ran. It
+   * cannot tell which wake-ups came during a pause, so it runs once more after any.
    */
-  public void inline(Stage<P> pass) {
-    inlined.add(pass);
-  }
-
-  /**
-   * Adds a pass that is atomic, but lets others run after each stage in which an inlined pass ran.
-   * It cannot tell which wake-ups came during a pause, so it runs once more after any.
-   */
-  public Actor addPausing(String actorName, Stage<P> pass, RestartGroup process) {
+  Actor addPausing(String actorName, Stage<P> pass, RestartGroup process) {
     Register<Optional<Stage<P>>> paused =
         process.add(model.register("rest of " + actorName, Optional.<Stage<P>>empty())).proxy();
     Actor actor =
@@ -101,15 +94,17 @@ public final class ExplorerDriver<P> implements Wakeups<P> {
                 wake(pass);
               }
             });
-    actors.put(pass, actor);
     return process.add(actor.atomic());
   }
 
-  /**
-   * Makes wake-ups and timers of a pass do nothing. That is a bound, which the scenario must list.
-   */
-  public void leaveOut(Stage<P> pass) {
-    leftOut.add(pass);
+  /** Makes such passes run as part of whatever wakes them. */
+  void inline(Class<? extends Stage<P>> passes) {
+    inlined.add(passes);
+  }
+
+  /** Makes the wake-ups and timers of such passes do nothing. */
+  public void leaveOut(Class<?> passes) {
+    leftOut.add(passes);
   }
 
   /** Returns the timers, for a restart group. */
@@ -119,7 +114,7 @@ public final class ExplorerDriver<P> implements Wakeups<P> {
 
   @Override
   public void wake(Stage<P> pass) {
-    if (!inlined.contains(pass)) {
+    if (!inlined.contains(pass.getClass())) {
       actorOf(pass).ifPresent(Actor::wake);
       return;
     }
@@ -142,16 +137,7 @@ public final class ExplorerDriver<P> implements Wakeups<P> {
 
   @Override
   public void cancelTimer(Stage<P> pass) {
-    // A pass that is not in the cast has never had its timer armed.
-    Optional.ofNullable(actors.get(pass)).ifPresent(actor -> timers.cancel(actor.name()));
-  }
-
-  private Optional<Actor> actorOf(Stage<P> pass) {
-    Actor actor = actors.get(pass);
-    if (actor == null && !leftOut.contains(pass)) {
-      throw new IllegalStateException(pass + " is not in the cast of the " + name);
-    }
-    return Optional.ofNullable(actor);
+    actorOf(pass).ifPresent(actor -> timers.cancel(actor.name()));
   }
 
   /** Runs one stage, and returns the next or null. */

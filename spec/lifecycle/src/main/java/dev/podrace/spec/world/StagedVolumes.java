@@ -60,8 +60,8 @@ public final class StagedVolumes {
             Disk::new,
             Disk::listMounts);
     this.states = node.share(Parts.VOLUME_STATES);
-    this.passes = new ExplorerDriver<>(node.model, Cast.VOLUMES);
-    node.cast.add(passes, new ReconcileVolumes()).orElseThrow().startsWoken();
+    this.passes = new ExplorerDriver<>(node.model, Cast.VOLUMES, node.cast::actorFor);
+    passes.actorOf(new ReconcileVolumes()).orElseThrow().startsWoken();
     node.narrate(driver.name(), StagedVolumes::onDriver);
     node.narrate(states.name(), StagedVolumes::onStates);
     node.describe(

@@ -4,7 +4,7 @@ import dev.podrace.model.api.View;
 import dev.podrace.model.controlplane.Node;
 import dev.podrace.model.controlplane.Parts;
 import dev.podrace.model.controlplane.Service;
-import dev.podrace.model.controlplane.Wiring;
+import dev.podrace.model.driver.Stage;
 import dev.podrace.model.driver.Wakeups;
 import java.util.List;
 
@@ -21,8 +21,9 @@ public record ServiceController(
     Blueprint blueprint,
     Wakeups<ServiceController> wakeups)
     implements Parts<ServiceController> {
-  public static final Wiring<ServiceController> WIRING =
-      new Wiring<>(List.of(new SyncServices(), new SyncNodes()), List.of());
+  /** The passes that run when it starts. */
+  public static final List<Stage<ServiceController>> AT_START =
+      List.of(new SyncServices(), new SyncNodes());
 
   /** The decision of what to create for a service. The shipped one is {@link NodeFilter}'s. */
   @FunctionalInterface

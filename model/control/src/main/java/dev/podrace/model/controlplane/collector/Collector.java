@@ -7,7 +7,7 @@ import dev.podrace.model.api.Patch;
 import dev.podrace.model.api.View;
 import dev.podrace.model.cell.Lists;
 import dev.podrace.model.controlplane.Parts;
-import dev.podrace.model.controlplane.Wiring;
+import dev.podrace.model.driver.Stage;
 import dev.podrace.model.driver.Wakeups;
 import java.util.List;
 
@@ -20,8 +20,9 @@ public record Collector(View<Metadata> objects, Wakeups<Collector> wakeups)
     implements Parts<Collector> {
   public static final Kind<Metadata> KIND = Kind.of("object", all -> all, (old, all) -> all);
 
-  public static final Wiring<Collector> WIRING =
-      new Wiring<>(List.of(new OrphanDependents(), new CollectGarbage()), List.of());
+  /** The passes that run when it starts. */
+  public static final List<Stage<Collector>> AT_START =
+      List.of(new OrphanDependents(), new CollectGarbage());
 
   /** Takes one owner reference off a dependent, if it has it. */
   public record DropOwner(String owner) implements Patch<Metadata> {
@@ -41,6 +42,6 @@ public record Collector(View<Metadata> objects, Wakeups<Collector> wakeups)
 
   /** Makes any change wake both passes. */
   public static void listen(View<Metadata> objects, Wakeups<Collector> wakeups) {
-    objects.onChanged(() -> WIRING.atStart().forEach(wakeups::wake));
+    objects.onChanged(() -> AT_START.forEach(wakeups::wake));
   }
 }

@@ -2,7 +2,7 @@ package dev.podrace.model.controlplane.installer;
 
 import dev.podrace.model.api.View;
 import dev.podrace.model.controlplane.Parts;
-import dev.podrace.model.controlplane.Wiring;
+import dev.podrace.model.driver.Stage;
 import dev.podrace.model.driver.Wakeups;
 import dev.podrace.model.port.ApiServer;
 import dev.podrace.model.port.PortException;
@@ -22,8 +22,8 @@ public record Installer(
     Member.HealthCheck health,
     Wakeups<Installer> wakeups)
     implements Parts<Installer> {
-  public static final Wiring<Installer> WIRING =
-      new Wiring<>(List.of(new WatchStatus()), List.of(new SyncRollout()));
+  /** The passes that run when it starts. */
+  public static final List<Stage<Installer>> AT_START = List.of(new WatchStatus());
 
   /** Makes a change of the status wake its watch. Pods are polled, while a rollout lasts. */
   public static void listen(View<OperatorStatus> operator, Wakeups<Installer> wakeups) {

@@ -3,7 +3,7 @@ package dev.podrace.model.controlplane.scheduler;
 import dev.podrace.model.api.View;
 import dev.podrace.model.controlplane.Node;
 import dev.podrace.model.controlplane.Parts;
-import dev.podrace.model.controlplane.Wiring;
+import dev.podrace.model.driver.Stage;
 import dev.podrace.model.driver.Wakeups;
 import java.util.List;
 
@@ -21,10 +21,7 @@ public record Scheduler(
   public static final String WATCH = "scheduler";
 
   /** The pod watch opens only once the nodes are in, so that no pod is placed on half a view. */
-  public static final Wiring<Scheduler> WIRING =
-      new Wiring<>(
-          List.of(new WatchNodes()),
-          List.of(new WatchPods(), new SchedulePods(), new BindPods(), new RetryUnschedulable()));
+  public static final List<Stage<Scheduler>> AT_START = List.of(new WatchNodes());
 
   /** Makes the nodes' events wake their watch. */
   public static void listenToNodes(View<Node> nodes, Wakeups<Scheduler> wakeups) {

@@ -30,7 +30,7 @@ class ServiceControllerTest {
   private final View<Service> services = Views.of(Service.KIND, List.of(service("web")));
   private final View<Node> nodes = Views.of(Node.KIND, List.of(Node.of("n1")));
   private final View<LoadBalancer> cloud = Views.of(LoadBalancer.KIND, List.of());
-  private final TurnTaking<ServiceController> driver = new TurnTaking<>(ServiceController.WIRING);
+  private final TurnTaking<ServiceController> driver = new TurnTaking<>(ServiceController.AT_START);
 
   @Test
   void onlyReadyUncordonedUnexcludedNodesTakeTraffic() {

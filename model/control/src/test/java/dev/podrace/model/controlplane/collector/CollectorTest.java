@@ -152,7 +152,7 @@ class CollectorTest {
   }
 
   private static void collect(View<Metadata> port) {
-    TurnTaking<Collector> driver = new TurnTaking<>(Collector.WIRING);
+    TurnTaking<Collector> driver = new TurnTaking<>(Collector.AT_START);
     Collector collector = new Collector(port, driver);
     Collector.listen(port, driver);
     driver.settle(collector);

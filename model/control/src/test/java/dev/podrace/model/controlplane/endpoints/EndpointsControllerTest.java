@@ -9,7 +9,6 @@ import dev.podrace.model.controlplane.Flaky;
 import dev.podrace.model.controlplane.Service;
 import dev.podrace.model.controlplane.TurnTaking;
 import dev.podrace.model.controlplane.Views;
-import dev.podrace.model.controlplane.Wiring;
 import dev.podrace.model.memory.InMemoryApiServer;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodCondition;
@@ -66,8 +65,7 @@ class EndpointsControllerTest {
             Flaky.once(written, method, false),
             SERVICE,
             Endpoint::of);
-    TurnTaking<EndpointsController> driver =
-        new TurnTaking<>(new Wiring<>(List.of(new SyncEndpoints()), List.of()));
+    TurnTaking<EndpointsController> driver = new TurnTaking<>(List.of(new SyncEndpoints()));
     driver.settle(controller);
     assertThat(written.list()).isEmpty();
 

@@ -37,7 +37,7 @@ class InstallerTest {
   @ValueSource(booleans = {false, true})
   void itInstallsOnOneNodeAfterAnotherDespiteAFailedWrite(boolean takesEffect) {
     View<OperatorStatus> operator = Flaky.once(holding(FRESH), "Apply", takesEffect);
-    TurnTaking<Installer> driver = new TurnTaking<>(Installer.WIRING);
+    TurnTaking<Installer> driver = new TurnTaking<>(Installer.AT_START);
     StatusCache cache = StatusCache.create(Concurrency.LOCKING, StatusCache.View.EMPTY);
     Installer installer =
         new Installer(ETCD, node -> pods, operator, cache, Member::healthOf, driver);
@@ -84,7 +84,7 @@ class InstallerTest {
 
   @Test
   void aFailedInstallerPodIsReplaced() {
-    TurnTaking<Installer> driver = new TurnTaking<>(Installer.WIRING);
+    TurnTaking<Installer> driver = new TurnTaking<>(Installer.AT_START);
     Installer installer = start(holding(FRESH), driver);
     Pod failed = pods.listPods().get(0);
 
@@ -101,7 +101,7 @@ class InstallerTest {
   void onlyALaterRevisionBeginsARollout() {
     View<OperatorStatus> operator =
         holding(new OperatorStatus(1, 1, List.of(NodeStatus.at("a", 1))));
-    TurnTaking<Installer> driver = new TurnTaking<>(Installer.WIRING);
+    TurnTaking<Installer> driver = new TurnTaking<>(Installer.AT_START);
     Installer installer = start(operator, driver);
 
     operator.put(new OperatorStatus(1, 1, List.of(NodeStatus.at("a", 1))));
@@ -120,7 +120,7 @@ class InstallerTest {
     Calls calls = new Calls();
     View<OperatorStatus> operator = Views.watched(calls, "operator", holding(FRESH));
     calls.intercept("operator.onChanged", (arguments, real) -> null);
-    TurnTaking<Installer> driver = new TurnTaking<>(Installer.WIRING);
+    TurnTaking<Installer> driver = new TurnTaking<>(Installer.AT_START);
 
     driver.tick(start(operator, driver));
 
@@ -135,7 +135,7 @@ class InstallerTest {
   @Test
   void noPodIsPolledOnceTheRolloutIsOver() {
     Calls calls = new Calls();
-    TurnTaking<Installer> driver = new TurnTaking<>(Installer.WIRING);
+    TurnTaking<Installer> driver = new TurnTaking<>(Installer.AT_START);
     View<OperatorStatus> operator =
         holding(new OperatorStatus(1, 1, List.of(NodeStatus.at("a", 1))));
 

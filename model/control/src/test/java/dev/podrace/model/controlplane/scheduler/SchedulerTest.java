@@ -24,7 +24,7 @@ class SchedulerTest {
   private final View<FailedScheduling> events = Views.of(FailedScheduling.KIND, List.of());
   private final Calls calls = new Calls();
   private View<Node> nodes = Views.of(Node.KIND, List.of(Node.of("n1")));
-  private final TurnTaking<Scheduler> driver = new TurnTaking<>(Scheduler.WIRING);
+  private final TurnTaking<Scheduler> driver = new TurnTaking<>(Scheduler.AT_START);
 
   @Test
   void anUnschedulablePodGetsTheNextNodeThatArrives() {

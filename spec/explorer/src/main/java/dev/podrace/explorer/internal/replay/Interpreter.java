@@ -38,6 +38,7 @@ public final class Interpreter {
   final Terms terms;
 
   private final Program program;
+  private final Values values = new Values();
   private final Map<Reply, Reply> replies = new HashMap<>();
   private final Map<Action, Operation> operations = new HashMap<>();
 
@@ -174,7 +175,7 @@ public final class Interpreter {
   }
 
   public void requireImmutable(@Nullable Object value, Supplier<String> what) {
-    Values.inspect(value, defect -> program.unfit(what.get() + defect));
+    values.inspect(value, defect -> program.unfit(what.get() + defect));
   }
 
   Operation operationOf(Action action) {

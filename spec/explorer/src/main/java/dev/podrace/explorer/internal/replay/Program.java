@@ -6,7 +6,8 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.function.ToIntFunction;
+import java.util.function.ToIntBiFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,11 +42,11 @@ public final class Program {
   public final List<Goal> goals = new ArrayList<>();
   public boolean startsSettled;
 
-  /** Gives each fair actor its rank, by its name, in place of any that it has. */
-  public @Nullable ToIntFunction<String> ranks;
-
-  /** Whether any actor has a rank. It is published with the {@link #census}. */
-  public boolean ranked;
+  /**
+   * Gives each fair actor its rank, by its name and its place in the order, if the actors do not
+   * have their own.
+   */
+  public @Nullable ToIntBiFunction<String, Integer> ranks;
 
   final List<Slot<?>> variables = new ArrayList<>();
 
@@ -159,6 +160,16 @@ public final class Program {
     return fairActors;
   }
 
+  /** Returns the rank of each of the fair actors so far. */
+  public int[] ranksOf(List<Agent> actors) {
+    ToIntBiFunction<String, Integer> given = ranks;
+    synchronized (interpreter) {
+      return IntStream.range(0, actors.size())
+          .map(i -> given == null ? actors.get(i).rank : given.applyAsInt(actors.get(i).name, i))
+          .toArray();
+    }
+  }
+
   public Stream<Agent> everyActor() {
     return Stream.concat(fairActors.stream(), disturbances.stream());
   }
@@ -185,10 +196,6 @@ public final class Program {
   private void publish() {
     if (frozen && family < 0) {
       if (fairActors.size() < declared.size()) {
-        for (Agent actor : declared.subList(fairActors.size(), declared.size())) {
-          actor.rank = ranks == null ? actor.rank : ranks.applyAsInt(actor.name);
-          ranked |= actor.rank != 0;
-        }
         fairActors = declared.stream().sorted(Agent.ORDER).toList();
       }
       census = slots;

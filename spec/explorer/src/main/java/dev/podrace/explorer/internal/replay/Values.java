@@ -14,7 +14,11 @@ import org.jspecify.annotations.Nullable;
 /** Refuses objects that would make equal states look different, or different ones equal. */
 final class Values {
   /** Either why instances of a class are unfit, or the fields to look into. */
-  private record Shape(@Nullable String defect, List<Field> fields) {}
+  private record Shape(@Nullable String defect, List<Field> fields, boolean isLeaf) {
+    static Shape unfit(String defect) {
+      return new Shape(defect, List.of(), true);
+    }
+  }
 
   private static final List<String> READ_ONLY_COLLECTIONS =
       List.of(
@@ -32,10 +36,15 @@ final class Values {
         }
       };
 
-  private Values() {}
+  /**
+   * Some of the objects that were found fit, by identity. A new value mostly shares its parts with
+   * an old one, such as a pod's spec.
+   */
+  private final @Nullable Object[] fit = new Object[1 << 12];
 
   /** Throws the {@code refusal} of the first defect that it finds. */
-  static void inspect(@Nullable Object value, Function<String, RuntimeException> refusal) {
+  @SuppressWarnings("ReferenceEquality") // Equal objects may be of different classes.
+  void inspect(@Nullable Object value, Function<String, RuntimeException> refusal) {
     if (value == null || value instanceof Enum<?> || value instanceof Class<?>) {
       return;
     }
@@ -43,6 +52,13 @@ final class Values {
     if (shape.defect() != null) {
       throw refusal.apply(
           " holds a " + value.getClass().getTypeName() + ", which " + shape.defect());
+    }
+    if (shape.isLeaf()) {
+      return;
+    }
+    int place = System.identityHashCode(value) & (fit.length - 1);
+    if (fit[place] == value) {
+      return;
     }
     if (value instanceof Collection<?> elements) {
       elements.forEach(element -> inspect(element, refusal));
@@ -59,11 +75,12 @@ final class Values {
         inspect(read(field, value), refusal);
       }
     }
+    fit[place] = value;
   }
 
   private static Shape shapeOf(Class<?> type) {
     if (type.isArray() || comparesByIdentity(type)) {
-      return new Shape("compares by identity", List.of());
+      return Shape.unfit("compares by identity");
     }
     if (isFromJdk(type)) {
       boolean collection =
@@ -72,7 +89,9 @@ final class Values {
           type == BitSet.class
               || (collection
                   && READ_ONLY_COLLECTIONS.stream().noneMatch(type.getName()::startsWith));
-      return new Shape(mutable ? "is mutable" : null, List.of());
+      return mutable
+          ? Shape.unfit("is mutable")
+          : new Shape(null, List.of(), !collection && type != Optional.class);
     }
     List<Field> fields = new ArrayList<>();
     for (Class<?> owner = type; !isFromJdk(owner); owner = owner.getSuperclass()) {
@@ -81,15 +100,14 @@ final class Values {
           continue;
         }
         if (!Modifier.isFinal(field.getModifiers())) {
-          return new Shape(
-              "is mutable: its field '" + field.getName() + "' is not final", List.of());
+          return Shape.unfit("is mutable: its field '" + field.getName() + "' is not final");
         }
         if (!field.getType().isPrimitive() && field.trySetAccessible()) {
           fields.add(field);
         }
       }
     }
-    return new Shape(null, fields);
+    return new Shape(null, fields, false);
   }
 
   private static boolean isFromJdk(Class<?> type) {

@@ -66,6 +66,9 @@ public final class Expander {
   /** The lowest rank among the actors that can write in the state at hand. */
   private int leadingRank;
 
+  private int[] ranks = {};
+  private boolean ranked;
+
   // The actors whose chains a write may split, and what those chains depend on.
   private int[] readers = {};
   private long[] readByChain = {};
@@ -166,6 +169,8 @@ public final class Expander {
       actorAt[actors.get(i).slot] = i;
     }
     if (actors.size() > plain.actors.length) {
+      ranks = program.ranksOf(actors);
+      ranked = Arrays.stream(ranks).anyMatch(rank -> rank != 0);
       plain.enrol(actors);
       failing.enrol(actors);
       readers = new int[actors.size()];
@@ -194,7 +199,7 @@ public final class Expander {
     // A write may set a slot that has only now appeared, and a chain that lists must depend on it.
     do {
       plain.refresh(from);
-      leadingRank = program.ranked ? lowestWritingRank() : 0;
+      leadingRank = ranked ? lowestWritingRank() : 0;
       mayDisturb = leadingRank >= 0 && from.get(Program.SPENT) < program.budget;
       mayStrike = mayDisturb && mayStrike();
       if (mayStrike) {
@@ -221,9 +226,9 @@ public final class Expander {
     return ids;
   }
 
-  /** Says whether an actor must wait for one of a lower rank in the state just expanded. */
+  /** Says whether a fair actor must wait for one of a lower rank in the state just expanded. */
   public boolean isHeldBack(Agent actor) {
-    return actor.rank > leadingRank;
+    return ranks[actorAt[actor.slot]] > leadingRank;
   }
 
   /** An atomic run that undoes its own writes must not hold the others back for ever. */
@@ -231,8 +236,8 @@ public final class Expander {
     int lowest = Integer.MAX_VALUE;
     BitSet writers = BitSet.valueOf(plain.writing);
     for (int i = writers.nextSetBit(0); i >= 0; i = writers.nextSetBit(i + 1)) {
-      if (plain.actors[i].rank < lowest && hasEffect(plain.firstWrite(i))) {
-        lowest = plain.actors[i].rank;
+      if (ranks[i] < lowest && hasEffect(plain.firstWrite(i))) {
+        lowest = ranks[i];
       }
     }
     return lowest;
@@ -349,7 +354,7 @@ public final class Expander {
     for (int word = 0; word < turns.writing.length; word++) {
       for (long rest = turns.writing[word]; rest != 0; rest &= rest - 1) {
         mover = word * Long.SIZE + Long.numberOfTrailingZeros(rest);
-        if (isHeldBack(turns.actors[mover])) {
+        if (turns != disturbing && ranks[mover] > leadingRank) {
           continue;
         }
         speltOut = null;

@@ -1,21 +1,21 @@
-package dev.podrace.model.api;
+package dev.podrace.model.collection;
 
-import dev.podrace.model.collection.PersistentMap;
 import java.util.AbstractMap;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A map whose writes, one at a time, swap an immutable one. Each read sees one whole version. */
-final class SwappedMap<K extends Comparable<K>, V> extends AbstractMap<K, V> {
+public final class SwappedMap<K extends Comparable<K>, V> extends AbstractMap<K, V> {
   private volatile PersistentMap<K, V> current;
 
-  SwappedMap(Map<K, V> initial) {
+  /** Creates a map that begins with these entries. */
+  public SwappedMap(Map<K, V> initial) {
     this.current = frozen(initial);
   }
 
   /** Returns an immutable copy of any map, at no cost if it is one of these. */
-  static <K extends Comparable<K>, V> PersistentMap<K, V> frozen(Map<K, V> map) {
+  public static <K extends Comparable<K>, V> PersistentMap<K, V> frozen(Map<K, V> map) {
     return map instanceof SwappedMap<K, V> swapped ? swapped.current : PersistentMap.copyOf(map);
   }
 
