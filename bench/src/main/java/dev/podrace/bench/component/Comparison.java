@@ -1,11 +1,9 @@
 package dev.podrace.bench.component;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toMap;
 
 import dev.podrace.model.component.Concurrency;
 import java.io.IOException;
-import java.util.List;
 import java.util.Map;
 
 /** Both implementations of a component, measured one straight after the other. */
@@ -13,8 +11,8 @@ record Comparison(Subject subject, Map<Load, Figures> locking, Map<Load, Figures
   static Comparison measure(Subject subject, int millis) throws IOException, InterruptedException {
     return new Comparison(
         subject,
-        byLoad(new Fork(subject, Concurrency.LOCKING, millis).run()),
-        byLoad(new Fork(subject, Concurrency.LOCK_FREE, millis).run()));
+        new Fork(subject, Concurrency.LOCKING, millis).run(),
+        new Fork(subject, Concurrency.LOCK_FREE, millis).run());
   }
 
   Figures locking(Load load) {
@@ -28,9 +26,5 @@ record Comparison(Subject subject, Map<Load, Figures> locking, Map<Load, Figures
   /** Returns the lock-free throughput as a multiple of the lock-based one. */
   double ratio(Load load) {
     return lockFree(load).opsPerMicro() / locking(load).opsPerMicro();
-  }
-
-  private static Map<Load, Figures> byLoad(List<Figures> all) {
-    return all.stream().collect(toMap(Figures::load, figures -> figures));
   }
 }

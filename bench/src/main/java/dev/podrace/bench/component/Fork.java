@@ -1,14 +1,19 @@
 package dev.podrace.bench.component;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
 
 import dev.podrace.model.component.Concurrency;
 import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.profile.GCProfiler;
 import org.openjdk.jmh.results.RunResult;
@@ -30,8 +35,8 @@ record Fork(Subject subject, Concurrency concurrency, int millis) {
   private static final int FIRST_WARM_UPS = 6;
 
   /** Starts the JVM, and waits for its figures. */
-  List<Figures> run() throws IOException, InterruptedException {
-    Path figures = Files.createTempFile("podrace-bench", ".txt");
+  Map<Load, Figures> run() throws IOException, InterruptedException {
+    Path figures = Files.createTempFile("podrace-bench", ".ser");
     try {
       List<String> command = new ArrayList<>();
       command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
@@ -47,7 +52,11 @@ record Fork(Subject subject, Concurrency concurrency, int millis) {
       if (status != 0) {
         throw new IOException("the JVM for " + subject.label() + " exited with " + status);
       }
-      return Files.readAllLines(figures).stream().map(Figures::parse).toList();
+      try (var in = new ObjectInputStream(Files.newInputStream(figures))) {
+        return Stream.of((Figures[]) in.readObject()).collect(toMap(Figures::load, each -> each));
+      }
+    } catch (ClassNotFoundException e) {
+      throw new LinkageError("both JVMs have one class path", e);
     } finally {
       Files.delete(figures);
     }
@@ -59,7 +68,9 @@ record Fork(Subject subject, Concurrency concurrency, int millis) {
             Subject.valueOf(arguments[0]),
             Concurrency.valueOf(arguments[1]),
             Integer.parseInt(arguments[2]));
-    Files.write(Path.of(arguments[3]), fork.measure().stream().map(Figures::line).toList());
+    try (var out = new ObjectOutputStream(Files.newOutputStream(Path.of(arguments[3])))) {
+      out.writeObject(fork.measure().toArray(Figures[]::new));
+    }
   }
 
   private List<Figures> measure() throws RunnerException {

@@ -1,5 +1,6 @@
 package dev.podrace.bench.component;
 
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -9,7 +10,7 @@ import java.util.List;
  * @param pods how many pods are read and written
  * @param idlePods how many more the component holds
  */
-record Load(int pods, int idlePods, int writePercent, int threads) {
+record Load(int pods, int idlePods, int writePercent, int threads) implements Serializable {
   static final int READ_HEAVY = 5;
   static final int WRITE_HEAVY = 50;
   static final List<Integer> THREADS = List.of(1, 2, 8);

@@ -6,30 +6,19 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.podrace.cri.wire.Wire;
 import dev.podrace.model.port.PortException;
 import io.grpc.Status;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The cgroup that holds all pods, spelt as the runtime's driver wants it. There is none for each
  * pod, since the runtime would create those and never remove them.
  */
 final class CgroupParent {
-  private final CriChannel cri;
-  private volatile @Nullable String known;
+  private CgroupParent() {}
 
-  CgroupParent(CriChannel cri) {
-    this.cri = cri;
+  static String of(CriChannel cri) {
+    return usesSystemd(cri) ? "/podrace.slice" : "/podrace";
   }
 
-  String get() {
-    String parent = known;
-    if (parent == null) {
-      parent = usesSystemd() ? "/podrace.slice" : "/podrace";
-      known = parent;
-    }
-    return parent;
-  }
-
-  private boolean usesSystemd() {
+  private static boolean usesSystemd(CriChannel cri) {
     try {
       var config =
           cri.call("RuntimeConfig", CriChannel.NOTHING, Wire.RuntimeConfig.getDefaultInstance());
@@ -41,11 +30,11 @@ final class CgroupParent {
         throw e;
       }
     }
-    return oldContainerdUsesSystemd();
+    return oldContainerdUsesSystemd(cri);
   }
 
   /** containerd 1.x lacks the call, but shows its whole configuration in a verbose status. */
-  private boolean oldContainerdUsesSystemd() {
+  private static boolean oldContainerdUsesSystemd(CriChannel cri) {
     var verbose = Wire.HealthQuery.newBuilder().setVerbose(true).build();
     Wire.Health health = cri.call("Status", verbose, Wire.Health.getDefaultInstance());
     try {

@@ -15,10 +15,11 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a pod into what the runtime needs to create its sandbox and its containers. */
-record Configs(Marks marks, PodDirectories directories, CgroupParent cgroupParent) {
+record Configs(Marks marks, PodDirectories directories, Supplier<String> cgroupParent) {
   private static final int LONGEST_HOSTNAME = 63;
   private static final long CPU_PERIOD_MICROS = 100_000;
   private static final String HOSTS = "/etc/hosts";

@@ -1,5 +1,6 @@
 package dev.podrace.cri;
 
+import com.google.common.base.Suppliers;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.podrace.cri.wire.Wire;
 import dev.podrace.kube.node.NodeRuntime;
@@ -50,7 +51,10 @@ public final class CriRuntime implements NodeRuntime, AutoCloseable {
     CriImages images = new CriImages(cri, threads);
     CriContainers containers =
         new CriContainers(
-            handlers, new Configs(marks, directories, new CgroupParent(cri)), images, threads);
+            handlers,
+            new Configs(marks, directories, Suppliers.memoize(() -> CgroupParent.of(cri))::get),
+            images,
+            threads);
     long period = ExitWatch.PERIOD.toMillis();
     var unused =
         clock.scheduleWithFixedDelay(containers.exits(), period, period, TimeUnit.MILLISECONDS);

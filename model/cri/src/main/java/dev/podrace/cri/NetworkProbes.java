@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.podrace.model.port.PortException;
 import io.fabric8.kubernetes.api.model.HTTPGetAction;
+import io.fabric8.kubernetes.client.internal.SSLUtils;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.InetSocketAddress;
@@ -13,15 +14,12 @@ import java.net.URL;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
-import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import javax.net.ssl.HttpsURLConnection;
-import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManager;
-import javax.net.ssl.X509TrustManager;
 
 /** Connects to a container directly, never through a proxy. */
 final class NetworkProbes {
@@ -94,9 +92,9 @@ final class NetworkProbes {
                     name, requireNonNullElse(connection.getRequestProperty(name), usual)));
     if (connection instanceof HttpsURLConnection secure) {
       try {
-        SSLContext context = SSLContext.getInstance("TLS");
-        context.init(null, new TrustManager[] {new AnyCertificate()}, null);
-        secure.setSSLSocketFactory(context.getSocketFactory());
+        // The API specifies that an HTTPS probe does not verify the container's certificate.
+        TrustManager[] any = SSLUtils.trustManagers(null, null, true, null, null);
+        secure.setSSLSocketFactory(SSLUtils.sslContext(null, any).getSocketFactory());
         secure.setHostnameVerifier((name, session) -> true);
       } catch (GeneralSecurityException e) {
         throw new PortException("cannot set up TLS: " + e);
@@ -107,19 +105,5 @@ final class NetworkProbes {
 
   private static int millis(Duration time) {
     return (int) Math.min(Integer.MAX_VALUE, time.toMillis());
-  }
-
-  /** The API specifies that an HTTPS probe does not verify the container's certificate. */
-  private static final class AnyCertificate implements X509TrustManager {
-    @Override
-    public void checkClientTrusted(X509Certificate[] chain, String type) {}
-
-    @Override
-    public void checkServerTrusted(X509Certificate[] chain, String type) {}
-
-    @Override
-    public X509Certificate[] getAcceptedIssuers() {
-      return new X509Certificate[0];
-    }
   }
 }

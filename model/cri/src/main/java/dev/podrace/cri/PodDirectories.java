@@ -11,13 +11,12 @@ import io.fabric8.kubernetes.api.model.HostPathVolumeSource;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Volume;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -183,35 +182,24 @@ final class PodDirectories implements Volumes {
     return parent.resolve(name);
   }
 
-  /** It follows no link: a container chooses where those in its volume lead. */
+  /**
+   * A container chooses where the links in its volume lead, and can make a tree that is deeper than
+   * a path can name. {@code rm} copes with both.
+   */
   private static void delete(Path top) {
-    try (Stream<Path> all = Files.walk(top)) {
-      for (Path each : all.sorted(Comparator.reverseOrder()).toList()) {
-        Files.deleteIfExists(each);
-      }
-    } catch (NoSuchFileException e) {
-      // It is gone already.
-    } catch (IOException | UncheckedIOException e) {
-      if (!removeByTool(top)) {
-        throw new PortException("cannot remove " + top + ": " + e);
-      }
-    }
-  }
-
-  /** A container can make a tree that is deeper than a path can name. */
-  private static boolean removeByTool(Path top) {
     try {
-      return new ProcessBuilder("rm", "-rf", "--", top.toString())
-              .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-              .redirectError(ProcessBuilder.Redirect.DISCARD)
-              .start()
-              .waitFor()
-          == 0;
+      if (!Files.isDirectory(top, LinkOption.NOFOLLOW_LINKS)) {
+        Files.deleteIfExists(top);
+        return;
+      }
+      Process rm =
+          new ProcessBuilder("rm", "-rf", "--", top.toString()).redirectErrorStream(true).start();
+      String complaint = new String(rm.getInputStream().readAllBytes(), UTF_8);
+      if (rm.onExit().join().exitValue() != 0) {
+        throw new IOException(complaint.lines().findFirst().orElse("rm failed"));
+      }
     } catch (IOException e) {
-      return false;
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      return false;
+      throw new PortException("cannot remove " + top + ": " + e.getMessage());
     }
   }
 }

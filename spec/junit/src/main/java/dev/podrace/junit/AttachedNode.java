@@ -1,6 +1,8 @@
 package dev.podrace.junit;
 
 import dev.podrace.kube.node.ClusterNode;
+import dev.podrace.kube.node.ScriptedRuntime;
+import dev.podrace.model.ManualClock;
 import dev.podrace.model.control.ContainerScript;
 import dev.podrace.model.control.Workloads;
 import io.fabric8.kubernetes.api.model.Node;
@@ -14,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -28,7 +31,10 @@ final class AttachedNode implements AutoCloseable {
   private final String name;
   private final Patience patience;
   private final boolean clockRuns;
-  private final ClockedRuntime runtime = new ClockedRuntime();
+  private final ManualClock clock = new ManualClock();
+  private final Map<String, ContainerScript> scripts = new ConcurrentHashMap<>();
+  private final ScriptedRuntime runtime =
+      new ScriptedRuntime((pod, container) -> Optional.ofNullable(scripts.get(container)));
   private final ScheduledExecutorService ticker = Executors.newSingleThreadScheduledExecutor();
   private final ControlPlane controlPlane;
   private final ClusterNode node;
@@ -48,7 +54,7 @@ final class AttachedNode implements AutoCloseable {
     boolean mock = !"ok".equals(client.raw("/livez/ping"));
     controlPlane = new ControlPlane(client, mock, name, namespaces);
     controlPlane.start();
-    ClusterNode.Builder builder = ClusterNode.builder(client, name).runtime(runtime).forTest();
+    ClusterNode.Builder builder = ClusterNode.builder(client, name).runtime(runtime).forTest(clock);
     node = (mock ? builder.watchAllPods() : builder).start();
   }
 
@@ -94,7 +100,7 @@ final class AttachedNode implements AutoCloseable {
         () -> {
           List<Pod> before = serversPods();
           if (controlPlane.tendAll(before)
-              || !versions(before.stream()).equals(watchedVersions())) {
+              || !versions(before.stream()).equals(versions(node.pods().stream()))) {
             return Optional.empty();
           }
           // The watch holds a change a moment before it tells the kubelet.
@@ -120,7 +126,7 @@ final class AttachedNode implements AutoCloseable {
   /** Moves the clock with no regard to what the kubelet has not seen yet. */
   void tick(Duration time) {
     try {
-      runtime.clock.advance(time);
+      clock.advance(time);
     } catch (InterruptedException e) {
       throw interrupted(e);
     }
@@ -135,7 +141,7 @@ final class AttachedNode implements AutoCloseable {
   /** Pods that exist already start first, so that the script does not race with them. */
   void script(String container, ContainerScript script) {
     settle();
-    runtime.scripts.put(container, script);
+    scripts.put(container, script);
   }
 
   List<Pod> serversPods() {
@@ -161,7 +167,7 @@ final class AttachedNode implements AutoCloseable {
   }
 
   Duration elapsed() {
-    return runtime.clock.elapsed();
+    return clock.elapsed();
   }
 
   boolean clockRuns() {
@@ -184,12 +190,6 @@ final class AttachedNode implements AutoCloseable {
     ticker.shutdownNow();
     controlPlane.close();
     node.close();
-  }
-
-  private Map<String, String> watchedVersions() {
-    return versions(
-        node.kubelet().api().listPods().stream()
-            .flatMap(pod -> runtime.listed(pod.uid()).stream()));
   }
 
   private Map<String, String> versions(Stream<Pod> pods) {

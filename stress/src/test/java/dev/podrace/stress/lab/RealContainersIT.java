@@ -53,6 +53,19 @@ class RealContainersIT {
         });
   }
 
+  /** The lab's API server has a certificate that nothing vouches for. */
+  @Test
+  void anHttpsProbeTakesAnyCertificate() {
+    lab.create(
+        "tls",
+        """
+        hostNetwork: true, containers: [{name: main, image: 'localhost/pause:1',
+          readinessProbe: {httpGet: {scheme: HTTPS, host: 127.0.0.1, port: 6443, path: /livez}, periodSeconds: 1}}]
+        """);
+
+    FaultsIT.eventually(() -> assertThat(Recording.isReady(lab.pods().get("tls"))).isTrue());
+  }
+
   @Test
   void aNodeInMemoryStartsNoContainer() {
     // It ends with the lab.

@@ -9,15 +9,12 @@ import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.port.ApiServer;
 import dev.podrace.model.port.PortException;
 import io.fabric8.kubernetes.api.model.PodBuilder;
-import io.fabric8.kubernetes.api.model.PodStatusBuilder;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
 /** The API server port over a real one. Lists come from the watch; all else is a request. */
 final class ClusterApiServer implements ApiServer {
-  private static final String STATUS = "/status";
-
   private final PodRequests requests;
   private final PodWatch watch;
   private final Stamps stamps;
@@ -45,9 +42,7 @@ final class ClusterApiServer implements ApiServer {
 
   @Override
   public Pod createPod(PodManifest manifest) {
-    var pod = PodMapping.toApi(manifest);
-    pod.getSpec().setNodeName(node.name());
-    return watch.read(requests.create(pod)).model();
+    throw notForANode();
   }
 
   @Override
@@ -71,36 +66,21 @@ final class ClusterApiServer implements ApiServer {
   @Override
   public Pod patchStatus(PodName name, PodUid uid, PodStatus status) {
     var patched =
-        requests.patch(
+        requests.patchStatus(
             name,
             uid,
-            STATUS,
             pod -> stamps.statusOf(watch.read(pod).model().withStatus(status), pod.getStatus()));
     return watch.read(patched).model();
   }
 
   @Override
   public void patchCondition(PodName name, PodUid uid, PodCondition condition) {
-    requests.patch(
-        name,
-        uid,
-        STATUS,
-        pod -> {
-          PodStatusBuilder status = new PodStatusBuilder(pod.getStatus());
-          var old = status.build().getConditions();
-          return status
-              .withConditions(stamps.conditions(List.of(StatusMapping.toApi(condition)), old))
-              .build();
-        });
+    throw notForANode();
   }
 
   @Override
   public void removeFinalizer(PodName name, PodUid uid, String finalizer) {
-    requests.patch(
-        name,
-        uid,
-        "/metadata/finalizers",
-        pod -> pod.getFinalizers().stream().filter(each -> !each.equals(finalizer)).toList());
+    throw notForANode();
   }
 
   @Override
@@ -111,5 +91,11 @@ final class ClusterApiServer implements ApiServer {
   @Override
   public void onPodsChanged(Runnable listener) {
     watch.onPodsChanged(listener);
+  }
+
+  /** The kubelet never makes these calls, and a user of the cluster has its client. */
+  private static UnsupportedOperationException notForANode() {
+    return new UnsupportedOperationException(
+        "a node has no right to this: use the cluster's client");
   }
 }

@@ -1,13 +1,15 @@
 package dev.podrace.kube.node;
 
 import dev.podrace.model.Kubelet;
-import dev.podrace.model.component.Concurrency;
+import dev.podrace.model.ManualClock;
 import dev.podrace.model.pod.Resources;
 import dev.podrace.model.port.EventRecorder;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +31,8 @@ public final class ClusterNode implements AutoCloseable {
     KubernetesClient client = settings.client;
     String name = settings.name;
     NodeRuntime runtime = settings.runtime;
-    boolean forTest = settings.forTest;
+    Optional<ManualClock> testClock = Optional.ofNullable(settings.testClock);
+    boolean forTest = testClock.isPresent();
     int speedUp = settings.speedUp;
     watch = new PodWatch(client, name, settings.watchesAllPods, PodWatch.LONGEST_SILENCE);
     staticPods = settings.manifests == null ? null : new StaticPods(settings.manifests, name);
@@ -41,7 +44,8 @@ public final class ClusterNode implements AutoCloseable {
             Optional.ofNullable(staticPods),
             forTest ? Optional.empty() : Optional.of(node),
             runtime,
-            speedUp);
+            speedUp,
+            testClock);
     PodRequests requests = new PodRequests(client, watch);
     Stamps stamps = new Stamps(runtime, settings.ip, InstantSource.system());
     SpamFilter spam =
@@ -51,13 +55,13 @@ public final class ClusterNode implements AutoCloseable {
             client, new EventSeries(name, config), spam, ClusterEvents.PAUSE.dividedBy(speedUp));
     Kubelet.Builder builder =
         Kubelet.builder()
-            .concurrency(settings.concurrency)
             .speedUp(speedUp)
             .capacity(forTest ? Resources.UNLIMITED : settings.capacity)
             .nodeIp(settings.ip)
             .podDetails(config)
             .apiServer(new ClusterApiServer(requests, watch, stamps, node, config))
             .eventRecorder(toAll(stamps::note, events, settings.listener));
+    testClock.ifPresent(builder::clock);
     runtime.plugInto(builder, config);
     if (staticPods != null) {
       builder.manifestSource(staticPods);
@@ -74,7 +78,12 @@ public final class ClusterNode implements AutoCloseable {
     return new Builder(client, nodeName);
   }
 
-  /** Returns the kubelet. Its {@code api()} is the cluster's. */
+  /** Returns the API's pods as the node has seen them. */
+  public List<Pod> pods() {
+    return watch.ours();
+  }
+
+  /** Returns the kubelet. */
   public Kubelet kubelet() {
     return kubelet;
   }
@@ -109,14 +118,13 @@ public final class ClusterNode implements AutoCloseable {
     private final String name;
     private String ip = "127.0.0.1";
     private Resources capacity = USUAL_CAPACITY;
-    private Concurrency concurrency = Concurrency.LOCK_FREE;
     private int speedUp = 1;
     private NodeRuntime runtime = new ScriptedRuntime();
     private EventRecorder listener = event -> {};
     private @Nullable Path manifests;
     private boolean watchesAllPods;
     private boolean tainted = true;
-    private boolean forTest;
+    private @Nullable ManualClock testClock;
 
     private Builder(KubernetesClient client, String name) {
       this.client = client;
@@ -132,12 +140,6 @@ public final class ClusterNode implements AutoCloseable {
     /** Sets what pods may request in all. The default is 32 cores and 256 GiB. */
     public Builder capacity(Resources offered) {
       capacity = offered;
-      return this;
-    }
-
-    /** Chooses the implementation of every component. */
-    public Builder concurrency(Concurrency implementation) {
-      concurrency = implementation;
       return this;
     }
 
@@ -181,12 +183,12 @@ public final class ClusterNode implements AutoCloseable {
     }
 
     /**
-     * Makes it a test's own node, which stands for whichever node a pod asks for: selectors,
-     * affinity, taints, host ports and resources play no part. All its events are sent, since the
-     * test may pass hours in a moment.
+     * Makes it a test's own node, on the test's clock. It stands for whichever node a pod asks for:
+     * selectors, affinity, taints, host ports and resources play no part. All its events are sent,
+     * since the test may pass hours in a moment.
      */
-    public Builder forTest() {
-      forTest = true;
+    public Builder forTest(ManualClock clock) {
+      testClock = clock;
       return this;
     }
 

@@ -1,5 +1,6 @@
 package dev.podrace.kube.node;
 
+import dev.podrace.model.ManualClock;
 import dev.podrace.model.pod.HostPort;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.Refusal;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 
 /** The whole pods of both sources, as they were last listed, and what admission asks of them. */
@@ -24,6 +26,8 @@ final class NodeConfig implements NodeRuntime.Pods, PodDetails {
   private final Optional<StaticPods> staticPods;
   private final NodeRuntime runtime;
   private final int speedUp;
+  private final Optional<ManualClock> testClock;
+  private final Map<PodUid, Duration> startsOnTestClock = new ConcurrentHashMap<>();
 
   /** Empty if the node takes any pod, wherever it asks to be placed. */
   private final Optional<NodeRegistration> placement;
@@ -39,12 +43,14 @@ final class NodeConfig implements NodeRuntime.Pods, PodDetails {
       Optional<StaticPods> staticPods,
       Optional<NodeRegistration> placement,
       NodeRuntime runtime,
-      int speedUp) {
+      int speedUp,
+      Optional<ManualClock> testClock) {
     this.watch = watch;
     this.staticPods = staticPods;
     this.placement = placement;
     this.runtime = runtime;
     this.speedUp = speedUp;
+    this.testClock = testClock;
   }
 
   /**
@@ -97,6 +103,10 @@ final class NodeConfig implements NodeRuntime.Pods, PodDetails {
 
   @Override
   public Duration activeFor(PodUid uid) {
+    if (testClock.isPresent()) { // A status has real times, which say nothing of that clock.
+      Duration now = testClock.get().elapsed();
+      return now.minus(startsOnTestClock.computeIfAbsent(uid, unused -> now));
+    }
     try {
       return find(uid)
           .map(Pod::getStatus)

@@ -7,6 +7,7 @@ import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.port.PortException;
 import io.fabric8.kubernetes.api.model.DeleteOptionsBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodStatus;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.PodResource;
@@ -56,10 +57,10 @@ final class PodRequests {
   }
 
   /**
-   * Sets one field to a value that is worked out from the pod. The patch holds only for the version
+   * Sets the status to one that is worked out from the pod. The patch holds only for the version
    * that was read, so it undoes nobody's write; if there has been one, it is worked out again.
    */
-  Pod patch(PodName name, PodUid uid, String path, Function<Pod, Object> value) {
+  Pod patchStatus(PodName name, PodUid uid, Function<Pod, PodStatus> status) {
     Pod pod = lastSeen.remove(name);
     if (pod == null || !uid.value().equals(pod.getMetadata().getUid())) {
       pod = require(name, uid);
@@ -71,15 +72,10 @@ final class PodRequests {
               List.of(
                   Map.of("op", "replace", "path", "/metadata/uid", "value", uid.value()),
                   Map.of("op", "replace", "path", "/metadata/resourceVersion", "value", version),
-                  Map.of("op", "add", "path", path, "value", value.apply(pod))));
+                  Map.of("op", "add", "path", "/status", "value", status.apply(pod))));
       try {
         // Given the object, the client does not read it first.
-        PodResource target = client.pods().resource(pod);
-        Pod patched =
-            path.equals("/status")
-                ? target.subresource("status").patch(JSON_PATCH, patch)
-                : target.patch(JSON_PATCH, patch);
-        return patched == null ? pod : patched; // A mock's reply to the last finalizer's removal.
+        return client.pods().resource(pod).subresource("status").patch(JSON_PATCH, patch);
       } catch (KubernetesClientException e) {
         pod = require(name, uid);
         if (tried == TRIES || version.equals(pod.getMetadata().getResourceVersion())) {

@@ -74,17 +74,16 @@ final class PodWatch implements AutoCloseable {
     if (!synced) {
       throw new PortException("the API server has not listed the node's pods yet");
     }
-    List<Seen> all =
-        watched.values().stream()
-            .filter(this::isOurs)
-            .sorted(OLDEST_FIRST)
-            .map(this::read)
-            .toList();
+    List<Seen> all = ours().stream().map(this::read).toList();
     Map<PodUid, Seen> byUid =
         all.stream().collect(Collectors.toMap(seen -> seen.model().uid(), seen -> seen));
     listed.putAll(byUid);
     listed.keySet().retainAll(byUid.keySet());
     return all.stream().map(Seen::model).toList();
+  }
+
+  List<Pod> ours() {
+    return watched.values().stream().filter(this::isOurs).sorted(OLDEST_FIRST).toList();
   }
 
   /** Finds a pod of the last list. */

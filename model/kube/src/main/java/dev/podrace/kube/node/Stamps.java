@@ -87,7 +87,7 @@ public final class Stamps {
   }
 
   /** Returns the new conditions, dated, and then the old ones of other types. */
-  List<PodCondition> conditions(List<PodCondition> written, List<PodCondition> old) {
+  private List<PodCondition> conditions(List<PodCondition> written, List<PodCondition> old) {
     List<PodCondition> all = new ArrayList<>(written);
     for (PodCondition condition : written) {
       condition.setLastTransitionTime(

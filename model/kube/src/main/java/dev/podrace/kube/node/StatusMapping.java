@@ -50,7 +50,7 @@ public final class StatusMapping {
         .build();
   }
 
-  static io.fabric8.kubernetes.api.model.PodCondition toApi(PodCondition condition) {
+  private static io.fabric8.kubernetes.api.model.PodCondition toApi(PodCondition condition) {
     return new PodConditionBuilder()
         .withType(condition.type())
         .withStatus(condition.status() ? "True" : "False")

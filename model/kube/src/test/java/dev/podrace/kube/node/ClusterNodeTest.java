@@ -4,6 +4,7 @@ import static dev.podrace.kube.node.MockCluster.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.podrace.model.ManualClock;
 import dev.podrace.model.control.ContainerScript;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.Event;
@@ -110,7 +111,7 @@ class ClusterNodeTest {
     cluster.create("name: b", ON_PORT_80 + ", hostNetwork: true");
     cluster.create("name: c", HUGE + ", nodeSelector: {zone: a}");
 
-    node = builder.forTest().start();
+    node = builder.forTest(new ManualClock()).start();
 
     assertThat(List.of("a", "b", "c")).map(this::outcome).containsOnly("Running");
   }

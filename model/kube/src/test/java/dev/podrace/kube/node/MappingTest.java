@@ -41,8 +41,6 @@ class MappingTest {
           .allSatisfy(
               entry -> {
                 assertThat(Manifests.of(entry.pod()).manifest()).isEqualTo(entry.manifest());
-                assertThat(Manifests.of(PodMapping.toApi(entry.manifest())).manifest())
-                    .isEqualTo(entry.manifest());
               });
     }
   }

@@ -135,10 +135,7 @@ class PodRequestsTest {
   }
 
   private Pod patchPhase() {
-    return requests.patch(
-        WEB,
-        uid,
-        "/status",
-        pod -> new PodStatusBuilder(pod.getStatus()).withPhase("Running").build());
+    return requests.patchStatus(
+        WEB, uid, pod -> new PodStatusBuilder(pod.getStatus()).withPhase("Running").build());
   }
 }

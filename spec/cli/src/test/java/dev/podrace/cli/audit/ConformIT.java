@@ -175,7 +175,7 @@ class ConformIT {
   private static int steps(Recording recording, String pattern) throws IOException {
     JsonNode scenario =
         Json.MAPPER.readTree(
-            Path.of("../../recordings/scenarios", recording.scenario() + ".json").toFile());
+            Path.of("../../stress/lab/scenarios", recording.scenario() + ".json").toFile());
     return (int)
         scenario.get("steps").valueStream().filter(step -> step.asText().matches(pattern)).count();
   }
