@@ -11,7 +11,6 @@ import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jsoup.Jsoup;
 import org.junit.jupiter.api.Test;
@@ -26,12 +25,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ReleasesFilesIT {
   private static final Path FILES = Path.of("src/test/resources/dev/podrace/cli/release-25ed0e6");
   private static final Path COUNTEREXAMPLES = FILES.resolve("counterexamples.zip");
-
-  /**
-   * In these runs the repaired kubelet makes other calls than the release's did. They open whole,
-   * and {@code replay} says where they diverge.
-   */
-  private static final Set<String> DIVERGING = Set.of("terminal-pod-ip-lost");
 
   @TempDir Path folder;
 
@@ -59,11 +52,11 @@ class ReleasesFilesIT {
     JsonNode shown = ran.json();
     assertThat(shown.get("rule")).as(ran.err()).isEqualTo(saved.get("rule"));
     assertThat(shown.get("steps")).hasSameSizeAs(saved.get("steps"));
-    assertThat(shown.get("steps").findValuesAsText("method"))
-        .isEqualTo(saved.get("steps").findValuesAsText("method"));
+    assertThat(shown.get("steps").findValuesAsText("actor"))
+        .isEqualTo(saved.get("steps").findValuesAsText("actor"));
     assertThat(shown.get("outcome").asText())
         .as(shown.path("reason").asText())
-        .isEqualTo(DIVERGING.contains(race) ? "diverged" : "violated");
+        .isEqualTo("violated");
   }
 
   @Test

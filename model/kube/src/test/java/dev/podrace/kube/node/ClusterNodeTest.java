@@ -111,7 +111,7 @@ class ClusterNodeTest {
     cluster.create("name: b", ON_PORT_80 + ", hostNetwork: true");
     cluster.create("name: c", HUGE + ", nodeSelector: {zone: a}");
 
-    node = builder.forTest(new ManualClock()).start();
+    node = builder.speedUp(1).forTest(new ManualClock()).start();
 
     assertThat(List.of("a", "b", "c")).map(this::outcome).containsOnly("Running");
   }

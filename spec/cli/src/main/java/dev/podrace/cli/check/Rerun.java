@@ -1,5 +1,8 @@
 package dev.podrace.cli.check;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
+
 import dev.podrace.cli.io.Exit;
 import dev.podrace.explorer.Model;
 import dev.podrace.explorer.Replay;
@@ -10,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +35,8 @@ record Rerun(Ending ending, Trace trace, int taken, @Nullable String reason) {
       this.exit = exit;
     }
   }
+
+  private static final int MOST_NEW_STEPS = 8;
 
   static Rerun of(Trace saved, Library library) {
     try {
@@ -58,29 +64,49 @@ record Rerun(Ending ending, Trace trace, int taken, @Nullable String reason) {
         .findFirst();
   }
 
+  /**
+   * A run is its order of actors. One whose calls have other names by now still counts if it breaks
+   * the rule; if not, the first such call is where it diverges.
+   */
   private static Rerun take(Trace saved, World world) {
     String rule = saved.rule();
     Replay replay = new Replay(world.model());
     List<Step> taken = new ArrayList<>();
     boolean broken = replay.breaks(rule);
     List<Trace.Entry> told = new ArrayList<>();
+    Set<String> known = saved.steps().stream().map(entry -> entry.call().name()).collect(toSet());
+    Rerun renamed = null;
+    int loopStart = -1;
     for (Trace.Entry entry : saved.steps()) {
+      loopStart = Objects.equals(saved.loopStart(), told.size()) ? taken.size() : loopStart;
       if (entry.isIdleTimer()) {
         told.add(entry);
         continue;
       }
       Optional<Step> step = replay.step(entry.actor(), entry.fault());
+      // A later release may keep books of its own between the saved steps.
+      for (int extra = 0;
+          extra < MOST_NEW_STEPS && step.filter(each -> isNew(each, known, world)).isPresent();
+          extra++) {
+        taken.add(step.get());
+        step = replay.step(entry.actor(), entry.fault());
+      }
       if (step.isEmpty()) {
         String fault = entry.fault() == null ? "" : " with the fault '" + entry.fault() + "'";
-        return diverged(
-            saved, told.size(), "'" + entry.actor() + "' cannot take a step" + fault + " here");
+        return requireNonNullElse(
+            renamed,
+            diverged(
+                saved,
+                told.size(),
+                "'" + entry.actor() + "' cannot take a step" + fault + " here"));
       }
       String call = Trace.RawCall.of(step.get()).name();
-      if (!call.equals(entry.call().name())) {
-        return diverged(
-            saved,
-            told.size(),
-            "'" + entry.actor() + "' now calls " + call + ", not " + entry.call().name());
+      if (renamed == null && !call.equals(entry.call().name())) {
+        renamed =
+            diverged(
+                saved,
+                told.size(),
+                "'" + entry.actor() + "' now calls " + call + ", not " + entry.call().name());
       }
       taken.add(step.get());
       told.add(Trace.Entry.of(step.get(), world.narrator()));
@@ -91,18 +117,23 @@ record Rerun(Ending ending, Trace trace, int taken, @Nullable String reason) {
       return diverged(saved, told.size(), "the scenario no longer has the rule " + rule);
     }
     if (!broken && saved.loopStart() != null) {
-      long idle =
-          told.stream()
-              .limit(Math.max(0, saved.loopStart()))
-              .filter(Trace.Entry::isIdleTimer)
-              .count();
-      broken = replay.breaksForEver(rule, saved.loopStart() - (int) idle);
+      broken = replay.breaksForEver(rule, loopStart < 0 ? taken.size() : loopStart);
+    }
+    if (!broken && renamed != null) {
+      return renamed;
     }
     return new Rerun(
         broken ? Ending.VIOLATED : Ending.NOT_VIOLATED,
         saved.retold(told, taken, world),
         told.size(),
         null);
+  }
+
+  private static boolean isNew(Step step, Set<String> known, World world) {
+    return step.fault() == null
+        && known.stream().anyMatch(name -> name.startsWith(step.event().call().target() + "."))
+        && !known.contains(Trace.RawCall.of(step).name())
+        && world.narrator().tell(step).isEmpty();
   }
 
   private static Rerun diverged(Trace saved, int taken, String reason) {
