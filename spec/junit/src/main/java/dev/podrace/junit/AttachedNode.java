@@ -44,7 +44,8 @@ final class AttachedNode implements AutoCloseable {
       String name,
       Set<String> namespaces,
       Patience patience,
-      boolean clockRuns) {
+      boolean clockRuns,
+      KubeletRelease release) {
     this.client = client;
     this.name = name;
     this.patience = patience;
@@ -54,7 +55,11 @@ final class AttachedNode implements AutoCloseable {
     boolean mock = !"ok".equals(client.raw("/livez/ping"));
     controlPlane = new ControlPlane(client, mock, name, namespaces);
     controlPlane.start();
-    ClusterNode.Builder builder = ClusterNode.builder(client, name).runtime(runtime).forTest(clock);
+    ClusterNode.Builder builder =
+        ClusterNode.builder(client, name)
+            .runtime(runtime)
+            .forTest(clock)
+            .overrides(release.profile::onThreads);
     node = (mock ? builder.watchAllPods() : builder).start();
   }
 
@@ -63,10 +68,11 @@ final class AttachedNode implements AutoCloseable {
       String name,
       Set<String> namespaces,
       Patience patience,
-      boolean clockRuns) {
+      boolean clockRuns,
+      KubeletRelease release) {
     AttachedNode attached;
     try {
-      attached = new AttachedNode(client, name, namespaces, patience, clockRuns);
+      attached = new AttachedNode(client, name, namespaces, patience, clockRuns, release);
     } catch (KubernetesClientException e) {
       throw unusable(client, String.valueOf(e.getMessage()), Optional.of(e));
     }

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 
 /**
  * A node for the length of one test, on fabric8's mock server in CRUD mode or on a real API server.
- * Its kubelet is podrace's, and its containers are in memory.
+ * Its kubelet is podrace's, which behaves like 1.34, and its containers are in memory.
  *
  * <pre>{@code
  * @RegisterExtension EmbeddedKubelet kubelet = EmbeddedKubelet.on(() -> client);
@@ -39,6 +39,7 @@ public final class EmbeddedKubelet implements BeforeEachCallback, AfterEachCallb
   private Set<String> namespaces = Set.of();
   private Patience patience = new Patience(Duration.ofMinutes(1));
   private boolean clockRuns;
+  private KubeletRelease release = KubeletRelease.DEFAULT;
   private volatile @Nullable AttachedNode node;
 
   private EmbeddedKubelet(Supplier<? extends @Nullable KubernetesClient> client) {
@@ -52,6 +53,13 @@ public final class EmbeddedKubelet implements BeforeEachCallback, AfterEachCallb
    */
   public static EmbeddedKubelet on(Supplier<? extends @Nullable KubernetesClient> client) {
     return new EmbeddedKubelet(requireNonNull(client, "client"));
+  }
+
+  /** Chooses the kubelet that the node behaves like. */
+  public EmbeddedKubelet kubelet(KubeletRelease chosen) {
+    requireStopped();
+    release = requireNonNull(chosen, "release");
+    return this;
   }
 
   /** Sets the node's name, which is {@code podrace} by default. */
@@ -106,7 +114,7 @@ public final class EmbeddedKubelet implements BeforeEachCallback, AfterEachCallb
               + " its declaration or in @BeforeAll; or drop @RegisterExtension, and call start() and"
               + " close() yourself");
     }
-    node = AttachedNode.start(given, nodeName, namespaces, patience, clockRuns);
+    node = AttachedNode.start(given, nodeName, namespaces, patience, clockRuns, release);
     return this;
   }
 

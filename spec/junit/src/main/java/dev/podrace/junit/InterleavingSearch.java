@@ -25,7 +25,6 @@ import dev.podrace.model.worker.PodWorker;
 import dev.podrace.model.worker.PodWorkers;
 import dev.podrace.spec.controller.Controller;
 import dev.podrace.spec.history.HistoryScenario;
-import dev.podrace.spec.release.Profile;
 import dev.podrace.spec.scenario.NodeScenario;
 import dev.podrace.spec.scenario.WatchedNode;
 import dev.podrace.spec.world.Bound;
@@ -54,6 +53,7 @@ record InterleavingSearch(
     List<PodTemplate> running,
     List<PodTemplate> later,
     List<Budget> budgets,
+    KubeletRelease release,
     ControllerPass pass,
     Map<String, Predicate<List<Pod>>> always,
     Map<String, Predicate<List<Pod>>> eventually,
@@ -141,7 +141,7 @@ record InterleavingSearch(
   private NodeScenario scenario() {
     Map<Fault, Allowance> limits = new EnumMap<>(Fault.class);
     NodeScenario scenario =
-        HistoryScenario.watchedNode(Profile.KUBELET_1_34)
+        HistoryScenario.watchedNode(release.profile)
             .fromRunningPods()
             .with(
                 Bound.of(
@@ -257,7 +257,7 @@ record InterleavingSearch(
     node.narrate(CLOCK, step -> step.writes() ? "days pass" : "");
   }
 
-  /** The cast is fixed, so a second pod of the same manifest would have no worker of its own. */
+  /** A declared pod has one UID, which a second pod of the same manifest would share. */
   private void requireCreatedOnce(ExploredNode node) {
     List<PodUid> uids = node.pods.stream().skip(running.size()).map(pod -> pod.uid()).toList();
     Monitor<Set<PodUid>> deleted =

@@ -1,5 +1,7 @@
 package dev.podrace.junit;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.podrace.junit.internal.pod.PodTemplate;
 import dev.podrace.junit.internal.pod.Reading;
 import dev.podrace.spec.controller.Controller;
@@ -35,6 +37,7 @@ public final class Interleavings {
   private final Map<String, Predicate<List<Pod>>> eventually = new LinkedHashMap<>();
   private final List<Consumer<Controller>> extensions = new ArrayList<>();
   private List<Budget> budgets = List.of();
+  private KubeletRelease release = KubeletRelease.DEFAULT;
   private @Nullable Consumer<Cluster> pass;
 
   private Interleavings(List<PodTemplate> running) {
@@ -85,6 +88,12 @@ public final class Interleavings {
    */
   public Interleavings allow(int budget, Fault... faults) {
     budgets = Budget.plus(budgets, budget, faults);
+    return this;
+  }
+
+  /** Chooses the kubelet that runs the pods. */
+  public Interleavings kubelet(KubeletRelease chosen) {
+    release = requireNonNull(chosen, "release");
     return this;
   }
 
@@ -147,6 +156,7 @@ public final class Interleavings {
                     running,
                     later,
                     budgets,
+                    release,
                     new ControllerPass(controller),
                     always,
                     eventually,

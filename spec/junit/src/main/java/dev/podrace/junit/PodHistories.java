@@ -2,7 +2,6 @@ package dev.podrace.junit;
 
 import dev.podrace.junit.internal.pod.PodTemplate;
 import dev.podrace.spec.history.HistoryScenario;
-import dev.podrace.spec.release.Profile;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.nio.file.Path;
 import java.util.List;
@@ -14,8 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Every sequence of updates that a watcher of one pod can see within the {@link #bounds}, from the
- * pod's creation, on kubelet 1.34. Any update may be skipped, but for the last. The pod's times
- * follow the real clock: it may be fresh, or days old up to any update.
+ * pod's creation, on kubelet 1.34 unless it is {@linkplain #kubelet told otherwise}. Any update may
+ * be skipped, but for the last. The pod's times follow the real clock: it may be fresh, or days old
+ * up to any update.
  *
  * <pre>{@code
  * PodHistories.of(pod)
@@ -29,12 +29,20 @@ import org.jspecify.annotations.Nullable;
 public final class PodHistories {
   private final @Nullable PodTemplate template;
   private final List<Budget> allowed;
+  private final boolean narrowed;
+  private final KubeletRelease release;
   private final Supplier<HistorySource> source;
 
   private PodHistories(
-      @Nullable PodTemplate template, List<Budget> allowed, Supplier<HistorySource> source) {
+      @Nullable PodTemplate template,
+      List<Budget> allowed,
+      boolean narrowed,
+      KubeletRelease release,
+      Supplier<HistorySource> source) {
     this.template = template;
     this.allowed = allowed;
+    this.narrowed = narrowed;
+    this.release = release;
     this.source = source;
   }
 
@@ -44,17 +52,21 @@ public final class PodHistories {
    * @throws IllegalArgumentException if the pod is invalid, or has more than 32 containers
    */
   public static PodHistories of(Pod pod) {
-    return of(
-        new PodTemplate(pod),
-        List.of(),
-        List.of(new HistoryScenario.Budget(HistoryScenario.USUAL_BUDGET, HistoryScenario.ALL)));
+    return of(new PodTemplate(pod), List.of(), /* narrowed= */ false, KubeletRelease.DEFAULT);
   }
 
   private static PodHistories of(
-      PodTemplate template, List<Budget> allowed, List<HistoryScenario.Budget> budgets) {
-    HistoryScenario scenario =
-        new HistoryScenario(template.manifest(), budgets, Profile.KUBELET_1_34);
-    return new PodHistories(template, allowed, () -> new ExploredHistories(template, scenario));
+      PodTemplate template, List<Budget> allowed, boolean narrowed, KubeletRelease release) {
+    List<HistoryScenario.Budget> budgets =
+        narrowed
+            ? allowed.stream()
+                .map(each -> new HistoryScenario.Budget(each.times(), Fault.onNode(each.faults())))
+                .toList()
+            : List.of(
+                new HistoryScenario.Budget(HistoryScenario.USUAL_BUDGET, HistoryScenario.ALL));
+    HistoryScenario scenario = new HistoryScenario(template.manifest(), budgets, release.profile);
+    return new PodHistories(
+        template, allowed, narrowed, release, () -> new ExploredHistories(template, scenario));
   }
 
   /**
@@ -77,7 +89,8 @@ public final class PodHistories {
   }
 
   private static PodHistories replay(SavedHistory saved) {
-    return new PodHistories(null, List.of(), () -> saved);
+    return new PodHistories(
+        null, List.of(), /* narrowed= */ true, KubeletRelease.DEFAULT, () -> saved);
   }
 
   /**
@@ -97,13 +110,16 @@ public final class PodHistories {
                 + " is for Interleavings. A watcher makes no call, and its history may begin at any update already");
       }
     }
-    List<Budget> all = Budget.plus(allowed, budget, faults);
-    return of(
-        template,
-        all,
-        all.stream()
-            .map(each -> new HistoryScenario.Budget(each.times(), Fault.onNode(each.faults())))
-            .toList());
+    return of(template, Budget.plus(allowed, budget, faults), /* narrowed= */ true, release);
+  }
+
+  /** Returns the histories that this kubelet gives. */
+  public PodHistories kubelet(KubeletRelease chosen) {
+    if (template == null) {
+      throw new IllegalStateException(
+          "a replayed history has had its kubelet: remove the call of kubelet");
+    }
+    return of(template, allowed, narrowed, chosen);
   }
 
   /**

@@ -2,6 +2,7 @@ package dev.podrace.kube.node;
 
 import dev.podrace.model.Kubelet;
 import dev.podrace.model.ManualClock;
+import dev.podrace.model.assembly.Overrides;
 import dev.podrace.model.pod.Resources;
 import dev.podrace.model.port.EventRecorder;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -11,6 +12,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,6 +58,7 @@ public final class ClusterNode implements AutoCloseable {
     Kubelet.Builder builder =
         Kubelet.builder()
             .speedUp(speedUp)
+            .overrides(settings.overrides)
             .capacity(forTest ? Resources.UNLIMITED : settings.capacity)
             .nodeIp(settings.ip)
             .podDetails(config)
@@ -124,6 +127,7 @@ public final class ClusterNode implements AutoCloseable {
     private @Nullable Path manifests;
     private boolean watchesAllPods;
     private boolean tainted = true;
+    private Supplier<Overrides> overrides = () -> Overrides.NONE;
     private @Nullable ManualClock testClock;
 
     private Builder(KubernetesClient client, String name) {
@@ -140,6 +144,12 @@ public final class ClusterNode implements AutoCloseable {
     /** Sets what pods may request in all. The default is 32 cores and 256 GiB. */
     public Builder capacity(Resources offered) {
       capacity = offered;
+      return this;
+    }
+
+    /** Puts a release's substitutes in place of the shipped code. */
+    public Builder overrides(Supplier<Overrides> source) {
+      overrides = source;
       return this;
     }
 
