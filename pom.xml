@@ -35,6 +35,7 @@
     <module>model/cri</module>
     <module>spec/explorer</module>
     <module>spec/lifecycle</module>
+    <module>spec/audit</module>
     <module>spec/junit</module>
     <module>spec/cli</module>
     <module>stress</module>
@@ -87,6 +88,11 @@
       <dependency>
         <groupId>dev.podrace</groupId>
         <artifactId>podrace-spec</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.podrace</groupId>
+        <artifactId>podrace-audit</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -304,7 +310,7 @@
         <configuration>
           <doclint>all,-missing</doclint>
           <!-- What is exported to podrace's own modules alone. -->
-          <excludePackageNames>*.explorer.internal:*.model.api:*.model.cell:*.model.collection:*.model.decision:*.model.driver:*.model.loop:*.model.memory:*.model.controlplane:*.model.controlplane.*:*.model.shim:*.model.volume</excludePackageNames>
+          <excludePackageNames>*.explorer.internal:*.explorer.internal.*:*.junit.internal.*:*.model.api:*.model.assembly:*.model.cell:*.model.collection:*.model.decision:*.model.driver:*.model.loop:*.model.memory:*.model.controlplane:*.model.controlplane.*:*.model.shim:*.model.volume</excludePackageNames>
           <legacyMode>${javadoc.onClassPath}</legacyMode>
           <quiet>true</quiet>
           <notimestamp>true</notimestamp>

@@ -20,6 +20,10 @@
     </dependency>
     <dependency>
       <groupId>dev.podrace</groupId>
+      <artifactId>podrace-audit</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.podrace</groupId>
       <artifactId>podrace-kube</artifactId>
     </dependency>
     <dependency>

@@ -7,30 +7,32 @@ module dev.podrace.spec {
   requires dev.podrace.model;
 
   exports dev.podrace.spec.controller;
-  exports dev.podrace.spec.audit to
-      dev.podrace.cli;
-  exports dev.podrace.spec.conform to
-      dev.podrace.cli,
-      dev.podrace.explorer;
   exports dev.podrace.spec.history to
+      dev.podrace.audit,
       dev.podrace.cli,
       dev.podrace.junit;
   exports dev.podrace.spec.fault to
+      dev.podrace.audit,
       dev.podrace.cli,
       dev.podrace.junit;
   exports dev.podrace.spec.release to
+      dev.podrace.audit,
       dev.podrace.cli,
       dev.podrace.junit;
   exports dev.podrace.spec.rule to
+      dev.podrace.audit,
       dev.podrace.cli,
       dev.podrace.junit;
   exports dev.podrace.spec.scenario to
+      dev.podrace.audit,
       dev.podrace.cli,
       dev.podrace.junit;
   exports dev.podrace.spec.world to
+      dev.podrace.audit,
       dev.podrace.cli,
       dev.podrace.junit;
   exports dev.podrace.spec.race to
+      dev.podrace.audit,
       dev.podrace.cli,
       dev.podrace.junit;
 }

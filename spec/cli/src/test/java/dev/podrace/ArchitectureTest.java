@@ -1,6 +1,7 @@
 package dev.podrace;
 
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
@@ -26,6 +27,7 @@ class ArchitectureTest {
   private static final String CRI = "dev.podrace.cri..";
   private static final String EXPLORER = "dev.podrace.explorer..";
   private static final String SPEC = "dev.podrace.spec..";
+  private static final String AUDIT = "dev.podrace.audit..";
   private static final String CLI = "dev.podrace.cli..";
 
   @Test
@@ -48,11 +50,11 @@ class ArchitectureTest {
         .resideInAnyPackage(KUBE, CRI)
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage(EXPLORER, SPEC, CLI)
+        .resideInAnyPackage(EXPLORER, SPEC, AUDIT, CLI)
         .check(CODE);
     noClasses()
         .that()
-        .resideInAPackage(SPEC)
+        .resideInAnyPackage(SPEC, AUDIT)
         .should()
         .dependOnClassesThat()
         .resideInAPackage(CLI)
@@ -93,6 +95,45 @@ class ArchitectureTest {
         .should()
         .beFreeOfCycles()
         .check(CODE.that(resideInAPackage(EXPLORER)));
+  }
+
+  @Test
+  void theChecksPackagesHaveNoCycle() {
+    slices()
+        .matching("dev.podrace.(**)")
+        .should()
+        .beFreeOfCycles()
+        .check(CODE.that(resideInAnyPackage(SPEC, AUDIT)));
+  }
+
+  @Test
+  void theLifecyclesFoldersImportOnlyFromThoseBeforeThem() {
+    List<List<String>> layers =
+        List.of(
+            List.of("world", "controller"),
+            List.of("rule", "fault"),
+            List.of("narrate"),
+            List.of("scenario"),
+            List.of("release", "controlplane"),
+            List.of("race", "history"));
+    for (int layer = 0; layer < layers.size(); layer++) {
+      for (String folder : layers.get(layer)) {
+        String[] forbidden =
+            layers.stream()
+                .skip(layer)
+                .flatMap(List::stream)
+                .filter(other -> !other.equals(folder))
+                .map(other -> "dev.podrace.spec." + other)
+                .toArray(String[]::new);
+        noClasses()
+            .that()
+            .resideInAPackage("dev.podrace.spec." + folder)
+            .should()
+            .dependOnClassesThat()
+            .resideInAnyPackage(forbidden)
+            .check(CODE);
+      }
+    }
   }
 
   @Test

@@ -338,7 +338,7 @@ class UnfitCodeTest {
 
     Interleavings.of(WEB)
         .allow(1, Fault.DELETION)
-        .controller(cluster -> Optional.of(notes).ifPresent(any -> cluster.cachedPods()))
+        .controller(cluster -> Optional.ofNullable(notes).ifPresent(any -> cluster.cachedPods()))
         .always("any", pods -> notes.add(pods.size()))
         .check();
   }

@@ -1,16 +1,16 @@
 package dev.podrace.cli.audit;
 
+import dev.podrace.audit.conform.Conformity;
+import dev.podrace.audit.read.WatchReader;
+import dev.podrace.audit.rule.Audit;
+import dev.podrace.audit.rule.Finding;
+import dev.podrace.audit.rule.Observed;
 import dev.podrace.cli.check.ConformOptions;
 import dev.podrace.cli.check.Library;
 import dev.podrace.cli.io.BadInput;
 import dev.podrace.cli.io.Console;
 import dev.podrace.cli.io.Exit;
 import dev.podrace.cli.io.Text;
-import dev.podrace.cli.watch.WatchReader;
-import dev.podrace.spec.audit.Audit;
-import dev.podrace.spec.audit.Finding;
-import dev.podrace.spec.audit.Observed;
-import dev.podrace.spec.conform.Conformity;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,9 +1,9 @@
 package dev.podrace.cli.audit;
 
+import dev.podrace.audit.rule.Audit;
+import dev.podrace.audit.rule.Finding;
+import dev.podrace.audit.rule.Precedent;
 import dev.podrace.cli.check.Library;
-import dev.podrace.spec.audit.Audit;
-import dev.podrace.spec.audit.Finding;
-import dev.podrace.spec.audit.Precedent;
 import java.util.Optional;
 
 /** Where the findings of an audit go. */

@@ -1,14 +1,14 @@
 package dev.podrace.cli.audit;
 
+import dev.podrace.audit.conform.Conformity;
+import dev.podrace.audit.rule.Audit;
+import dev.podrace.audit.rule.Evidence;
+import dev.podrace.audit.rule.Finding;
+import dev.podrace.audit.rule.Precedent;
 import dev.podrace.cli.check.Library;
 import dev.podrace.cli.io.Console;
 import dev.podrace.cli.io.Json;
 import dev.podrace.cli.io.Text;
-import dev.podrace.spec.audit.Audit;
-import dev.podrace.spec.audit.Evidence;
-import dev.podrace.spec.audit.Finding;
-import dev.podrace.spec.audit.Precedent;
-import dev.podrace.spec.conform.Conformity;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;

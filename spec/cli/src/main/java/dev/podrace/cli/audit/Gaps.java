@@ -1,8 +1,8 @@
 package dev.podrace.cli.audit;
 
+import dev.podrace.audit.read.Unread;
+import dev.podrace.audit.rule.Audit;
 import dev.podrace.cli.io.Console;
-import dev.podrace.cli.watch.Unread;
-import dev.podrace.spec.audit.Audit;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,11 +1,11 @@
 package dev.podrace.cli.audit;
 
+import dev.podrace.audit.read.Unread;
+import dev.podrace.audit.read.WatchReader;
+import dev.podrace.audit.rule.Observed;
+import dev.podrace.audit.rule.PodUpdate;
 import dev.podrace.cli.io.BadInput;
 import dev.podrace.cli.io.Console;
-import dev.podrace.cli.watch.Unread;
-import dev.podrace.cli.watch.WatchReader;
-import dev.podrace.spec.audit.Observed;
-import dev.podrace.spec.audit.PodUpdate;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

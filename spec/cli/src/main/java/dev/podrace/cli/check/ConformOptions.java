@@ -1,7 +1,7 @@
 package dev.podrace.cli.check;
 
+import dev.podrace.audit.conform.Conformance;
 import dev.podrace.cli.io.BadInput;
-import dev.podrace.spec.conform.Conformance;
 import dev.podrace.spec.release.Profile;
 import java.util.Objects;
 import java.util.Optional;

@@ -8,6 +8,7 @@ import dev.podrace.model.pod.PodSpec;
 import dev.podrace.spec.scenario.Order;
 import dev.podrace.spec.scenario.UserPod;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -36,9 +37,11 @@ record Ladder(List<Rung> rungs, long workLimit) {
     /** Tells how to repeat this search, and how to go further. */
     String advice() {
       String finer =
-          order == Order.ANY
-              ? ""
-              : ", or " + new Rung(budget, Order.values()[order.ordinal() + 1]).options();
+          EnumSet.range(order, Order.ANY).stream()
+              .skip(1)
+              .findFirst()
+              .map(next -> ", or " + new Rung(budget, next).options())
+              .orElse("");
       return "searched with "
           + options()
           + "; to go further, give "

@@ -5,7 +5,7 @@ import static dev.podrace.cli.audit.Watches.verdicts;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.podrace.spec.audit.Observed;
+import dev.podrace.audit.rule.Observed;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.podrace.audit.read.WatchReader;
+import dev.podrace.audit.rule.Observed;
+import dev.podrace.audit.rule.PodUpdate;
 import dev.podrace.cli.audit.SavedForm.Layout;
 import dev.podrace.cli.io.Json;
-import dev.podrace.cli.watch.WatchReader;
-import dev.podrace.spec.audit.Observed;
-import dev.podrace.spec.audit.PodUpdate;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.podrace.spec.audit.Audit;
-import dev.podrace.spec.audit.Finding;
-import dev.podrace.spec.audit.Observed;
-import dev.podrace.spec.audit.WatchRule;
+import dev.podrace.audit.rule.Audit;
+import dev.podrace.audit.rule.Finding;
+import dev.podrace.audit.rule.Observed;
+import dev.podrace.audit.rule.WatchRule;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -29,7 +29,7 @@ class LadderTest {
 
   /** A further disturbance costs 20 times as much, and a finer order twice as much. */
   private static long usualCost(Rung rung) {
-    return (long) Math.pow(20, rung.budget()) << rung.order().ordinal();
+    return (long) Math.pow(20, rung.budget()) << List.of(Order.values()).indexOf(rung.order());
   }
 
   @ParameterizedTest

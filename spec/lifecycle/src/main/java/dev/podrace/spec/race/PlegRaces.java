@@ -6,7 +6,6 @@ import static dev.podrace.spec.fault.Disturbance.DELETION;
 import static dev.podrace.spec.fault.Disturbance.POD_REMOVAL;
 import static dev.podrace.spec.fault.Disturbance.RUNTIME_FAULT;
 import static dev.podrace.spec.fault.Disturbance.SANDBOX_LOSS;
-import static java.util.Objects.requireNonNull;
 
 import dev.podrace.explorer.Register;
 import dev.podrace.model.loop.WorkerStep;
@@ -164,8 +163,7 @@ final class PlegRaces {
     node.seams.replace(
         ContainerRuntime::createContainer,
         (runtime, sandbox, container, attempt) -> {
-          ContainerId created =
-              (ContainerId) requireNonNull(runtime.createContainer(sandbox, container, attempt));
+          ContainerId created = runtime.createContainer(sandbox, container, attempt);
           inFlight.set(
               Optional.of(
                   RuntimeStatus.EMPTY

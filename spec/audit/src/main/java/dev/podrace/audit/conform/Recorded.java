@@ -1,0 +1,93 @@
+package dev.podrace.audit.conform;
+
+import dev.podrace.audit.rule.WatchedContainer;
+import dev.podrace.audit.rule.WatchedStatus;
+import dev.podrace.model.pod.ContainerState;
+import dev.podrace.model.pod.ContainerStatus;
+import dev.podrace.model.pod.PodCondition;
+import dev.podrace.model.pod.PodPhase;
+import dev.podrace.model.pod.PodStatus;
+import dev.podrace.model.worker.StartError;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Puts a recorded status into the model's terms, leaving out what is not compared. */
+final class Recorded {
+  /** What a real runtime says of an exit. The in-memory one goes by the code alone. */
+  private static final Set<String> RUNTIME_REASONS =
+      Set.of("OOMKilled", "StartError", "ContainerCannotRun", "Unknown");
+
+  /** Reasons that come about in the same way as one that the model has. */
+  private static final Map<String, String> ALIKE_WAITS =
+      Map.of(
+          "",
+          "ContainerCreating",
+          "CreateContainerConfigError",
+          StartError.CREATE_CONTAINER.apiName());
+
+  private Recorded() {}
+
+  static PodStatus status(WatchedStatus status, Map<String, Integer> uncounted) {
+    Optional<PodPhase> phase =
+        Stream.of(PodPhase.values())
+            .filter(each -> each.apiName().equals(status.phase()))
+            .findAny();
+    Function<List<WatchedContainer>, List<ContainerStatus>> containers =
+        all ->
+            all.stream()
+                .map(each -> container(each, uncounted.getOrDefault(each.name(), 0)))
+                .toList();
+    return new PodStatus(
+        phase.orElse(PodPhase.PENDING),
+        phase.isPresent() ? status.reason() : "the phase '" + status.phase() + "'",
+        status.conditions().stream()
+            .filter(each -> !each.type().equals(PodCondition.SCHEDULED))
+            .map(Recorded::condition)
+            .sorted(Comparator.comparing(PodCondition::type))
+            .toList(),
+        Optional.of("any").filter(any -> !status.podIp().isEmpty()),
+        containers.apply(status.initContainerStatuses()),
+        containers.apply(status.containerStatuses()));
+  }
+
+  private static PodCondition condition(WatchedStatus.Condition condition) {
+    boolean known = condition.isTrue() || condition.isFalse();
+    return new PodCondition(
+        condition.type(),
+        condition.isTrue(),
+        known ? condition.reason() : "the status '" + condition.status() + "'");
+  }
+
+  private static ContainerStatus container(WatchedContainer container, int uncounted) {
+    return new ContainerStatus(
+        container.name(),
+        Optional.empty(),
+        state(container.state()),
+        state(container.lastState()) instanceof ContainerState.Terminated exit
+            ? Optional.of(exit)
+            : Optional.empty(),
+        Boolean.TRUE.equals(container.started()),
+        container.ready(),
+        container.restartCount() - uncounted);
+  }
+
+  private static ContainerState state(WatchedContainer.State state) {
+    String reason = state.reason();
+    return switch (state.kind()) {
+      case RUNNING -> new ContainerState.Running();
+      case WAITING -> new ContainerState.Waiting(ALIKE_WAITS.getOrDefault(reason, reason));
+      case NONE -> new ContainerState.Waiting("no state");
+      case TERMINATED ->
+          new ContainerState.Terminated(
+              state.exitCode(),
+              !RUNTIME_REASONS.contains(reason)
+                  ? reason
+                  : state.exitCode() == 0 ? "Completed" : "Error");
+    };
+  }
+}

@@ -1,5 +1,0 @@
-/** Streams pods and events out of the files that people save from kubectl. No class is an API. */
-@NullMarked
-package dev.podrace.cli.watch;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,7 +1,0 @@
-package dev.podrace.spec.audit;
-
-/** One object of a watch. */
-public sealed interface Observed permits PodUpdate, EventUpdate {
-  /** Returns where it was read. */
-  Place place();
-}

@@ -1,9 +1,0 @@
-package dev.podrace.spec.audit;
-
-/** Where an object begins in a saved watch. Lines count from 1. */
-public record Place(String file, int line) {
-  @Override
-  public String toString() {
-    return file + ":" + line;
-  }
-}

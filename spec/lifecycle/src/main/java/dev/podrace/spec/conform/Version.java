@@ -1,6 +1,0 @@
-package dev.podrace.spec.conform;
-
-import dev.podrace.model.pod.PodStatus;
-
-/** One version of a pod's object, in the model's terms. */
-record Version(PodStatus status, boolean deleting) {}
