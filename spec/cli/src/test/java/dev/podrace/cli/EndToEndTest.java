@@ -24,7 +24,12 @@ class EndToEndTest {
     Ran ran = run("explain", RACE);
     assertThat(ran.status()).isZero();
     assertThat(ran.out())
-        .contains("https://github.com/kubernetes/kubernetes/issues/", "| pod worker");
+        .contains(
+            "https://github.com/kubernetes/kubernetes/issues/",
+            "| pod worker",
+            "After an ordinary start",
+            "starts sandbox-1")
+        .doesNotContain("starts its worker");
     assertThat(ran.out().lines())
         .filteredOn(line -> line.contains(" | "))
         .allMatch(line -> line.length() <= 120);

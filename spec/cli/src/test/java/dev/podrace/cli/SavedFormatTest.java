@@ -26,8 +26,8 @@ class SavedFormatTest {
 
     Ran json = Ran.run(Library.shipped(), Map.of(), false, text, "replay", "-", "--json");
     assertThat(json.status()).isIn(0, 1, 3);
-    assertThat(json.json().get("steps").findValuesAsText("method"))
-        .isEqualTo(saved.findValuesAsText("method"));
+    assertThat(json.json().get("steps").findValuesAsText("actor"))
+        .isEqualTo(saved.findValuesAsText("actor"));
 
     Ran table = Ran.run(Library.shipped(), Map.of("COLUMNS", "2000"), false, text, "replay", "-");
     List<String> rows = table.out().lines().filter(line -> line.matches(" +\\d+ \\|.*")).toList();

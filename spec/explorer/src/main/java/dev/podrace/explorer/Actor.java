@@ -7,6 +7,9 @@ import java.util.List;
 
 /** Runs a pass, one run at a time. Wake-ups that come before a run starts count as one. */
 public final class Actor {
+  /** The {@linkplain #rank rank} of an actor that waits for no other, and for which none waits. */
+  public static final int UNRANKED = Agent.UNRANKED;
+
   final Agent agent;
 
   private final Program program;
@@ -55,6 +58,17 @@ public final class Actor {
   public Actor rank(int place) {
     program.requireNew(agent.slot);
     agent.rank = place;
+    return this;
+  }
+
+  /**
+   * Lets the actor run or not, as a disturbance does, but at no cost. Liveness must then hold
+   * without it, which shows that progress does not rest on a fallback. A loop through its steps is
+   * not seen.
+   */
+  public Actor optional() {
+    program.requireNew(agent.slot);
+    agent.optional = true;
     return this;
   }
 

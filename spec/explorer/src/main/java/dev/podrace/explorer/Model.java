@@ -12,6 +12,7 @@ import dev.podrace.explorer.internal.replay.Table;
 import dev.podrace.explorer.internal.replay.Terms;
 import dev.podrace.explorer.internal.replay.View;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -56,6 +57,7 @@ public final class Model {
 
   private final Program program;
   private final Set<String> names = new HashSet<>();
+  private final Map<String, Predicate<Call>> cases = new LinkedHashMap<>();
 
   /** Creates an empty model in which a run may have {@code budget} disturbances and faults. */
   public Model(int budget) {
@@ -267,6 +269,24 @@ public final class Model {
   public void rankBy(ToIntBiFunction<String, Integer> rankOf) {
     program.requireOpen();
     program.ranks = rankOf;
+  }
+
+  /** Says which calls give a rule something to judge. It costs the search nothing. */
+  public void casesOf(String rule, Predicate<Call> calls) {
+    cases.put(rule, calls);
+  }
+
+  /**
+   * Says, of each rule whose {@linkplain #casesOf cases} are known, whether a search has met one.
+   */
+  public Map<String, Boolean> casesMet() {
+    Set<Call> made = new HashSet<>();
+    synchronized (program.interpreter) {
+      program.everyActor().forEach(actor -> actor.forEachCall(call -> made.add((Call) call)));
+    }
+    Map<String, Boolean> met = new LinkedHashMap<>();
+    cases.forEach((rule, calls) -> met.put(rule, made.stream().anyMatch(calls)));
+    return met;
   }
 
   /** Returns how many disturbances and faults a run may have. */

@@ -3,6 +3,7 @@ package dev.podrace.explorer;
 import dev.podrace.explorer.internal.replay.Agent;
 import dev.podrace.explorer.internal.replay.Failure;
 import dev.podrace.explorer.internal.replay.Move;
+import dev.podrace.explorer.internal.replay.Position;
 import dev.podrace.explorer.internal.replay.Program;
 import dev.podrace.explorer.internal.replay.Property;
 import dev.podrace.explorer.internal.replay.ReadChain;
@@ -88,7 +89,8 @@ public final class Replay {
             .toList();
     Stepper stepper = new Stepper(program);
     for (Agent actor : program.fairActors()) {
-      if (run.moves().stream().skip(loopStart).noneMatch(move -> move.actor() == actor)
+      if (!actor.optional
+          && run.moves().stream().skip(loopStart).noneMatch(move -> move.actor() == actor)
           && loop.stream().allMatch(state -> isEnabled(stepper, actor, state))) {
         return false;
       }
@@ -97,6 +99,19 @@ public final class Replay {
             .anyMatch(each -> !loop.stream().allMatch(each::holdsIn))
         || conditions(rule, Property.Kind.ALWAYS_EVENTUALLY)
             .anyMatch(each -> loop.stream().noneMatch(each::holdsIn));
+  }
+
+  /** Says whether the actor has begun a run, and not yet ended it. */
+  public boolean isInRun(String actor) {
+    return program
+        .everyActor()
+        .anyMatch(
+            each -> each.name.equals(actor) && !Position.isBetweenRuns(run.vector.get(each.slot)));
+  }
+
+  /** Says whether the actor is a disturbance. */
+  public boolean isDisturbance(String actor) {
+    return program.disturbances.stream().anyMatch(each -> each.name.equals(actor));
   }
 
   Step take(Move move) {

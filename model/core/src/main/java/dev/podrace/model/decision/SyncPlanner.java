@@ -79,7 +79,7 @@ public final class SyncPlanner {
         spec.containers().stream().anyMatch(app -> newestIn(sandbox, app).isPresent());
     boolean blocked = false;
     for (Container init : spec.initContainers()) {
-      if (!blocked && (init.sidecar() || !initialized)) {
+      if (!blocked && (init.sidecar() || !isPassed(init, sandbox))) {
         blocked = !keepInitGoing(init, newestIn(sandbox, init)) && !initialized;
       }
     }
@@ -91,6 +91,15 @@ public final class SyncPlanner {
     return kills.isEmpty() && starts.isEmpty()
         ? SyncActions.NONE
         : actions(List.of(), Optional.empty(), Optional.of(sandbox));
+  }
+
+  /**
+   * Any later container in the sandbox proves that this one succeeded, even if its record is gone.
+   */
+  private boolean isPassed(Container init, SandboxId sandbox) {
+    List<Container> all = spec.allContainers();
+    return all.subList(all.indexOf(init) + 1, all.size()).stream()
+        .anyMatch(later -> newestIn(sandbox, later).isPresent());
   }
 
   /** Says whether the containers after this one may start. */

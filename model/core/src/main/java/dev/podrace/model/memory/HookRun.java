@@ -15,8 +15,10 @@ public record HookRun(
     /** Unless it hangs. */
     SUCCEEDS,
     FAILS,
-    /** Only if it has a timeout, so that every hook ends. */
+    /** Only if it has a timeout. */
     HANGS,
+    /** Only if it has no timeout, as a postStart hook has not. */
+    NEVER_ENDS,
     /** Only if it hangs. */
     TIMES_OUT
   }
@@ -42,8 +44,9 @@ public record HookRun(
     return switch (fate) {
       case SUCCEEDS -> hangs ? this : ended(true, Duration.ZERO);
       case FAILS -> ended(false, Duration.ZERO);
-      case HANGS -> new HookRun(type, timeout, timeout.isPresent(), result);
-      case TIMES_OUT -> hangs ? ended(false, timeout.orElseThrow()) : this;
+      case HANGS -> new HookRun(type, timeout, hangs || timeout.isPresent(), result);
+      case NEVER_ENDS -> new HookRun(type, timeout, hangs || timeout.isEmpty(), result);
+      case TIMES_OUT -> hangs && timeout.isPresent() ? ended(false, timeout.orElseThrow()) : this;
     };
   }
 

@@ -82,6 +82,19 @@ public record PodSpec(
         readinessGates);
   }
 
+  /** Returns a copy with these app containers. */
+  public PodSpec withContainers(List<Container> apps) {
+    return new PodSpec(
+        initContainers,
+        apps,
+        restartPolicy,
+        terminationGracePeriod,
+        hostNetwork,
+        volumes,
+        activeDeadline,
+        readinessGates);
+  }
+
   /** Returns a copy with this restart policy. */
   public PodSpec withRestartPolicy(RestartPolicy policy) {
     return new PodSpec(

@@ -96,15 +96,18 @@ public final class CheckCommand implements Callable<Integer> {
             : new CheckText(console, library, !ids.isEmpty(), allSteps);
     Exit exit = Exit.OK;
     int done = 0;
-    try {
+    try (SideBySide ahead = options.ahead(checks, library)) {
       while (done < checks.size() && !(failFast && exit == Exit.VIOLATION)) {
-        Check check = checks.get(done++);
+        int index = done++;
+        Check check = checks.get(index);
         String label = "[" + done + "/" + checks.size() + "] " + check.label();
         ProgressLine progress = new ProgressLine(console, label);
         Outcome outcome =
-            check.pod() == null
-                ? options.run(check, library, progress)
-                : options.climb(check, ladder, library, progress);
+            ahead.has(index)
+                ? progress.during(() -> ahead.await(index))
+                : check.pod() == null
+                    ? options.run(check, library, progress)
+                    : options.climb(check, ladder, library, progress);
         report.add(
             outcome,
             Optional.ofNullable(outcome.trace())

@@ -7,6 +7,7 @@ import dev.podrace.cli.io.Exit;
 import dev.podrace.cli.io.Json;
 import dev.podrace.spec.world.Effort;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -15,6 +16,7 @@ final class CheckJson implements CheckReport {
   private final Console console;
   private final ObjectNode document = Json.document("podrace-check");
   private final ArrayNode results = document.putArray("results");
+  private final List<Outcome> outcomes = new ArrayList<>();
   private final ArrayNode repairs = document.putArray("repairs");
 
   CheckJson(Console console, Effort effort, List<String> notes) {
@@ -27,6 +29,7 @@ final class CheckJson implements CheckReport {
 
   @Override
   public void add(Outcome outcome, Optional<Path> saved) {
+    outcomes.add(outcome);
     ObjectNode result = result(outcome, saved);
     if (outcome.trace() != null && outcome.exit() != Exit.OK) {
       result.set("counterexample", TraceFormat.write(outcome.trace()));
@@ -39,6 +42,7 @@ final class CheckJson implements CheckReport {
     if (notRun > 0) {
       document.withArrayProperty("notes").add(CheckReport.stoppedEarly(notRun));
     }
+    document.set("idleRules", Json.tree(Outcome.idleRules(outcomes)));
     console.out().print(Json.text(document));
   }
 

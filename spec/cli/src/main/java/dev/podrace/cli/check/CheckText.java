@@ -26,6 +26,7 @@ final class CheckText implements CheckReport {
   private final Library library;
   private final boolean inFull;
   private final boolean allSteps;
+  private final long start = System.nanoTime();
   private final List<Outcome> outcomes = new ArrayList<>();
 
   CheckText(Console console, Library library, boolean inFull, boolean allSteps) {
@@ -118,6 +119,10 @@ final class CheckText implements CheckReport {
       String name = VerdictTable.name(each.check(), outcomes);
       each.advice().ifPresent(advice -> console.paragraph("", name + ": " + advice + "."));
     }
+    List<String> idle = Outcome.idleRules(outcomes);
+    if (!idle.isEmpty()) {
+      console.paragraph("", "These rules had no case to judge: " + String.join(", ", idle) + ".");
+    }
     console.paragraph("", summary(notRun));
     outcomes.stream()
         .filter(each -> each.check().mustBreak() != null)
@@ -196,7 +201,7 @@ final class CheckText implements CheckReport {
       parts.add(CheckReport.stoppedEarly(notRun));
     }
     long states = outcomes.stream().mapToLong(each -> each.size().states()).sum();
-    Duration time = outcomes.stream().map(Outcome::time).reduce(Duration.ZERO, Duration::plus);
+    Duration time = Duration.ofNanos(System.nanoTime() - start);
     return (failed > 0 ? "FAILED: " : incomplete > 0 ? "INCOMPLETE: " : "OK: ")
         + String.join("; ", parts)
         + " ("

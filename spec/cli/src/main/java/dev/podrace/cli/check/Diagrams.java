@@ -32,7 +32,9 @@ final class Diagrams {
     Narrator narrator = world.narrator();
     List<Step> steps = run.steps();
     List<Trace.Entry> told = steps.stream().map(step -> Trace.Entry.of(step, narrator)).toList();
-    List<Integer> shown = shown(told, run.loopStart().isEmpty());
+    int folded = Prelude.lengthOf(run, world);
+    List<Integer> shown =
+        shown(told, run.loopStart().isEmpty()).stream().filter(i -> i >= folded).toList();
     List<Diagram.Step> drawn = new ArrayList<>();
     for (int i = 0; i < shown.size(); i++) {
       Trace.Entry entry = told.get(shown.get(i));
@@ -51,8 +53,9 @@ final class Diagrams {
     return new Diagram(
         run.rule(),
         library.statement(run.rule()),
-        world.setting(),
-        firstState(fresh),
+        world.setting()
+            + (folded == 0 ? "" : " " + Trace.Folded.HEADING + ", the run goes on as shown."),
+        folded == 0 ? firstState(fresh) : narrator.describe(steps.get(folded - 1).after()),
         drawn,
         run.loopStart().isPresent() ? beforeLoop : null);
   }

@@ -8,7 +8,9 @@ import dev.podrace.kube.Manifests;
 import dev.podrace.spec.rule.Rule;
 import dev.podrace.spec.scenario.Order;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +32,8 @@ record Outcome(
     Progress size,
     Duration time,
     Ladder.Rung rung,
-    List<String> bounds) {
+    List<String> bounds,
+    Map<String, Boolean> casesMet) {
   Outcome {
     // What a pod was checked without limits its verdict too.
     bounds = Stream.concat(bounds.stream(), unmodelled(check.pod()).stream()).distinct().toList();
@@ -44,12 +47,23 @@ record Outcome(
 
   /** Returns a copy whose time is that of all the searches of its pod. */
   Outcome after(Duration all) {
-    return new Outcome(check, verdict, rule, trace, diagram, limit, size, all, rung, bounds);
+    return new Outcome(
+        check, verdict, rule, trace, diagram, limit, size, all, rung, bounds, casesMet);
   }
 
   /** Tells, for a pod that holds, how far it was searched and how to go further. */
   Optional<String> advice() {
     return Optional.of(rung.advice()).filter(any -> check.pod() != null && exit() == Exit.OK);
+  }
+
+  /** Returns the rules that none of the searches that hold has given anything to judge. */
+  static List<String> idleRules(List<Outcome> outcomes) {
+    Map<String, Boolean> met = new LinkedHashMap<>();
+    outcomes.forEach(
+        each ->
+            each.casesMet.forEach((rule, judged) -> met.merge(rule, judged, Boolean::logicalOr)));
+    met.values().removeIf(judged -> judged);
+    return List.copyOf(met.keySet());
   }
 
   Exit exit() {

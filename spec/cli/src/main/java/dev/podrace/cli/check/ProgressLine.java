@@ -4,6 +4,7 @@ import dev.podrace.cli.io.Console;
 import dev.podrace.cli.io.Text;
 import dev.podrace.explorer.Progress;
 import java.time.Duration;
+import java.util.function.Supplier;
 
 /** One line on standard error that rewrites itself during a search, if that is a terminal. */
 final class ProgressLine {
@@ -32,6 +33,16 @@ final class ProgressLine {
       // A line that wraps cannot be rewritten.
       int room = Math.max(0, Math.min(console.width(), 80) - 1 - figures.length());
       write(ERASE + label.substring(0, Math.min(room, label.length())) + figures);
+    }
+  }
+
+  /** Shows the label alone, while a search that reports nothing is waited for. */
+  <T> T during(Supplier<T> search) {
+    write(ERASE + label.substring(0, Math.min(Math.min(console.width(), 80) - 1, label.length())));
+    try {
+      return search.get();
+    } finally {
+      erase();
     }
   }
 

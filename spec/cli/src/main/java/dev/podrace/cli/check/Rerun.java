@@ -8,6 +8,7 @@ import dev.podrace.explorer.Model;
 import dev.podrace.explorer.Replay;
 import dev.podrace.explorer.Step;
 import dev.podrace.spec.world.Scenario;
+import dev.podrace.spec.world.Waits;
 import dev.podrace.spec.world.World;
 import java.util.ArrayList;
 import java.util.List;
@@ -131,7 +132,8 @@ record Rerun(Ending ending, Trace trace, int taken, @Nullable String reason) {
 
   private static boolean isNew(Step step, Set<String> known, World world) {
     return step.fault() == null
-        && known.stream().anyMatch(name -> name.startsWith(step.event().call().target() + "."))
+        && (step.event().call().target().equals(Waits.NAME)
+            || known.stream().anyMatch(name -> name.startsWith(step.event().call().target() + ".")))
         && !known.contains(Trace.RawCall.of(step).name())
         && world.narrator().tell(step).isEmpty();
   }

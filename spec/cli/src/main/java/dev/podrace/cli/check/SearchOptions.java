@@ -16,8 +16,11 @@ import dev.podrace.spec.scenario.UserPod;
 import dev.podrace.spec.world.Effort;
 import dev.podrace.spec.world.World;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -26,6 +29,8 @@ import picocli.CommandLine.Option;
 final class SearchOptions {
   static final int MAX_BUDGET = 100;
   private static final int MAX_THREADS = 1024;
+  private static final long BYTES_FOR_A_SMALL_SEARCH = 1L << 30;
+  private static final int CHECKS_FOR_A_THREAD = 8;
 
   @Option(
       names = "--budget",
@@ -91,10 +96,27 @@ final class SearchOptions {
     return Ladder.of(given, order, maxStates != null, Ladder.WORK / Math.max(1, pods));
   }
 
+  /** Starts those of many races and surveys that are known to be small. */
+  SideBySide ahead(List<Check> checks, Library library) {
+    long width = Math.min(threads, Runtime.getRuntime().maxMemory() / BYTES_FOR_A_SMALL_SEARCH);
+    List<Check> small =
+        !deep && budget == null && width > 1 && checks.size() >= CHECKS_FOR_A_THREAD * width
+            ? checks.stream().takeWhile(check -> check.pod() == null).toList()
+            : List.of();
+    return new SideBySide(
+        small,
+        (int) Math.max(1, width),
+        check -> search(check, effort(), Order.ANY, 1, null, library, size -> {}));
+  }
+
   /** Searches a race or a survey. */
   Outcome run(Check check, Library library, ProgressLine progress) {
     Predicate<Progress> tooLarge = deep || budget != null ? size -> false : null;
-    return search(check, effort(), Order.ANY, tooLarge, library, progress);
+    try {
+      return search(check, effort(), Order.ANY, threads, tooLarge, library, progress::show);
+    } finally {
+      progress.erase();
+    }
   }
 
   /** Searches a pod, as far up the ladder as it gets. */
@@ -108,7 +130,13 @@ final class SearchOptions {
                   deep
                       ? effort()
                       : new Effort(effort().concurrency(), OptionalInt.of(rung.budget()), false);
-              Outcome outcome = search(check, effort, rung.order(), tooLarge, library, progress);
+              Outcome outcome;
+              try {
+                outcome =
+                    search(check, effort, rung.order(), threads, tooLarge, library, progress::show);
+              } finally {
+                progress.erase();
+              }
               return new Ladder.Attempt<>(rung, outcome.verdict(), outcome.size(), outcome);
             });
     return best.result().after(Duration.ofNanos(System.nanoTime() - start));
@@ -119,19 +147,20 @@ final class SearchOptions {
       Check check,
       Effort effort,
       Order order,
+      int ownThreads,
       @Nullable Predicate<Progress> tooLarge,
       Library library,
-      ProgressLine progress) {
+      Consumer<Progress> progress) {
     World world = order.narrow(check.scenario().build(effort));
     boolean timed = maxStates == null && tooLarge == null;
     Search search =
         new Search(world.model())
-            .threads(threads)
+            .threads(ownThreads)
             .maxStates(requireNonNullElse(maxStates, Long.MAX_VALUE))
             .giveUpIf(requireNonNullElse(tooLarge, size -> false))
             .onProgress(
                 reached -> {
-                  progress.show(reached);
+                  progress.accept(reached);
                   if (timed && reached.elapsed().compareTo(timeLimit) >= 0) {
                     throw new OutOfTime(reached);
                   }
@@ -145,8 +174,6 @@ final class SearchOptions {
     } catch (OutOfTime e) {
       Optional<String> limit = Optional.of("over " + Text.count(timeLimit.toMinutes(), "minute"));
       result = new Result(Verdict.INCOMPLETE, Optional.empty(), Optional.empty(), limit, e.reached);
-    } finally {
-      progress.erase();
     }
     Optional<Trace> trace =
         result
@@ -165,7 +192,10 @@ final class SearchOptions {
         result.size(),
         result.size().elapsed(),
         new Ladder.Rung(world.model().budget(), order),
-        world.bounds());
+        world.bounds(),
+        result.verdict() == Verdict.HOLDS && check.mustBreak() == null
+            ? world.model().casesMet()
+            : Map.of());
   }
 
   private static final class OutOfTime extends RuntimeException {

@@ -6,7 +6,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Predicate;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -24,12 +24,16 @@ final class StepTable {
   private final int loopStart;
 
   StepTable(Console console, Trace trace, boolean allSteps) {
-    Predicate<Trace.Entry> shown = step -> allSteps || step.matters();
+    int first = allSteps ? 0 : trace.foldedSteps();
+    Function<Integer, List<Trace.Entry>> shownBefore =
+        end ->
+            trace.steps().subList(first, end).stream()
+                .filter(step -> allSteps || step.matters())
+                .toList();
     Integer loop = trace.loopStart();
     this.console = console;
-    this.steps = trace.steps().stream().filter(shown).toList();
-    this.loopStart =
-        loop == null ? -1 : (int) trace.steps().stream().limit(loop).filter(shown).count();
+    this.steps = shownBefore.apply(trace.steps().size());
+    this.loopStart = loop == null ? -1 : shownBefore.apply(loop).size();
     this.numberWidth = String.valueOf(steps.size()).length() + 2;
   }
 

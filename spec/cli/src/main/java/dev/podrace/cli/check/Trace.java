@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param statement the rule's sentence
  * @param loopStart the index from which the steps repeat for ever
+ * @param folded the first steps, if they are shown as one
  * @param ending how things stand after the last step
  */
 record Trace(
@@ -34,6 +35,7 @@ record Trace(
     String statement,
     String setting,
     @Nullable Integer loopStart,
+    @Nullable Folded folded,
     List<Entry> steps,
     List<String> ending) {
   /** Refuses what no search could have found. */
@@ -43,6 +45,10 @@ record Trace(
     ending = List.copyOf(ending);
     if (loopStart != null && (loopStart < 0 || loopStart > steps.size())) {
       throw new IllegalArgumentException("loopStart is not among the steps");
+    }
+    if (folded != null
+        && (folded.steps() < 0 || folded.steps() > requireNonNullElse(loopStart, steps.size()))) {
+      throw new IllegalArgumentException("the folded steps are not among the steps");
     }
     if (budget != null && (budget < 0 || budget > SearchOptions.MAX_BUDGET)) {
       throw new IllegalArgumentException("the budget is out of range");
@@ -65,6 +71,7 @@ record Trace(
         statement,
         world.setting(),
         run.loopStart().isPresent() ? run.loopStart().getAsInt() : null,
+        Folded.of(run, world),
         run.steps().stream().map(step -> Entry.of(step, world.narrator())).toList(),
         ending(run.steps(), world));
   }
@@ -83,6 +90,7 @@ record Trace(
         statement,
         world.setting(),
         loopStart,
+        folded,
         told,
         ending(taken, world));
   }
@@ -93,11 +101,29 @@ record Trace(
         : world.narrator().describe(steps.get(steps.size() - 1).after());
   }
 
+  int foldedSteps() {
+    return folded == null ? 0 : folded.steps();
+  }
+
   Effort effort() {
     return new Effort(
         Json.constant(Concurrency.class, concurrency).orElseThrow(),
         budget == null ? OptionalInt.empty() : OptionalInt.of(budget),
         deep);
+  }
+
+  /** The {@link Prelude}, and how things stand after it. */
+  record Folded(int steps, List<String> after) {
+    static final String HEADING = "After an ordinary start, in which nothing is disturbed or fails";
+
+    Folded {
+      after = List.copyOf(after);
+    }
+
+    static @Nullable Folded of(Counterexample run, World world) {
+      int length = Prelude.lengthOf(run, world);
+      return length == 0 ? null : new Folded(length, ending(run.steps().subList(0, length), world));
+    }
   }
 
   /**

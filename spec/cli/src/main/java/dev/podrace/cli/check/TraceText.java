@@ -11,6 +11,11 @@ final class TraceText {
   /** Prints the setting, the steps and how things then stand. */
   static void run(Console console, Trace trace, boolean allSteps, String heading) {
     section(console, "The setting", trace.setting());
+    Trace.Folded folded = trace.folded();
+    if (folded != null && !allSteps) {
+      section(console, Trace.Folded.HEADING, "");
+      folded.after().forEach(line -> console.paragraph("  - ", line));
+    }
     StepTable table = new StepTable(console, trace, allSteps);
     int hidden = trace.steps().size() - table.size();
     console.blank();
@@ -20,7 +25,11 @@ final class TraceText {
             + Text.count(table.size(), "step")
             + (hidden == 0
                 ? ""
-                : "; " + hidden + " more, of book-keeping, hidden: --all-steps shows them")
+                : "; "
+                    + hidden
+                    + " more, of "
+                    + (folded == null ? "" : "the start and ")
+                    + "book-keeping, hidden: --all-steps shows them")
             + ")");
     console.blank();
     table.printLanes();

@@ -43,6 +43,7 @@ class StepTableTest {
             "",
             "",
             loopStart,
+            null,
             List.of(steps),
             List.of());
     new StepTable(console, trace, false).printLanes();

@@ -1,5 +1,7 @@
 package dev.podrace.cli.docs;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podrace.model.cell.Lists;
 import dev.podrace.spec.race.Catalogue;
 import dev.podrace.spec.race.Race;
@@ -24,7 +26,7 @@ class RacesPageTest {
                 """
         # The races
 
-        Each race is one scenario, searched twice. With the upstream bug put back, it must break its
+        Each race is searched twice. With the upstream bug put back, it must break its
         [rule](rules.md). On the shipped code it must keep every rule to the end of the search.
         `bin/podrace explain RACE` tells the bug step by step, and [the report](report.md) has the states and times.
         Unless its bounds say otherwise, a scenario on a node has no periodic resync, which would hide a lost
@@ -38,11 +40,18 @@ class RacesPageTest {
         .append(HEAD);
     Catalogue.suspects().forEach(race -> page.append(row(race)));
     page.append("\n## With no bug put back\n\n| Scenario | Bounds |\n|---|---|\n");
-    for (Survey survey : Catalogue.surveys()) {
+    List<Survey> shapes =
+        Lists.without(Catalogue.surveys(), each -> !each.id().startsWith("shape-"));
+    for (Survey survey : Lists.without(Catalogue.surveys(), shapes::contains)) {
       page.append(
           "| `%s`<br>%s | %s |\n"
               .formatted(survey.id(), survey.title(), bounds(survey.scenario())));
     }
+    page.append(
+        "\n## Generated shapes\n\nBetween them these pods have every pair of features. Their bounds are:\n\n");
+    assertThat(shapes.stream().map(each -> bounds(each.scenario())).distinct()).hasSize(1);
+    page.append(bounds(shapes.get(0).scenario())).append("\n\n");
+    shapes.forEach(each -> page.append("- `" + each.id() + "`\n"));
     GeneratedPage.assertCurrent("races.md", page.toString());
   }
 

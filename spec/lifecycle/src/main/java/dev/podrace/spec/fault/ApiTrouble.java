@@ -13,7 +13,7 @@ import java.util.function.BooleanSupplier;
 
 /** Spells in which the kubelet's view of the API server is late, or missing. */
 public final class ApiTrouble {
-  private static final String API_SERVER = "API server";
+  public static final String API_SERVER = "API server";
 
   private ApiTrouble() {}
 
@@ -51,6 +51,7 @@ public final class ApiTrouble {
   public static void outage(
       ExploredNode node, Allowance limit, BooleanSupplier canRecover, Runnable onOutage) {
     Register<Boolean> down = node.model.register("API outage", false).proxy();
+    node.outages.add("API outage");
     node.seams.beforeEachCall(
         ApiServer.class,
         () -> {

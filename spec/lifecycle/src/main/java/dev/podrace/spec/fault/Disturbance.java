@@ -101,6 +101,12 @@ public enum Disturbance {
           "hang in the hook",
           it -> it.container().has(HookType.PRE_STOP),
           it -> it.endHook(HookRun.Fate.HANGS))),
+  ENDLESS_HOOK(
+      "a postStart hook that never ends",
+      inContainers(
+          "stay in the hook",
+          it -> it.container().has(HookType.POST_START),
+          it -> it.endHook(HookRun.Fate.NEVER_ENDS))),
   ABSENT_IMAGE(
       "an image that has to be pulled",
       inContainers(

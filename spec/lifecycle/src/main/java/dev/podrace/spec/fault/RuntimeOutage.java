@@ -24,6 +24,7 @@ public final class RuntimeOutage {
 
   static void addTo(ExploredNode node, Allowance limit) {
     Register<Boolean> outage = node.model.register(STATE, false).proxy();
+    node.outages.add(STATE);
     node.seams.replace(
         SandboxEngine::listSandboxes,
         (engine, pod) -> {

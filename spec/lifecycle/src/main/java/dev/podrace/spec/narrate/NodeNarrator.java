@@ -8,9 +8,9 @@ import dev.podrace.model.health.Health;
 import dev.podrace.model.memory.EngineState;
 import dev.podrace.model.memory.PoolNetworkPlugin;
 import dev.podrace.model.pod.Pod;
-import dev.podrace.model.pod.SandboxId;
 import dev.podrace.spec.fault.Removals;
 import dev.podrace.spec.world.ExploredNode;
+import dev.podrace.spec.world.Facts;
 import dev.podrace.spec.world.Narrator;
 import dev.podrace.spec.world.Words;
 import java.util.ArrayList;
@@ -50,10 +50,27 @@ public final class NodeNarrator implements Narrator {
       return Optional.empty();
     }
     String error = event.error();
+    String told = withPod(phrase, call);
     return Optional.of(
-        error == null
-            ? phrase
-            : phrase + ": fails (" + error.substring(error.indexOf(':') + 1).strip() + ")");
+        shortened(
+            error == null
+                ? told
+                : told + ": fails (" + error.substring(error.indexOf(':') + 1).strip() + ")"));
+  }
+
+  /** Where there are several pods, "the pod" does not say which. */
+  private String withPod(String phrase, Call call) {
+    String arguments = call.arguments().toString();
+    List<String> named =
+        node.pods.stream().map(pod -> pod.uid().value()).filter(arguments::contains).toList();
+    return node.pods.size() > 1 && named.size() == 1 && !phrase.contains(named.get(0))
+        ? phrase + " [" + named.get(0) + "]"
+        : phrase;
+  }
+
+  /** Where there is one pod, an id need not say whose it is. */
+  private String shortened(String text) {
+    return node.pods.size() == 1 ? text.replace(node.pods.get(0).uid() + "/", "") : text;
   }
 
   @Override
@@ -77,26 +94,16 @@ public final class NodeNarrator implements Narrator {
   public List<String> describe(State state) {
     EngineState engine = state.get(node.engine);
     List<String> inRuntime = new ArrayList<>();
-    engine
-        .sandboxes()
-        .forEach(sandbox -> inRuntime.add(whose(sandbox.info().id()) + Words.of(sandbox.info())));
-    engine
-        .containers()
-        .forEach(
-            container ->
-                inRuntime.add(whose(container.info().sandbox()) + Words.of(container.record())));
+    engine.sandboxes().forEach(sandbox -> inRuntime.add(Words.of(sandbox.info())));
+    engine.containers().forEach(container -> inRuntime.add(Words.of(container.record())));
     List<String> addresses = new ArrayList<>();
     state
         .get(node.network)
         .held()
         .forEach(
             (sandbox, number) ->
-                addresses.add(
-                    whose(sandbox)
-                        + Words.id(sandbox)
-                        + " holds "
-                        + PoolNetworkPlugin.addressOf(number)));
-    List<String> inApi = state.get(node.api).list().stream().map(NodeNarrator::describe).toList();
+                addresses.add(Words.id(sandbox) + " holds " + PoolNetworkPlugin.addressOf(number)));
+    List<String> inApi = state.get(node.api).list().stream().map(this::describe).toList();
     Health health = state.get(node.health);
     List<String> lines = new ArrayList<>();
     lines.add("API server: " + (inApi.isEmpty() ? "no pod" : String.join("; ", inApi)));
@@ -106,16 +113,14 @@ public final class NodeNarrator implements Narrator {
     if (!health.isLive()) {
       lines.add("health check: the kubelet is reported dead");
     }
-    return lines;
+    return lines.stream().map(this::shortened).toList();
   }
 
-  private String whose(SandboxId sandbox) {
-    return node.pods.size() == 1 ? "" : sandbox.pod() + "/";
-  }
-
-  private static String describe(Pod pod) {
+  private String describe(Pod pod) {
     return (pod.mirrorOf().isPresent() ? "mirror pod " : "pod ")
-        + pod.name().name()
+        + (node.pods.stream().filter(other -> other.name().equals(pod.name())).count() > 1
+            ? Facts.runtimeUid(pod)
+            : pod.name().name())
         + (pod.isDeleting() ? " (being deleted): " : ": ")
         + Words.of(pod.status())
         + pod.status().podIp().map(ip -> ", IP " + ip).orElse("");

@@ -1,17 +1,50 @@
 package dev.podrace.spec.race;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.podrace.model.cell.Lists;
 import dev.podrace.spec.rule.NodeRules;
 import dev.podrace.spec.rule.Rule;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Everything that {@code podrace check} runs, and every rule. */
 public final class Catalogue {
+  /** From creation and at full grain, each of these has millions of states. */
+  static final Set<String> IN_FULL_AT_NIGHT =
+      Set.of("stale-list-resurrects-pod", "late-del-hits-new-pod", "status-write-hits-namesake");
+
   private Catalogue() {}
 
   /** Returns the races. */
   public static List<Race> races() {
+    Set<String> inFull =
+        ofTheFourActivities().stream()
+            .map(Race::id)
+            .filter(id -> !IN_FULL_AT_NIGHT.contains(id))
+            .collect(toSet());
+    return listed().stream()
+        .map(race -> inFull.contains(race.id()) ? race.withShippedInFull() : race)
+        .toList();
+  }
+
+  /** Returns the races of the relist, network set-up, deletion and status updates. */
+  static List<Race> ofTheFourActivities() {
+    return Stream.of(
+            List.of(
+                NetworkRaces.relistDuringNetworkSetup(),
+                NetworkRaces.emptyNetnsWithoutError(),
+                NetworkRaces.teardownWithoutNetns()),
+            WorkerRaces.all(),
+            PlegRaces.all(),
+            AddressRaces.all(),
+            StatusRaces.all())
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  private static List<Race> listed() {
     return Stream.of(
             List.of(
                 KubeletRaces.sandboxErrorAfterDelete(),
@@ -37,7 +70,8 @@ public final class Catalogue {
             ProberRaces.all(),
             InitRaces.all(),
             AdmissionRaces.all(),
-            VolumeRaces.all())
+            VolumeRaces.all(),
+            NeedlessRaces.all())
         .flatMap(List::stream)
         .toList();
   }
@@ -49,7 +83,9 @@ public final class Catalogue {
 
   /** Returns the scenarios that have no bug to put back. */
   public static List<Survey> surveys() {
-    return Lists.concat(Surveys.all(), Lists.concat(BroadSurveys.all(), DeepSurveys.all()));
+    return Stream.of(Surveys.all(), BroadSurveys.all(), DeepSurveys.all(), Shapes.all())
+        .flatMap(List::stream)
+        .toList();
   }
 
   /** Returns every rule. */

@@ -1,6 +1,7 @@
 package dev.podrace.spec.race;
 
 import dev.podrace.spec.rule.Rule;
+import dev.podrace.spec.scenario.NodeScenario;
 import dev.podrace.spec.world.Scenario;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -32,5 +33,19 @@ public record Race(
   public Race {
     upstream = List.copyOf(upstream);
     singleRepairs = Collections.unmodifiableMap(new LinkedHashMap<>(singleRepairs));
+  }
+
+  /** Returns a copy whose shipped variant starts from the pods' creation, at full grain. */
+  Race withShippedInFull() {
+    return new Race(
+        id,
+        title,
+        upstream,
+        story,
+        repair,
+        rule,
+        buggy,
+        ((NodeScenario) fixed).inFull(),
+        singleRepairs);
   }
 }

@@ -50,15 +50,19 @@ public final class ContainerRules {
           "init-before-app",
           "In each sandbox, a container starts only after the init containers ahead of it have succeeded there, and the sidecars ahead of it have run.");
 
+  public static final Rule INIT_RUNS_ALONE =
+      Rule.safety(
+          "init-runs-alone",
+          "At every moment, while an ordinary init container runs, nothing else of its pod runs but the sidecars ahead of it.");
   public static final Rule NEVER_MEANS_ONCE =
       Rule.safety(
           "never-means-once",
-          "Under the restart policy Never, no container but a sidecar runs a second time, unless the kubelet restarted before the API showed the first run, and someone removed that run before the new kubelet saw it.");
+          "Under the restart policy Never, no container but a sidecar runs one image a second time, unless the kubelet restarted before the API showed the first run, and someone removed that run before the new kubelet saw it.");
 
   public static final Rule NO_KILL_WITHOUT_CAUSE =
       Rule.safety(
           "no-kill-without-cause",
-          "A running container is stopped only if its pod is unwanted, has run its course or is past its deadline, its sandbox is dead, its image has been changed, or its postStart hook, startup probe or liveness probe fails.");
+          "A running container is stopped, or has its preStop hook run, only if its pod is unwanted, has run its course or is past its deadline, its sandbox is dead, its image has been changed, or its postStart hook, startup probe or liveness probe fails.");
 
   public static final Rule SIDECARS_STOP_LAST =
       Rule.safety(
@@ -116,6 +120,7 @@ public final class ContainerRules {
           new NodeRule(
               INIT_BEFORE_APP,
               (node, id) -> neverStarts(node, id, ContainerRules::isAheadOfItsTurn)),
+          NodeRule.invariant(INIT_RUNS_ALONE, ContainerRules::initRunsAlone),
           new NodeRule(NEVER_MEANS_ONCE, Reruns::needAnExcuse),
           new NodeRule(NO_KILL_WITHOUT_CAUSE, Kills::needACause),
           new NodeRule(SIDECARS_STOP_LAST, Kills::keepTheirOrder),
@@ -244,6 +249,25 @@ public final class ContainerRules {
       }
     }
     return false;
+  }
+
+  private static boolean initRunsAlone(ExploredNode node, State state) {
+    for (Pod pod : Lists.without(node.pods, each -> each.spec().initContainers().isEmpty())) {
+      List<String> running =
+          new Facts(node, state)
+              .containersOf(pod.uid()).stream()
+                  .filter(Instance::isRunning)
+                  .map(each -> each.info().name())
+                  .toList();
+      if (pod.spec().allContainers().stream()
+              .filter(each -> running.contains(each.name()))
+              .dropWhile(each -> !pod.spec().isOrdinaryInit(each))
+              .count()
+          > 1) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private static boolean repeatsACount(Facts facts, ContainerInfo starting) {

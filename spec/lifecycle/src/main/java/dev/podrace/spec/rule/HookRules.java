@@ -72,9 +72,7 @@ public final class HookRules {
         id,
         starts.or(Calls.to(StatusStore::setPodStatus)),
         (event, before) -> {
-          Object subject = event.call().arguments().get(0);
-          PodUid pod =
-              subject instanceof ContainerId container ? container.pod() : (PodUid) subject;
+          PodUid pod = Facts.podOf(event.call());
           return before.get(started).stream()
                   .anyMatch(
                       each ->

@@ -27,7 +27,7 @@ import java.util.Optional;
 /** Judges the calls by which the kubelet ends a running container. */
 final class Kills {
   /** The least that a container is given. Only a pod that is out of grace gets so little. */
-  private static final Duration LAST_CHANCE = Duration.ofSeconds(2);
+  static final Duration LAST_CHANCE = Duration.ofSeconds(2);
 
   private Kills() {}
 
@@ -53,7 +53,10 @@ final class Kills {
         Calls.to(ProcessHost::beginStopContainer)
             .orTo(ProcessHost::removeContainer)
             .orTo(ProcessHost::stopSandbox)
-            .orTo(ProcessHost::removeSandbox),
+            .orTo(ProcessHost::removeSandbox)
+            .or(
+                Calls.to(ProcessHost::runHook)
+                    .and(call -> call.arguments().get(1) == HookType.PRE_STOP)),
         (event, before) -> {
           Object target = event.call().arguments().get(0);
           return before.get(node.engine).containers().stream()

@@ -22,9 +22,11 @@ public final class NodeRules {
 
   /** Adds every rule that no bound waives. */
   public static void addTo(ExploredNode node) {
+    node.exposeToRules();
     for (NodeRule each : checks()) {
       if (!node.waivedRules.contains(each.rule().id())) {
         each.check().accept(node, each.rule().id());
+        node.model.casesOf(each.rule().id(), Cases.of(each.rule(), node));
       }
     }
   }
@@ -33,8 +35,11 @@ public final class NodeRules {
     return Stream.of(
             NetworkRules.CHECKS,
             ContainerRules.CHECKS,
+            NeedRules.CHECKS,
+            DurationRules.CHECKS,
             AdmissionRules.CHECKS,
             StatusRules.CHECKS,
+            TruthRules.CHECKS,
             ProbeRules.CHECKS,
             HookRules.CHECKS,
             ReportingRules.CHECKS,

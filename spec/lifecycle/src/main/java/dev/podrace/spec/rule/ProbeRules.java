@@ -9,6 +9,7 @@ import dev.podrace.model.memory.EngineState.Instance;
 import dev.podrace.model.memory.ProcessHost;
 import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.ContainerStatus;
+import dev.podrace.model.pod.HookType;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.pod.Probe;
@@ -16,6 +17,7 @@ import dev.podrace.model.pod.ProbeType;
 import dev.podrace.model.port.ApiServer;
 import dev.podrace.model.port.ContainerInfo;
 import dev.podrace.model.port.ContainerRecord;
+import dev.podrace.model.port.HookResult;
 import dev.podrace.model.status.StatusStore;
 import dev.podrace.spec.world.Calls;
 import dev.podrace.spec.world.ExploredNode;
@@ -25,6 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
 
 /** Rules about what a probe must have shown before the kubelet acts on it. */
 public final class ProbeRules {
@@ -36,7 +39,7 @@ public final class ProbeRules {
   public static final Rule THRESHOLDS_ARE_KEPT =
       Rule.safety(
           "thresholds-are-kept",
-          "A probe makes a container unready, or has it killed, only after as many failures in a row as its threshold.");
+          "A probe makes a container unready, or has it killed, only after as many failures in a row as its threshold, and ready only after as many passes.");
 
   public static final Rule UNREADY_HAS_A_CAUSE =
       Rule.safety(
@@ -48,8 +51,14 @@ public final class ProbeRules {
           "sidecar-starts-first",
           "In each sandbox, a container starts only after the sidecars ahead of it have passed their startup probes there.");
 
+  public static final Rule PROBES_WAIT_THEIR_TURN =
+      Rule.safety(
+          "probes-wait-their-turn",
+          "No probe is run before the container's postStart hook has succeeded, and no liveness or readiness probe before its startup probe has passed.");
+
   static final List<NodeRule> CHECKS =
       List.of(
+          new NodeRule(PROBES_WAIT_THEIR_TURN, ProbeRules::probesWaitTheirTurn),
           new NodeRule(SIDECAR_STARTS_FIRST, ProbeRules::sidecarStartsFirst),
           new NodeRule(UNREADY_HAS_A_CAUSE, ProbeRules::unreadyHasACause),
           new NodeRule(VERDICTS_ARE_EARNED, ProbeRules::verdictsAreEarned),
@@ -114,6 +123,37 @@ public final class ProbeRules {
                                         && each.sandbox().equals(starting.sandbox()))
                             .flatMap(each -> Asked.of(node, each, ProbeType.STARTUP).stream())
                             .allMatch(asked -> asked.streakIn(facts.state().get(passed)) == 0)));
+  }
+
+  private static void probesWaitTheirTurn(ExploredNode node, String id) {
+    Monitor<PersistentMap<String, Streak>> passed =
+        everGave(node, "instances that have started up", true, ProbeType.STARTUP::equals);
+    node.model.never(
+        id,
+        Calls.to(ProcessHost::probe),
+        (event, before) ->
+            Asked.in(node, event, before)
+                .filter(
+                    asked -> {
+                      ContainerInfo container = asked.container();
+                      boolean hookOwed =
+                          node.specOf(container.id().pod())
+                                  .container(container.name())
+                                  .orElseThrow()
+                                  .has(HookType.POST_START)
+                              && before
+                                  .get(node.engine)
+                                  .container(container.id())
+                                  .flatMap(each -> HookRules.resultOf(each, HookType.POST_START))
+                                  .filter(HookResult::succeeded)
+                                  .isEmpty();
+                      return hookOwed
+                          || (asked.type() != ProbeType.STARTUP
+                              && Asked.of(node, container, ProbeType.STARTUP)
+                                  .filter(startup -> startup.streakIn(before.get(passed)) == 0)
+                                  .isPresent());
+                    })
+                .isPresent());
   }
 
   private static void verdictsAreEarned(ExploredNode node, String id) {
@@ -191,25 +231,46 @@ public final class ProbeRules {
                 .orElse(all));
   }
 
+  /** Counts equal results, up to the threshold. One of 1 needs no count, and so costs no states. */
+  private static Monitor<PersistentMap<String, Streak>> inARow(
+      ExploredNode node, String name, boolean result, ToIntFunction<Probe> threshold) {
+    return node.model.monitor(
+        name,
+        PersistentMap.<String, Streak>empty(),
+        Calls.to(ProcessHost::probe),
+        (all, event, before) ->
+            Asked.in(node, event, before)
+                .filter(asked -> threshold.applyAsInt(asked.probe()) > 1)
+                .map(
+                    asked ->
+                        asked.withStreak(
+                            all,
+                            Boolean.valueOf(result).equals(event.reply())
+                                ? Math.min(
+                                    asked.streakIn(all) + 1, threshold.applyAsInt(asked.probe()))
+                                : 0))
+                .orElse(all));
+  }
+
   private static void thresholdsAreKept(ExploredNode node, String id) {
-    // A threshold of 1 needs no count, and so costs no states.
     Monitor<PersistentMap<String, Streak>> failures =
-        node.model.monitor(
-            "probe failures in a row",
-            PersistentMap.<String, Streak>empty(),
-            Calls.to(ProcessHost::probe),
-            (all, event, before) ->
-                Asked.in(node, event, before)
-                    .filter(asked -> asked.probe().failureThreshold() > 1)
-                    .map(
-                        asked ->
-                            asked.withStreak(
-                                all,
-                                Boolean.TRUE.equals(event.reply())
-                                    ? 0
-                                    : Math.min(
-                                        asked.streakIn(all) + 1, asked.probe().failureThreshold())))
-                    .orElse(all));
+        inARow(node, "probe failures in a row", false, Probe::failureThreshold);
+    Monitor<PersistentMap<String, Streak>> passes =
+        inARow(node, "probe passes in a row", true, Probe::successThreshold);
+    node.model.never(
+        id,
+        Calls.to(StatusStore::setContainerReadiness).and(call -> call.argument(1, Boolean.class)),
+        (event, before) ->
+            before
+                .get(node.engine)
+                .container(event.call().argument(0, ContainerId.class))
+                .filter(Instance::isRunning)
+                .flatMap(instance -> Asked.of(node, instance.info(), ProbeType.READINESS))
+                .filter(
+                    asked ->
+                        Math.max(1, asked.streakIn(before.get(passes)))
+                            < asked.probe().successThreshold())
+                .isPresent());
     node.model.never(
         id,
         Calls.to(StatusStore::setContainerReadiness)

@@ -29,7 +29,10 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Rules about where a node comes to rest once the disturbances are over. */
+/**
+ * Rules about where a node comes to rest once the disturbances are over. A postStart hook that
+ * never ends excuses its pod, until a deletion or a deadline.
+ */
 public final class ProgressRules {
   public static final Rule STATUS_REACHES_API =
       Rule.liveness(
@@ -58,10 +61,12 @@ public final class ProgressRules {
   public static final Rule DELETED_POD_GOES =
       Rule.liveness(
           "deleted-pod-goes",
-          "A pod that is being deleted leaves the API in the end, or is terminal and held by nothing but a finalizer.");
+          "A pod that is being deleted leaves the API in the end, or is terminal and held by nothing but a finalizer. If its containers stop, that does not need the grace period to run out.");
   public static final Rule DEADLINE_ENDS_POD =
       Rule.liveness("deadline-ends-pod", "A pod with an active deadline is terminal in the end.");
 
+  public static final Rule ENDED_POD_HOLDS_NOTHING =
+      Rule.liveness("ended-pod-unmounts", "In the end a terminal pod has no volume mounted.");
   public static final Rule MIRRORS_MATCH_MANIFESTS =
       Rule.liveness(
           "mirrors-match-manifests",
@@ -86,10 +91,20 @@ public final class ProgressRules {
           NodeRule.inTheEnd(
               WANTED_POD_RUNS, (node, state) -> wantedPodsRun(new Facts(node, state))),
           eachPod(DELETED_POD_GOES, (facts, pod) -> !pod.isDeleting() || isHeldByFinalizer(pod)),
-          eachPod(
+          NodeRule.inTheEnd(
               DEADLINE_ENDS_POD,
+              (node, state) ->
+                  new Facts(node, state)
+                      .inApi().stream()
+                          .allMatch(
+                              pod ->
+                                  pod.spec().activeDeadline().isEmpty()
+                                      || pod.status().phase().isTerminal())),
+          eachPod(
+              ENDED_POD_HOLDS_NOTHING,
               (facts, pod) ->
-                  pod.spec().activeDeadline().isEmpty() || pod.status().phase().isTerminal()),
+                  !pod.status().phase().isTerminal()
+                      || !facts.podsWithMounts().contains(Facts.runtimeUid(pod))),
           NodeRule.inTheEnd(
               MIRRORS_MATCH_MANIFESTS,
               (node, state) -> mirrorsMatchManifests(new Facts(node, state))),
@@ -102,7 +117,8 @@ public final class ProgressRules {
         rule,
         (node, state) -> {
           Facts facts = new Facts(node, state);
-          return facts.inApi().stream().allMatch(pod -> holds.test(facts, pod));
+          return facts.inApi().stream()
+              .allMatch(pod -> facts.isHeldByHook(pod) || holds.test(facts, pod));
         });
   }
 
@@ -182,7 +198,8 @@ public final class ProgressRules {
   /** A static pod is wanted whether or not the API knows of it. */
   private static boolean wantedPodsRun(Facts facts) {
     List<PodUid> shown = facts.inApi().stream().map(Facts::runtimeUid).toList();
-    return facts.inApi().stream().allMatch(pod -> runsOrIsOver(facts, pod))
+    return facts.inApi().stream()
+            .allMatch(pod -> facts.isHeldByHook(pod) || runsOrIsOver(facts, pod))
         && facts.configured().stream()
             .map(Pod::uid)
             .allMatch(

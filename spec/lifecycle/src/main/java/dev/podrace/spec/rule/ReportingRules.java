@@ -8,15 +8,14 @@ import dev.podrace.model.health.Health;
 import dev.podrace.model.health.HealthTracker;
 import dev.podrace.model.memory.ProcessHost;
 import dev.podrace.model.pleg.PodCache;
-import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodEvent;
 import dev.podrace.model.pod.PodUid;
-import dev.podrace.model.pod.SandboxId;
 import dev.podrace.model.port.NetworkPlugin;
 import dev.podrace.model.prober.ProbeResults;
 import dev.podrace.model.worker.PodWorker;
 import dev.podrace.spec.world.Calls;
 import dev.podrace.spec.world.ExploredNode;
+import dev.podrace.spec.world.Facts;
 import java.util.List;
 import java.util.function.Predicate;
 
@@ -75,7 +74,7 @@ public final class ReportingRules {
               if (restart.test(event.call())) {
                 return List.of();
               }
-              PodUid pod = podOf(event.call().arguments().get(0));
+              PodUid pod = Facts.podOf(event.call());
               List<PodUid> others = Lists.without(pods, pod::equals);
               return event.failed() && isToTerminate(node, before, pod)
                   ? Lists.plus(others, pod)
@@ -130,12 +129,5 @@ public final class ReportingRules {
         (event, before) ->
             before.get(looks) == wholeIteration
                 && before.get(node.health).syncLoop() != Health.Pulse.BEATING);
-  }
-
-  private static PodUid podOf(Object argument) {
-    if (argument instanceof Pod pod) {
-      return pod.uid();
-    }
-    return argument instanceof SandboxId sandbox ? sandbox.pod() : (PodUid) argument;
   }
 }

@@ -15,6 +15,7 @@ import dev.podrace.spec.world.Calls;
 import dev.podrace.spec.world.ExploredNode;
 import dev.podrace.spec.world.Facts;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -39,7 +40,10 @@ final class Reruns {
         id,
         (facts, starting) ->
             onlyRuns(facts, starting.id().pod())
-                .filter(run -> run.name().equals(starting.name()))
+                .filter(
+                    run ->
+                        run.name().equals(starting.name())
+                            && imageOf(facts, run).equals(imageOf(facts, starting)))
                 .anyMatch(
                     run ->
                         !facts.state().get(node.removed).has(run.id())
@@ -58,6 +62,11 @@ final class Reruns {
                     .noneMatch(shown -> shown.isRunning() || shown.isTerminated()))
         .map(ContainerInfo::id)
         .toList();
+  }
+
+  private static Optional<String> imageOf(Facts facts, ContainerInfo run) {
+    return Lists.last(facts.everOf(run.id().pod()), each -> each.id().equals(run.id()))
+        .map(ContainerRecord::image);
   }
 
   private static boolean shows(Observation seen, ContainerId run) {

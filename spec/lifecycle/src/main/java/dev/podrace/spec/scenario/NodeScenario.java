@@ -49,7 +49,7 @@ public final class NodeScenario implements Scenario {
   private record Allowed(
       int times, List<Disturbance> kinds, String bound, BiConsumer<ExploredNode, Allowance> add) {}
 
-  private final String setting;
+  private String setting;
   private List<PodManifest> apiPods = List.of();
   private List<PodManifest> staticPods = List.of();
   private List<Allowed> allowed = List.of();
@@ -142,6 +142,17 @@ public final class NodeScenario implements Scenario {
     return with(Grain.ATOMIC_RELIST, Grain.ATOMIC_STATUS_WRITE, Grain.ATOMIC_PROBES);
   }
 
+  /** Returns the same pods and disturbances from the pods' creation, with no pass atomic. */
+  public NodeScenario inFull() {
+    return changed(
+        copy -> {
+          copy.setting = "The pods have just been given to the node.";
+          copy.fromRunningPods = false;
+          copy.bounds =
+              Lists.without(bounds, bound -> bound instanceof Grain grain && grain.isCoarse());
+        });
+  }
+
   /** Narrows the search. */
   public NodeScenario with(Bound... further) {
     return changed(copy -> copy.bounds = Lists.concat(bounds, List.of(further)));
@@ -226,7 +237,10 @@ public final class NodeScenario implements Scenario {
     bounds.stream()
         .sorted(
             Comparator.comparing(
-                bound -> bound instanceof Grain grain ? grain.ordinal() : Integer.MAX_VALUE))
+                bound ->
+                    bound instanceof Grain grain
+                        ? List.of(Grain.values()).indexOf(grain)
+                        : Integer.MAX_VALUE))
         .forEach(bound -> listed.add(bound.phrase()));
     return new Built(
         new World(model, setting, listed.stream().distinct().toList(), new NodeNarrator(node)),

@@ -1,6 +1,8 @@
 package dev.podrace.spec.scenario;
 
+import dev.podrace.explorer.Actor;
 import dev.podrace.model.cell.Lists;
+import dev.podrace.spec.fault.ApiTrouble;
 import dev.podrace.spec.world.Cast;
 import dev.podrace.spec.world.World;
 import java.util.List;
@@ -45,9 +47,19 @@ public enum Order {
 
   /** Ranks the actors of a node's world, and returns it with the bounds that this brings. */
   public World narrow(World world) {
+    if (this == ANY) {
+      return world;
+    }
     world
         .model()
-        .rankBy((actor, place) -> rank(groupOf(actor, world.narrator().laneOf(actor)), place + 1));
+        .rankBy(
+            (actor, place) -> {
+              String lane = world.narrator().laneOf(actor);
+              // A lag or an outage may end at any step.
+              return lane.equals(ApiTrouble.API_SERVER)
+                  ? Actor.UNRANKED
+                  : rank(groupOf(actor, lane), place + 1);
+            });
     return new World(
         world.model(), world.setting(), Lists.concat(world.bounds(), bounds), world.narrator());
   }

@@ -37,7 +37,10 @@ public final class UserPod {
           Disturbance.READINESS_RECOVERY,
           Disturbance.IGNORED_STOP,
           Disturbance.SANDBOX_LOSS,
+          Disturbance.CONTAINER_REMOVAL,
           Disturbance.KUBELET_RESTART,
+          Disturbance.NODE_REBOOT,
+          Disturbance.WATCH_LAG,
           Disturbance.FAILED_CALL);
 
   private UserPod() {}
@@ -97,6 +100,9 @@ public final class UserPod {
     if (containers.stream().anyMatch(each -> each.has(HookType.PRE_STOP))) {
       kinds.add(Disturbance.HOOK_OVERRUN);
     }
+    if (containers.stream().anyMatch(each -> each.has(HookType.POST_START))) {
+      kinds.add(Disturbance.ENDLESS_HOOK);
+    }
     if (!manifest.spec().readinessGates().isEmpty()) {
       kinds.add(Disturbance.GATE_CHANGE);
     }
@@ -115,7 +121,7 @@ public final class UserPod {
     }
     // A lost sandbox replays the pod's whole start, which gives more states than all else together.
     if (size > 2 && budget > 1) {
-      kinds.add(Disturbance.SANDBOX_LOSS);
+      kinds.addAll(List.of(Disturbance.SANDBOX_LOSS, Disturbance.NODE_REBOOT));
     }
     return kinds;
   }

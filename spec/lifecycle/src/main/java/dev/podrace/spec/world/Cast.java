@@ -32,6 +32,7 @@ public final class Cast {
 
   private final ExploredNode node;
   private final Set<Class<?>> atomic = new HashSet<>();
+  private final Set<Class<?>> optional = new HashSet<>();
   private boolean promptStatus;
 
   Cast(ExploredNode node) {
@@ -40,6 +41,10 @@ public final class Cast {
 
   void makeAtomic(Class<?> pass) {
     atomic.add(pass);
+  }
+
+  void makeOptional(Class<?> pass) {
+    optional.add(pass);
   }
 
   Cast leaveOut(Class<? extends Stage<KubeletParts>> pass) {
@@ -61,6 +66,9 @@ public final class Cast {
     }
     Actor actor =
         about.hasTimer() ? driver.addWithTimer(name, pass, clockOf(pass)) : driver.add(name, pass);
+    if (optional.contains(pass.getClass())) {
+      actor.optional();
+    }
     // The machine is not what is checked, so its passes are one step each.
     if (about.role() == Pass.Role.MACHINE) {
       return actor.atomic();

@@ -24,6 +24,7 @@ import dev.podrace.model.health.Health;
 import dev.podrace.model.health.HealthTracker;
 import dev.podrace.model.loop.KubeletParts;
 import dev.podrace.model.loop.Periods;
+import dev.podrace.model.loop.Timeouts;
 import dev.podrace.model.memory.ApiHost;
 import dev.podrace.model.memory.EngineState;
 import dev.podrace.model.memory.HostParts;
@@ -125,6 +126,12 @@ public final class ExploredNode extends Assembly implements SubstitutedNode {
   public final Map<String, Function<Step, String>> phrases = new HashMap<>();
 
   public final List<Function<State, String>> descriptions = new ArrayList<>();
+
+  /**
+   * The names of the objects that stand for an outage, in which calls fail before they reach a
+   * port.
+   */
+  public final Set<String> outages = new HashSet<>();
 
   /** The ids of the rules that a bound leaves unchecked. */
   public final Set<String> waivedRules = new HashSet<>();
@@ -282,6 +289,23 @@ public final class ExploredNode extends Assembly implements SubstitutedNode {
   @Override
   public void wake(Stage<KubeletParts> pass) {
     kubeletDriver.wake(pass);
+  }
+
+  /**
+   * Prepares for rules: they see the kubelet's {@link Waits}, and the end of a grace period becomes
+   * optional, so that no progress may rest on it.
+   */
+  public void exposeToRules() {
+    kubeletDriver.showWaitsTo(
+        model
+            .<Waits, Waits, String>share(Waits.NAME, Waits.class, "", none -> Waits.NONE, any -> "")
+            .proxy());
+    cast.makeOptional(Timeouts.GracePeriodEnd.class);
+  }
+
+  /** Says whether a bound leaves such passes out. */
+  public boolean leavesOut(Class<?> passes) {
+    return kubeletDriver.leavesOut(passes);
   }
 
   /** Matches every call that the kubelet can make on something outside it. */

@@ -30,6 +30,7 @@ public final class ExplorerDriver<P> implements Wakeups<P> {
   /** The explorer runs one stage at a time, so this tells what that stage has done. */
   private int inlinedRuns;
 
+  private Waits waits = Waits.NONE;
   private @Nullable P parts;
   private BiFunction<Stage<P>, P, Stage<P>> runner = Stage::run;
 
@@ -53,6 +54,14 @@ public final class ExplorerDriver<P> implements Wakeups<P> {
   /** Sends each stage through {@code how}, so that a substitute can run something in its place. */
   public void runStagesWith(BiFunction<Stage<P>, P, Stage<P>> how) {
     runner = how;
+  }
+
+  void showWaitsTo(Waits shown) {
+    waits = shown;
+  }
+
+  boolean leavesOut(Class<?> passes) {
+    return leftOut.contains(passes);
   }
 
   /** Returns the pass's actor, unless a bound leaves it out. */
@@ -127,17 +136,30 @@ public final class ExplorerDriver<P> implements Wakeups<P> {
   /** A woken actor may be held up for any time, so a delay adds nothing to what is explored. */
   @Override
   public void wakeWithin(Duration delay, Stage<P> pass) {
-    wake(pass);
+    if (!leavesOut(pass.getClass())) {
+      waits.begin(pass, delay);
+      wake(pass);
+    }
   }
 
   @Override
   public void armTimer(Duration duration, Stage<P> pass) {
-    actorOf(pass).ifPresent(actor -> timers.arm(actor.name(), duration));
+    actorOf(pass)
+        .ifPresent(
+            actor -> {
+              waits.begin(pass, duration);
+              timers.arm(actor.name(), duration);
+            });
   }
 
   @Override
   public void cancelTimer(Stage<P> pass) {
-    actorOf(pass).ifPresent(actor -> timers.cancel(actor.name()));
+    actorOf(pass)
+        .ifPresent(
+            actor -> {
+              waits.cancel(pass);
+              timers.cancel(actor.name());
+            });
   }
 
   /** Runs one stage, and returns the next or null. */

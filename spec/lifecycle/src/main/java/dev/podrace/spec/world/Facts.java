@@ -4,11 +4,15 @@ import dev.podrace.explorer.Call;
 import dev.podrace.explorer.State;
 import dev.podrace.model.cell.Lists;
 import dev.podrace.model.memory.EngineState.Instance;
+import dev.podrace.model.memory.HookRun;
 import dev.podrace.model.memory.VolumeHost;
 import dev.podrace.model.pod.Container;
+import dev.podrace.model.pod.ContainerId;
+import dev.podrace.model.pod.HookType;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodName;
 import dev.podrace.model.pod.PodSpec;
+import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.RestartPolicy;
 import dev.podrace.model.pod.SandboxId;
@@ -46,6 +50,42 @@ public record Facts(ExploredNode node, State state) {
     return Lists.concat(
         Lists.without(inApi(), pod -> pod.mirrorOf().isPresent()),
         List.copyOf(state.get(node.manifests).values()));
+  }
+
+  /**
+   * Returns the pod that a call on the runtime, the network, the images or the volumes is about.
+   */
+  public static PodUid podOf(Call call) {
+    Object subject = call.arguments().get(0);
+    if (subject instanceof Pod pod) {
+      return pod.uid();
+    }
+    if (subject instanceof ContainerId container) {
+      return container.pod();
+    }
+    return subject instanceof SandboxId sandbox ? sandbox.pod() : (PodUid) subject;
+  }
+
+  public Optional<PodWorker> workerOf(PodUid pod) {
+    return Optional.ofNullable(state.get(node.workers).get(pod));
+  }
+
+  /**
+   * Returns the status that the pod's worker last computed, which is what it knew of the runtime.
+   */
+  public PodStatus knownStatus(PodUid pod) {
+    return Optional.ofNullable(state.get(node.statuses).get(pod))
+        .map(stored -> stored.pod().status())
+        .orElse(PodStatus.UNREPORTED);
+  }
+
+  /** Says whether a postStart hook that never ends holds the pod up, as it may until a deletion. */
+  public boolean isHeldByHook(Pod inApi) {
+    return inApi.spec().allContainers().stream().anyMatch(each -> each.has(HookType.POST_START))
+        && !inApi.isDeleting()
+        && containersOf(runtimeUid(inApi)).stream()
+            .flatMap(each -> each.hook(HookType.POST_START).stream())
+            .anyMatch(HookRun::hangs);
   }
 
   public List<Instance> containersOf(PodUid pod) {
@@ -142,6 +182,11 @@ public record Facts(ExploredNode node, State state) {
       case ON_FAILURE -> exitCode == 0;
       case NEVER -> true;
     };
+  }
+
+  /** Says whether the spec leaves an app or init container stopped after this exit. */
+  public static boolean isFinal(PodSpec spec, String container, int exitCode) {
+    return isFinal(spec.restartPolicy(), exitCode);
   }
 
   /** The explorer has no clock, so the deadline has passed when its timer says so. */

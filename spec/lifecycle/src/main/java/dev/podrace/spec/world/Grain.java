@@ -37,6 +37,11 @@ public enum Grain implements Bound {
     this.change = change;
   }
 
+  /** Says whether it makes a pass atomic. */
+  public boolean isCoarse() {
+    return compareTo(ATOMIC_PROBES) <= 0;
+  }
+
   @Override
   public String phrase() {
     return phrase;

@@ -19,10 +19,11 @@ public final class Words {
     return constant.name().toLowerCase(Locale.ROOT).replace('_', ' ');
   }
 
-  /** Returns the last part of a sandbox's or container's id. */
+  /**
+   * Returns a sandbox's or container's id. A container names its sandbox unless that is the first.
+   */
   public static String id(Object id) {
-    String whole = id.toString();
-    return whole.substring(whole.lastIndexOf('/') + 1);
+    return id.toString().replace("/sandbox-1/", "/");
   }
 
   public static String of(SandboxInfo sandbox) {

@@ -40,6 +40,22 @@ class CatalogueIT {
     assertThat(Searches.assertBreaks(race.buggy(), LOCKING, race.rule()).steps()).isNotEmpty();
   }
 
+  static Stream<Named<Race>> inFullAtNight() {
+    return Catalogue.ofTheFourActivities().stream()
+        .filter(race -> Catalogue.IN_FULL_AT_NIGHT.contains(race.id()))
+        .map(race -> Named.of(race.id(), race));
+  }
+
+  @ParameterizedTest
+  @MethodSource("inFullAtNight")
+  @EnabledIfSystemProperty(
+      named = "podrace.nightly",
+      matches = "true",
+      disabledReason = "nightly only")
+  void theLargestHoldFromCreationAtFullGrain(Race race) {
+    Searches.assertHolds(race.withShippedInFull().fixed(), LOCK_FREE);
+  }
+
   @Test
   void theShippedCodeHasNeitherSuspectedBug() {
     assertThat(Catalogue.suspects())

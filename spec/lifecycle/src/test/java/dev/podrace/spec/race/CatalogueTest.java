@@ -7,6 +7,8 @@ import dev.podrace.spec.rule.NodeRules;
 import dev.podrace.spec.rule.Rule;
 import dev.podrace.spec.world.Effort;
 import dev.podrace.spec.world.World;
+import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -29,5 +31,16 @@ class CatalogueTest {
     assertThat(world.model().rules())
         .containsExactlyElementsOf(NodeRules.all().stream().map(Rule::id).toList());
     assertThat(world.bounds()).noneMatch(bound -> bound.contains("atomic"));
+  }
+
+  @Test
+  void theShapesHaveEveryPairOfFeatures() {
+    List<Set<Feature>> shapes = Shapes.covering();
+    for (Feature one : Feature.values()) {
+      assertThat(Stream.of(Feature.values()).filter(one::goesWith))
+          .isNotEmpty()
+          .allMatch(
+              other -> shapes.stream().anyMatch(shape -> shape.containsAll(List.of(one, other))));
+    }
   }
 }

@@ -2,10 +2,9 @@ package dev.podrace.spec.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.podrace.explorer.Search;
-import dev.podrace.explorer.Verdict;
 import dev.podrace.model.pod.ContainerState;
 import dev.podrace.model.pod.PodPhase;
+import dev.podrace.spec.Searches;
 import dev.podrace.spec.fault.Disturbance;
 import dev.podrace.spec.rule.Goals;
 import dev.podrace.spec.world.Effort;
@@ -16,7 +15,6 @@ class DeathBySignalTest {
   void aDeletedPodWhoseContainerDiesOfTheSignalFailsUnderEveryRule() {
     NodeScenario scenario =
         Samples.created(Samples.PLAIN)
-            .coarse()
             .allow(1, Disturbance.DELETION)
             .allow(1, Disturbance.DEATH_BY_SIGNAL)
             .goals(
@@ -30,7 +28,6 @@ class DeathBySignalTest {
                                 .state()
                                 .equals(new ContainerState.Terminated(143, "Error"))));
 
-    assertThat(new Search(scenario.build(Effort.DEFAULT).model()).run().verdict())
-        .isEqualTo(Verdict.HOLDS);
+    assertThat(Searches.assertHolds(scenario, Effort.DEFAULT).size().states()).isPositive();
   }
 }

@@ -24,21 +24,26 @@ import static dev.podrace.spec.scenario.Samples.twoVersions;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.podrace.explorer.Model;
+import dev.podrace.explorer.Search;
 import dev.podrace.model.driver.Wakeups;
 import dev.podrace.model.loop.KubeletParts;
 import dev.podrace.model.mirror.StaticPodSlots;
 import dev.podrace.model.network.AddressPool;
 import dev.podrace.model.pleg.PodCache;
 import dev.podrace.model.pod.ContainerId;
+import dev.podrace.model.pod.ContainerStatus;
 import dev.podrace.model.pod.HookType;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodCondition;
 import dev.podrace.model.pod.PodPhase;
+import dev.podrace.model.pod.PodSource;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.Probe;
 import dev.podrace.model.pod.ProbeType;
+import dev.podrace.model.pod.PullPolicy;
 import dev.podrace.model.port.ApiServer;
 import dev.podrace.model.port.ContainerInfo;
 import dev.podrace.model.port.ContainerRecord;
@@ -50,23 +55,28 @@ import dev.podrace.model.port.PortException;
 import dev.podrace.model.port.ProbeRunner;
 import dev.podrace.model.port.Volumes;
 import dev.podrace.model.prober.ProbeResults;
+import dev.podrace.model.status.ProbeTarget;
 import dev.podrace.model.status.StatusStore;
 import dev.podrace.model.status.StoredStatus;
 import dev.podrace.model.worker.BackOffs;
+import dev.podrace.model.worker.PodWorker;
 import dev.podrace.model.worker.PodWorkers;
 import dev.podrace.spec.Searches;
 import dev.podrace.spec.fault.Disturbance;
 import dev.podrace.spec.race.Catalogue;
 import dev.podrace.spec.race.Race;
 import dev.podrace.spec.rule.ContainerRules;
+import dev.podrace.spec.rule.DurationRules;
 import dev.podrace.spec.rule.Goals;
 import dev.podrace.spec.rule.HookRules;
+import dev.podrace.spec.rule.NeedRules;
 import dev.podrace.spec.rule.NetworkRules;
 import dev.podrace.spec.rule.NodeRules;
 import dev.podrace.spec.rule.ProbeRules;
 import dev.podrace.spec.rule.ProgressRules;
 import dev.podrace.spec.rule.Rule;
 import dev.podrace.spec.rule.StatusRules;
+import dev.podrace.spec.rule.TruthRules;
 import dev.podrace.spec.world.Effort;
 import dev.podrace.spec.world.Seams;
 import java.time.Duration;
@@ -94,6 +104,14 @@ class NodeRulesTest {
               seams.replace(
                   ApiServer::patchStatus,
                   (api, name, uid, status) -> api.patchStatus(name, uid, change.apply(status))));
+    }
+
+    Mistake waitingHalfAsLong() {
+      return with(
+          seams ->
+              seams.replaceVoid(
+                  Wakeups<KubeletParts>::wakeWithin,
+                  (real, delay, pass) -> real.wakeWithin(delay.dividedBy(2), pass)));
     }
 
     Mistake seeingContainers(UnaryOperator<ContainerRecord> change) {
@@ -301,6 +319,190 @@ class NodeRulesTest {
                     seams ->
                         seams.replace(
                             ContainerRuntime::runHook, (real, container, type, timeout) -> atOnce)),
+            in(NeedRules.NO_START_ONCE_TERMINATING, created(PLAIN).allow(1, DELETION))
+                .with(
+                    seams ->
+                        seams.replace(
+                            PodWorkers::startWork,
+                            (real, uid) ->
+                                real.startWork(uid)
+                                    .map(
+                                        worker ->
+                                            PodWorker.admitted(
+                                                Pod.of(
+                                                    uid,
+                                                    worker.pod().manifest(),
+                                                    PodSource.API))))),
+            in(NeedRules.SANDBOX_STOP_IS_NEEDED, running(PLAIN).allow(1, DELETION))
+                .with(
+                    seams ->
+                        seams.replace(
+                            ContainerRuntime::beginStopContainer,
+                            (runtime, container, grace) -> {
+                              runtime.stopPodSandbox(runtime.listPodSandboxes().get(0).id());
+                              return true;
+                            })),
+            in(NeedRules.CONTAINER_IS_NEEDED, created(PLAIN.withInitContainers(INIT)))
+                .seeingContainers(real -> new ContainerRecord(real.info(), real.image(), 1)),
+            in(NeedRules.REMOVAL_IS_NEEDED, running(PLAIN).allow(1, CRASH))
+                .with(
+                    seams ->
+                        seams.replace(
+                            ContainerRuntime::createContainer,
+                            (runtime, sandbox, container, attempt) -> {
+                              runtime
+                                  .listContainers()
+                                  .forEach(old -> runtime.removeContainer(old.id()));
+                              return runtime.createContainer(sandbox, container, attempt);
+                            })),
+            in(NeedRules.NETWORK_CALL_IS_NEEDED, created(PLAIN))
+                .with(
+                    seams ->
+                        seams.replaceVoid(
+                            NetworkPlugin::setUpPod,
+                            (real, sandbox, namespace) -> {
+                              real.setUpPod(sandbox, namespace);
+                              real.setUpPod(sandbox, namespace);
+                            })),
+            in(NeedRules.PULL_FOLLOWS_POLICY, created(PLAIN))
+                .with(seams -> seams.replace(Images::isPresent, (real, image) -> false)),
+            in(
+                    NeedRules.PULL_FOLLOWS_POLICY,
+                    created(PodSpec.of(APP.withPullPolicy(PullPolicy.ALWAYS))))
+                .with(seams -> seams.replace(Images::ensurePulled, (real, pod, image) -> true)),
+            in(NeedRules.STATUS_WRITE_IS_NEEDED, created(PLAIN))
+                .with(
+                    seams ->
+                        seams.replace(
+                            ApiServer::patchStatus,
+                            (api, name, uid, status) ->
+                                api.patchStatus(
+                                    name, uid, api.patchStatus(name, uid, status).status()))),
+            in(NeedRules.MIRROR_CHANGE_IS_NEEDED, staticPod(PLAIN))
+                .with(
+                    seams ->
+                        seams.replace(
+                            ApiServer::listPods,
+                            api ->
+                                api.listPods().stream()
+                                    .map(pod -> pod.deletingWithin(Duration.ZERO))
+                                    .toList())),
+            in(
+                    DurationRules.GRACE_IS_SHARED,
+                    running(PodSpec.of(APP.withHook(HookType.PRE_STOP)))
+                        .allow(1, DELETION)
+                        .allow(1, Disturbance.HOOK_OVERRUN))
+                .with(
+                    seams ->
+                        seams.replace(
+                            ContainerRuntime::runHook,
+                            (runtime, container, type, timeout) ->
+                                runtime
+                                    .runHook(container, type, timeout)
+                                    .map(
+                                        result ->
+                                            new HookResult(result.succeeded(), Duration.ZERO)))),
+            in(
+                    DurationRules.GRACE_TIMER_IS_KEPT,
+                    running(PLAIN.withInitContainers(SIDECAR)).allow(1, DELETION))
+                .waitingHalfAsLong(),
+            in(DurationRules.BACK_OFF_GROWS, running(PLAIN).allow(2, CRASH)).waitingHalfAsLong(),
+            in(DurationRules.BACK_OFF_GROWS, running(PLAIN).allow(2, CRASH))
+                .with(
+                    seams ->
+                        seams.replace(
+                            BackOffs::countExit, (real, name, exited) -> Optional.empty())),
+            in(DurationRules.PROBES_KEEP_TIME, created(readinessProbed)).waitingHalfAsLong(),
+            in(
+                    DurationRules.PROBES_KEEP_TIME,
+                    created(
+                        PodSpec.of(
+                            APP.withProbe(
+                                ProbeType.LIVENESS,
+                                new Probe(Duration.ofSeconds(5), Duration.ofSeconds(10), 1, 1)))))
+                .with(
+                    seams ->
+                        seams.replace(ProbeResults::firstSight, (real, probe, instance) -> false)),
+            in(
+                    DurationRules.DEADLINE_IS_KEPT,
+                    created(PLAIN.withActiveDeadline(Duration.ofMinutes(1))))
+                .with(
+                    seams ->
+                        seams.replaceVoid(
+                            Wakeups<KubeletParts>::armTimer,
+                            (real, duration, pass) -> real.armTimer(duration.dividedBy(2), pass))),
+            in(
+                    DurationRules.DEADLINE_IS_KEPT,
+                    staticPod(PLAIN.withActiveDeadline(Duration.ofMinutes(1)))
+                        .allow(1, MANIFEST_REMOVAL))
+                .with(
+                    seams ->
+                        seams.replaceVoid(Wakeups<KubeletParts>::cancelTimer, (real, pass) -> {})),
+            in(DurationRules.RETRY_HAS_A_CAUSE, created(PLAIN))
+                .with(
+                    seams ->
+                        seams.replaceVoid(
+                            Wakeups<KubeletParts>::wake,
+                            (real, pass) -> real.wakeWithin(Duration.ofSeconds(10), pass))),
+            in(TruthRules.STATES_ARE_REAL, running(JOB).allow(1, CRASH))
+                .seeingContainers(real -> new ContainerRecord(real.info(), real.image(), 2)),
+            in(TruthRules.SUMMARY_MATCHES_CONTAINERS, created(PLAIN))
+                .writing(status -> status.withPhase(PodPhase.RUNNING, "")),
+            in(TruthRules.EVENTS_ARE_TRUE, created(PLAIN))
+                .with(
+                    seams ->
+                        seams.replaceVoid(
+                            ContainerRuntime::startContainer, (real, container) -> {})),
+            in(TruthRules.DETAILS_CATCH_UP, running(PLAIN).allow(1, CRASH))
+                .writing(
+                    status ->
+                        status.mapContainers(
+                            each ->
+                                new ContainerStatus(
+                                    each.name(),
+                                    each.id(),
+                                    each.state(),
+                                    Optional.empty(),
+                                    each.started(),
+                                    each.ready(),
+                                    each.restartCount()))),
+            in(
+                    ProbeRules.PROBES_WAIT_THEIR_TURN,
+                    created(
+                        PodSpec.of(
+                            APP.withProbe(ProbeType.STARTUP, AT_ONCE)
+                                .withProbe(ProbeType.LIVENESS, AT_ONCE))))
+                .with(
+                    seams ->
+                        seams.replace(
+                            StatusStore::probeTarget,
+                            (real, uid, name) ->
+                                real.probeTarget(uid, name)
+                                    .map(
+                                        it ->
+                                            new ProbeTarget(
+                                                it.podName(),
+                                                it.container(),
+                                                it.instance(),
+                                                true,
+                                                it.ready())))),
+            in(
+                    ProbeRules.THRESHOLDS_ARE_KEPT,
+                    created(
+                        PodSpec.of(
+                            APP.withProbe(
+                                ProbeType.READINESS,
+                                new Probe(Duration.ZERO, Duration.ofSeconds(10), 2, 1)))))
+                .with(
+                    seams ->
+                        seams.replace(
+                            ProbeResults::contradict,
+                            (results, probe, instance, threshold) ->
+                                results.contradict(probe, instance, 1))),
+            in(
+                    ProgressRules.ENDED_POD_HOLDS_NOTHING,
+                    running(JOB.withVolumes("data")).allow(1, CRASH))
+                .with(seams -> seams.replace(Volumes::ensureUnmounted, (real, pod) -> true)),
             in(ProgressRules.NOTHING_IS_LEFT, running(PLAIN).allow(1, FORCE_DELETION))
                 .with(seams -> seams.replaceVoid(StatusStore::removePod, (real, uid) -> {})))
         .map(mistake -> Named.of(mistake.rule().id(), mistake));
@@ -321,6 +523,16 @@ class NodeRulesTest {
             Catalogue.races().stream().map(Race::rule));
 
     assertThat(broken).containsAll(NodeRules.all());
+  }
+
+  @Test
+  void aRuleWithNothingToJudgeIsTold() {
+    Model model = created(PLAIN).build(Effort.DEFAULT).model();
+    new Search(model).run();
+
+    assertThat(model.casesMet())
+        .containsEntry(ContainerRules.NOTHING_RUNS_TWICE.id(), true)
+        .containsEntry(ContainerRules.SIDECARS_STOP_LAST.id(), false);
   }
 
   @Test

@@ -2,11 +2,14 @@ package dev.podrace.explorer.internal.replay;
 
 import dev.podrace.explorer.internal.state.StateVector;
 import java.util.Comparator;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A fair actor or a disturbance, as the engine sees it. */
 public final class Agent {
+  public static final int UNRANKED = Integer.MIN_VALUE;
+
   static final Comparator<Agent> ORDER =
       Comparator.<Agent>comparingInt(actor -> actor.place).thenComparing(actor -> actor.name);
 
@@ -26,6 +29,7 @@ public final class Agent {
   public boolean periodic;
   public boolean startsWoken;
   public boolean sitsOutSettling;
+  public boolean optional;
 
   /** What a disturbance draws on. A fair actor has none. */
   public @Nullable Cost cost;
@@ -67,6 +71,11 @@ public final class Agent {
    */
   public void forEachReading(Node.Readings readings) {
     passes.nodes().forEach(node -> node.forEachReading(readings));
+  }
+
+  /** Hands over each call that it has been seen to make. Needs the interpreter's lock. */
+  public void forEachCall(Consumer<Object> calls) {
+    passes.nodes().forEach(node -> calls.accept(node.action.call()));
   }
 
   int initialPosition() {

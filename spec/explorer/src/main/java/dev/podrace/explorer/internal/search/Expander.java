@@ -219,10 +219,12 @@ public final class Expander {
     }
   }
 
-  /** Returns the ids of the fair actors that are not at rest in the state just expanded. */
+  /** Returns the ids of the actors that must move on from the state just expanded. */
   public BitSet writers() {
     BitSet ids = new BitSet();
-    BitSet.valueOf(plain.writing).stream().forEach(actor -> ids.set(plain.actors[actor].id));
+    BitSet.valueOf(plain.writing).stream()
+        .mapToObj(actor -> plain.actors[actor])
+        .forEach(actor -> ids.set(actor.id, !actor.optional));
     return ids;
   }
 
@@ -236,7 +238,7 @@ public final class Expander {
     int lowest = Integer.MAX_VALUE;
     BitSet writers = BitSet.valueOf(plain.writing);
     for (int i = writers.nextSetBit(0); i >= 0; i = writers.nextSetBit(i + 1)) {
-      if (ranks[i] < lowest && hasEffect(plain.firstWrite(i))) {
+      if (ranks[i] < lowest && ranks[i] != Agent.UNRANKED && hasEffect(plain.firstWrite(i))) {
         lowest = ranks[i];
       }
     }
@@ -374,7 +376,8 @@ public final class Expander {
     int restarted = woken + high(rows[at + Turns.WOKEN_AND_RESTARTED]);
     int others = restarted + low(rows[at + Turns.WOKEN_AND_RESTARTED]);
     int end = at + high(rows[at + Turns.LENGTH_AND_DISTURBED]);
-    boolean disturbed = low(rows[at + Turns.LENGTH_AND_DISTURBED]) != 0;
+    boolean disturbed =
+        low(rows[at + Turns.LENGTH_AND_DISTURBED]) != 0 || moving.actors[mover].optional;
     store.flip(packed, rows, at + Turns.FLIPS, written);
     for (int i = woken; i < others; i++) {
       int slot = high(rows[i]);
