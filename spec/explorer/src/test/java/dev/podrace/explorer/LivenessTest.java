@@ -5,6 +5,7 @@ import static dev.podrace.explorer.Counterexamples.assertHolds;
 import static dev.podrace.explorer.Fixture.models;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
 class LivenessTest {
@@ -57,6 +58,30 @@ class LivenessTest {
               f.model.eventuallyAlways("settles", state -> state.get(f.x) == 1);
             }),
         "settles");
+  }
+
+  @Test
+  void anOptionalActorMayRunButNeedNot() {
+    Consumer<Fixture> fallback = f -> f.once("fallback", () -> f.setY(1)).optional();
+
+    assertBreaks(models(fallback.andThen(LivenessTest::requireY)), "done");
+    assertBreaks(
+        models(fallback.andThen(f -> f.model.always("untouched", state -> state.get(f.y) == 0))),
+        "untouched");
+  }
+
+  @Test
+  void anUnrankedActorHoldsNobodyBackAndIsNotHeldBack() {
+    assertHolds(
+        models(
+            f -> {
+              f.once("first", () -> f.setX(1)).rank(-5);
+              f.once("free", () -> f.setY(1)).rank(Actor.UNRANKED);
+              f.model.mustReach(
+                  "it goes first", state -> state.get(f.x) == 0 && state.get(f.y) == 1);
+              f.model.mustReach(
+                  "it goes last", state -> state.get(f.x) == 1 && state.get(f.y) == 0);
+            }));
   }
 
   @Test

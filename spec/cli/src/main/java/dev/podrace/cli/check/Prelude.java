@@ -1,6 +1,5 @@
 package dev.podrace.cli.check;
 
-
 import dev.podrace.explorer.Counterexample;
 import dev.podrace.explorer.Replay;
 import dev.podrace.explorer.Step;
@@ -64,8 +63,7 @@ final class Prelude {
             (other, paused) -> paused.isOvertaken |= paused.hasLooked && !other.equals(actor));
       }
       own.hasLooked |= onPort;
-      replay.step(actor, step.fault()).orElseThrow();
-      if (!replay.isInRun(actor)) {
+      if (replay.step(actor, step.fault()).isEmpty() || !replay.isInRun(actor)) {
         open.remove(actor);
       }
     }

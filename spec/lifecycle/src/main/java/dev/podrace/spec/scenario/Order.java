@@ -12,6 +12,10 @@ import java.util.List;
  * large pod needs fewer. Each constant has all the runs of those before it, and so a counterexample
  * of any of them replays under {@link #ANY}.
  */
+@SuppressWarnings({
+  "ImmutableEnumChecker",
+  "EnumOrdinal"
+}) // The list is immutable, and a group's place is its rank.
 public enum Order {
   CALM(Order.IN_LINE, "a disturbance comes only when all but the kubelet's timers are at rest"),
   FIXED(Order.IN_LINE),
