@@ -125,7 +125,7 @@ final class PlegRaces {
             node.seams.replace(
                 PodCache::set,
                 (cache, uid, status, wasStale) ->
-                    status.isEmpty() && !wasStale ? false : cache.set(uid, status, wasStale));
+                    (!status.isEmpty() || wasStale) && cache.set(uid, status, wasStale));
     return Races.onNode(entry, ContainerRules.CACHE_CATCHES_UP, shipped, passesOverAbsentPods);
   }
 
