@@ -15,6 +15,7 @@ import dev.podrace.spec.history.Update.RealContainer;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -77,6 +78,16 @@ final class HistoryFile {
       return Files.move(draft, folder.resolve(name + ".json"), StandardCopyOption.ATOMIC_MOVE);
     } finally {
       Files.deleteIfExists(draft);
+    }
+  }
+
+  /** Says whether the file is meant to be one of these, and not a watch of a real cluster. */
+  static boolean isSaved(Path file) {
+    try (InputStream in = Files.newInputStream(file)) {
+      return new String(in.readNBytes((int) MAX_BYTES), StandardCharsets.UTF_8)
+          .contains("\"" + FORMAT + "\"");
+    } catch (IOException e) {
+      return true; // Reading it says what to do.
     }
   }
 

@@ -73,11 +73,26 @@ public final class PodHistories {
    * Returns the one history that a failed check has saved, to debug or to keep as a regression
    * test. Its pod is as old now as it was then.
    *
-   * @throws IllegalArgumentException if the file cannot be read, or is not such a history
+   * <p>The file may also be what {@code kubectl get pods --watch} has printed, as JSON or YAML.
+   * Each pod in it is then a history that has just ended, and the {@link Truth} is what its
+   * statuses show.
+   *
+   * @throws IllegalArgumentException if the file cannot be read, or is neither
    * @throws IllegalStateException if the failure depends on a value that the file withholds
    */
   public static PodHistories replay(Path file) {
-    return replay(HistoryFile.read(file, Optional.empty()));
+    return replay(
+        HistoryFile.isSaved(file)
+            ? HistoryFile.read(file, Optional.empty())
+            : RecordedWatch.read(file, Optional.empty()));
+  }
+
+  /**
+   * Like {@link #replay(Path)}, for the pods of a real watch that have this name, "namespace/name"
+   * or UID.
+   */
+  public static PodHistories replay(Path watch, String pod) {
+    return replay(RecordedWatch.read(watch, Optional.of(pod)));
   }
 
   /**
@@ -88,7 +103,7 @@ public final class PodHistories {
     return replay(HistoryFile.read(file, Optional.of(new PodTemplate(pod))));
   }
 
-  private static PodHistories replay(SavedHistory saved) {
+  private static PodHistories replay(HistorySource saved) {
     return new PodHistories(
         null, List.of(), /* narrowed= */ true, KubeletRelease.DEFAULT, () -> saved);
   }

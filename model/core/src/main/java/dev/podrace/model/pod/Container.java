@@ -75,4 +75,9 @@ public record Container(
   public boolean has(HookType type) {
     return hooks.contains(type);
   }
+
+  /** Returns a copy with another image. */
+  public Container withImage(String other) {
+    return new Container(name, other, pullPolicy, sidecar, requests, probes, hooks);
+  }
 }

@@ -14,18 +14,22 @@ import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.pod.Resources;
 import dev.podrace.spec.release.Profile;
+import dev.podrace.spec.release.Trait;
 import dev.podrace.spec.scenario.NodeScenario;
 import dev.podrace.spec.scenario.UserPod;
 import dev.podrace.spec.scenario.WatchedNode;
 import dev.podrace.spec.world.Effort;
 import dev.podrace.spec.world.ExploredNode;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BinaryOperator;
 
 /** Searches the real passes for a run that publishes a pod's recorded statuses, in their order. */
 public final class Conformance {
@@ -42,36 +46,63 @@ public final class Conformance {
   private static final int REMEMBERED = 1_000;
 
   /** All that a search depends on, so that a pod's replicas need none. */
-  private record Question(PodSpec spec, boolean mirror, List<Version> versions) {}
+  private record Question(
+      PodSpec spec,
+      boolean mirror,
+      Optional<PodSpec> successor,
+      List<Version> versions,
+      List<Trait> traits) {}
 
   private record Answer(Pursuit.Outcome outcome, List<PodStatus> possible) {}
 
-  private final Profile profile;
+  /**
+   * A refusal needs every search to have finished. Then the furthest run counts, and the calmest.
+   */
+  private static final Comparator<Answer> BETTER =
+      Comparator.comparing(
+          Answer::outcome,
+          Comparator.<Pursuit.Outcome, Boolean>comparing(each -> each.end() == Pursuit.End.ARRIVED)
+              .thenComparing(each -> each.end() == Pursuit.End.OUT_OF_STATES)
+              .thenComparingInt(Pursuit.Outcome::furthest)
+              .thenComparingInt(each -> -each.disturbances().size()));
+
+  private final List<Profile> profiles;
   private final Pursuit.Bounds bounds;
   private final Map<Question, Answer> answers = new HashMap<>();
 
-  /** Prepares searches of this kubelet. One thread may use it. */
-  public Conformance(Profile profile, long maxStates) {
-    this.profile = profile;
+  /** Prepares searches of these kubelets, oldest first. One thread may use it. */
+  public Conformance(List<Profile> profiles, long maxStates) {
+    this.profiles = profiles;
     this.bounds = new Pursuit.Bounds(HINDSIGHT, MISHAPS_PER_STATUS, maxStates);
   }
 
-  /** Judges one pod, of which a kubelet has published something. */
-  public Conformity judge(PodSpec spec, Timeline timeline) {
+  /**
+   * Judges one pod, of which a kubelet has published something.
+   *
+   * @param successor for a mirror pod, the spec of its static pod's next version
+   */
+  public Conformity judge(PodSpec spec, Optional<PodSpec> successor, Timeline timeline) {
     if (spec.allContainers().size() > UserPod.MAX_CONTAINERS) {
       return Conformity.unsearched(
           Optional.of("it has more than the limit of " + UserPod.MAX_CONTAINERS + " containers"));
     }
     List<Timeline.Entry> entries = timeline.entries();
     List<Version> versions = entries.stream().map(Timeline.Entry::version).toList();
-    if (answers.size() == REMEMBERED) {
+    if (answers.size() >= REMEMBERED) {
       answers.clear();
     }
-    Answer answer =
-        answers.computeIfAbsent(
-            new Question(
-                WatchedNode.untimed(spec), timeline.latest().metadata().mirror(), versions),
-            this::search);
+    Map<Profile, Answer> byProfile = new EnumMap<>(Profile.class);
+    for (Profile profile : candidates(timeline)) {
+      Question question =
+          new Question(
+              WatchedNode.untimed(spec),
+              timeline.latest().metadata().mirror(),
+              successor.map(WatchedNode::untimed),
+              versions,
+              traitsOf(profile, spec));
+      byProfile.put(profile, answers.computeIfAbsent(question, this::search));
+    }
+    Answer answer = byProfile.values().stream().reduce(BinaryOperator.maxBy(BETTER)).orElseThrow();
     Pursuit.Outcome outcome = answer.outcome();
     Optional<Timeline.Entry> misfit =
         outcome.end() == Pursuit.End.STUCK
@@ -99,7 +130,40 @@ public final class Conformance {
             .map(entry -> nearest(entry, answer.possible(), Comparison.of(versions)))
             .orElse(List.of()),
         unjudged,
-        outcome.states());
+        outcome.states(),
+        byProfile.keySet().stream()
+            .filter(
+                each ->
+                    unjudged.isEmpty()
+                        && requireNonNull(byProfile.get(each)).outcome().end()
+                            == Pursuit.End.ARRIVED)
+            .toList());
+  }
+
+  /**
+   * Before 1.34 no kubelet writes an observedGeneration, unless a feature gate is opened for it.
+   */
+  private List<Profile> candidates(Timeline timeline) {
+    return profiles.size() > 1 && timeline.latest().status().hasObservedGeneration()
+        ? List.of(Profile.KUBELET_1_34)
+        : profiles;
+  }
+
+  /** Releases that differ in nothing that this pod can show share one search. */
+  private static List<Trait> traitsOf(Profile profile, PodSpec spec) {
+    return profile.traits().stream()
+        .filter(Trait::isModelled)
+        .filter(
+            trait ->
+                switch (trait) {
+                  // A missing last state is passed over anyway, so this would only cost states.
+                  case DEAD_CONTAINERS_COLLECTED -> false;
+                  case RUNNING_WHILE_INIT_RERUNS ->
+                      spec.initContainers().stream().anyMatch(spec::isOrdinaryInit);
+                  case RUNNING_WHILE_SIDECAR_RERUNS -> spec.hasSidecars();
+                  default -> true;
+                })
+        .toList();
   }
 
   private Answer search(Question question) {
@@ -112,9 +176,9 @@ public final class Conformance {
                   Shared<Cursor, Integer> cursor =
                       Steering.addTo(each, versions, Comparison.of(versions));
                   shown.set(cursor);
-                  Mishaps.addTo(each, versions);
-                  if (profile != Profile.SHIPPED) {
-                    Mishaps.addLateWrite(each, cursor.proxy());
+                  Mishaps.addTo(each, versions, cursor.proxy());
+                  if (question.traits().contains(Trait.END_PUBLISHED_EARLY)) {
+                    LateWrites.addTo(each, versions, cursor.proxy());
                   }
                 })
             .buildNode(new Effort(Concurrency.LOCK_FREE, OptionalInt.of(1), false))
@@ -135,10 +199,16 @@ public final class Conformance {
   private NodeScenario scenarioOf(Question question) {
     // The finalizer keeps the object, whose last version a watch may show at any time.
     PodManifest manifest =
-        PodManifest.of("pod", question.spec()).withFinalizers(List.of("podrace.dev/watch"));
+        PodManifest.of("pod", question.versions().get(0).applyTo(question.spec()))
+            .withFinalizers(List.of("podrace.dev/watch"));
     NodeScenario empty =
         WatchedNode.scenario().capacity(capacityFor(question.versions().get(0).status().reason()));
-    return profile.applyTo(question.mirror() ? empty.staticPod(manifest) : empty.pod(manifest));
+    NodeScenario scenario = question.mirror() ? empty.staticPod(manifest) : empty.pod(manifest);
+    return question
+        .successor()
+        .map(next -> scenario.staticPod(manifest.withSpec(next).withLabel("version", "next")))
+        .orElse(scenario)
+        .substitute(node -> question.traits().forEach(trait -> trait.install(node)));
   }
 
   /** A watch does not show what else the node holds, so it is as full as the pod's status says. */

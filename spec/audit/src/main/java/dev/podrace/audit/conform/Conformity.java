@@ -1,12 +1,15 @@
 package dev.podrace.audit.conform;
 
 import dev.podrace.audit.rule.Evidence;
+import dev.podrace.spec.release.Profile;
 import java.util.List;
 import java.util.Optional;
 
 /**
  * The answer for one pod.
  *
+ * @param releases those that were tried and under which all of the pod conforms; the rest is of the
+ *     one that explains it best
  * @param fitting the updates that one run explains, each the first to show its status
  * @param faults what went wrong in that run, besides the kubelet's restarts
  * @param misfit the first update that no run explains, if the pod is refused
@@ -21,7 +24,8 @@ public record Conformity(
     Optional<Evidence> misfit,
     List<List<Difference>> alternatives,
     String unjudged,
-    int states) {
+    int states,
+    List<Profile> releases) {
   /** Whether our kubelet could have published the pod's statuses. */
   public enum Verdict {
     CONFORMS,
@@ -40,6 +44,7 @@ public record Conformity(
         Optional.empty(),
         List.of(),
         reason.orElse(""),
-        0);
+        0,
+        List.of());
   }
 }

@@ -10,14 +10,14 @@ import dev.podrace.model.pod.ContainerState;
 import dev.podrace.model.pod.ContainerStatus;
 import dev.podrace.model.pod.HookType;
 import dev.podrace.model.pod.Pod;
-import dev.podrace.model.port.ApiServer;
+import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.port.ContainerInfo;
 import dev.podrace.model.port.ContainerRuntime;
 import dev.podrace.model.port.Images;
 import dev.podrace.model.port.NetworkPlugin;
 import dev.podrace.model.port.PortException;
-import dev.podrace.model.status.StoredStatus;
 import dev.podrace.model.worker.StartError;
+import dev.podrace.spec.fault.Removals;
 import dev.podrace.spec.world.Calls;
 import dev.podrace.spec.world.ExploredNode;
 import java.util.List;
@@ -37,10 +37,12 @@ final class Mishaps {
   private final PortException failure = new PortException("the call failed");
   private final ExploredNode node;
   private final Pod pod;
+  private final List<Version> versions;
   private final List<ContainerStatus> shown;
 
   private Mishaps(ExploredNode node, List<Version> versions) {
     this.node = node;
+    this.versions = versions;
     this.pod = node.pods.get(0);
     this.shown =
         versions.stream()
@@ -48,39 +50,12 @@ final class Mishaps {
             .toList();
   }
 
-  static void addTo(ExploredNode node, List<Version> versions) {
+  static void addTo(ExploredNode node, List<Version> versions, Cursor cursor) {
     Mishaps mishaps = new Mishaps(node, versions);
     mishaps.addForPod();
+    mishaps.addReboot(cursor);
     boolean overtaken = versions.stream().anyMatch(Mishaps::hasOvertaken);
-    mishaps.pod.spec().allContainers().forEach(container -> mishaps.addFor(container, overtaken));
-  }
-
-  /**
-   * Kubelet 1.34 takes a status, and asks only later whether containers could be running. If they
-   * have stopped by then, a deadline's phase goes out with their old states.
-   */
-  static void addLateWrite(ExploredNode node, Cursor cursor) {
-    Pod pod = node.pods.get(0);
-    if (pod.spec().activeDeadline().isEmpty() || pod.isStatic()) {
-      return;
-    }
-    ApiServer api = node.api.proxy();
-    node.model.disturbance(
-        "a status is written after its containers have stopped",
-        () ->
-            node.statuses
-                .proxy()
-                .get(pod.uid())
-                .filter(stored -> stored.pod().status().phase().isTerminal())
-                .flatMap(
-                    stored ->
-                        new StoredStatus(stored.pod(), StoredStatus.Progress.STOPPED)
-                            .patchFor(api.getPod(pod.name()).orElseThrow().status()))
-                .ifPresent(
-                    patch -> {
-                      cursor.awaitTurnOf(patch);
-                      api.patchStatus(pod.name(), pod.uid(), patch);
-                    }));
+    Steering.containers(node).forEach(container -> mishaps.addFor(container, overtaken));
   }
 
   static boolean lacksImage(ContainerStatus container) {
@@ -99,6 +74,41 @@ final class Mishaps {
       node.model.disturbance(
           "the manifest is put back", () -> node.manifests.proxy().write(pod.manifest()));
     }
+    for (Pod next : Lists.rest(node.pods)) {
+      node.model.disturbance(
+          "the manifest is edited", () -> node.manifests.proxy().write(next.manifest()));
+    }
+  }
+
+  /**
+   * It is a dead sandbox and a restart at once, and leaves a pod that has run without its address.
+   */
+  private void addReboot(Cursor cursor) {
+    if (versions.stream().map(Version::status).noneMatch(Mishaps::looksRebooted)) {
+      return;
+    }
+    ProcessHost engine = node.engine.proxy();
+    node.model.disturbance(
+        Removals.REBOOT,
+        () -> {
+          Version next = versions.get(Math.min(cursor.position(), versions.size() - 1));
+          if (looksRebooted(next.status())) {
+            for (Container container : pod.spec().allContainers()) {
+              Steering.running(node, container.name())
+                  .flatMap(instance -> Steering.exitCode(instance, next))
+                  .ifPresent(code -> engine.exit(pod.uid(), container.name(), code));
+            }
+            engine.killSandbox(pod.uid());
+            node.kubelet.restart();
+          }
+        });
+  }
+
+  private static boolean looksRebooted(PodStatus status) {
+    return status.podIp().isEmpty()
+        && !status.phase().isTerminal()
+        && status.allContainerStatuses().stream()
+            .anyMatch(each -> each.isTerminated() && !each.hasSucceeded());
   }
 
   private void addFor(Container container, boolean overtaken) {
@@ -113,17 +123,28 @@ final class Mishaps {
                   .map(ContainerInfo::id)
                   .ifPresent(engine::removeContainer));
     }
-    if (own.stream().anyMatch(Mishaps::lacksImage)) {
+    List<String> images =
+        Stream.concat(
+                Stream.of(container.image()),
+                versions.stream().flatMap(each -> Stream.ofNullable(each.images().get(name))))
+            .distinct()
+            .toList();
+    // A container that is not to be restarted does not say that its new image is missing.
+    for (String image : own.stream().anyMatch(Mishaps::lacksImage) ? images : Lists.rest(images)) {
       node.model.disturbance(
-          "the image of container " + name + " is missing",
-          () -> node.images.proxy().place(container.image(), ImageHost.Whereabouts.NOWHERE));
+          "the image "
+              + (images.size() > 1 ? image + " " : "")
+              + "of container "
+              + name
+              + " is missing",
+          () -> node.images.proxy().place(image, ImageHost.Whereabouts.NOWHERE));
     }
     if (shows(own, StartError.CREATE_CONTAINER) || overtaken) {
       BooleanSupplier broken = lasting("container " + name + " cannot be created");
       node.seams.replace(
           ContainerRuntime::createContainer,
           (runtime, sandbox, wanted, attempt) -> {
-            if (wanted.equals(container) && broken.getAsBoolean()) {
+            if (wanted.name().equals(name) && broken.getAsBoolean()) {
               throw failure;
             }
             return runtime.createContainer(sandbox, wanted, attempt);

@@ -37,7 +37,12 @@ final class RecordingCursor implements Cursor {
       boolean sameGates =
           inApi.spec().readinessGates().stream()
               .allMatch(gate -> inApi.status().isTrue(gate) == next.status().isTrue(gate));
-      position += sameGates && inApi.isDeleting() == next.deleting() ? 1 : 0;
+      position +=
+          sameGates
+                  && inApi.isDeleting() == next.deleting()
+                  && next.applyTo(inApi.spec()).equals(inApi.spec())
+              ? 1
+              : 0;
     }
   }
 

@@ -15,7 +15,10 @@ import dev.podrace.model.port.ContainerInfo;
 import dev.podrace.model.port.ProbeRunner;
 import dev.podrace.model.worker.BackOffs;
 import dev.podrace.spec.world.ExploredNode;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
 import java.util.function.Function;
@@ -87,6 +90,17 @@ final class Steering {
             }
           });
     }
+    if (isEdited(versions)) {
+      may(
+          "edit",
+          () ->
+              inApi()
+                  .ifPresent(
+                      now ->
+                          node.api
+                              .proxy()
+                              .updateSpec(now.name(), now.uid(), next().applyTo(now.spec()))));
+    }
     for (String gate : new TreeSet<>(pod.spec().readinessGates())) {
       may(
           "flip " + gate,
@@ -102,6 +116,10 @@ final class Steering {
     }
   }
 
+  static boolean isEdited(List<Version> versions) {
+    return versions.stream().map(Version::images).distinct().count() > 1;
+  }
+
   /** Such a gate may have gone to and fro in updates that were skipped, and Ready trails it. */
   private boolean hasChanged(String gate) {
     int position = Math.min(cursor.proxy().position(), versions.size() - 1);
@@ -114,13 +132,27 @@ final class Steering {
 
   private void addContainers() {
     ProcessHost engine = node.engine.proxy();
-    for (Container container : pod.spec().allContainers()) {
+    for (Container container : containers(node)) {
       may(
           "exit " + container.name(),
           () ->
               running(node, container.name())
-                  .flatMap(this::exitCode)
-                  .ifPresent(code -> engine.exit(pod.uid(), container.name(), code)));
+                  .ifPresent(
+                      instance ->
+                          exitCode(instance)
+                              .ifPresent(
+                                  code ->
+                                      engine.exit(instance.id().pod(), container.name(), code))));
+    }
+    // An earlier version's containers heed their stop signal, which the watch no longer shows.
+    for (Container old : node.pods.size() > 1 ? pod.spec().allContainers() : List.<Container>of()) {
+      may(
+          "stop old " + old.name(),
+          () -> {
+            if (node.workers.proxy().isPodTerminationRequested(pod.uid())) {
+              engine.exit(pod.uid(), old.name(), 0);
+            }
+          });
     }
     node.seams.replace(
         ProbeRunner::probe,
@@ -146,12 +178,23 @@ final class Steering {
     may(
         "images arrive",
         () -> {
-          for (Container container : pod.spec().allContainers()) {
+          for (Container container : next().applyTo(pod.spec()).allContainers()) {
             if (next().status().container(container.name()).filter(Mishaps::lacksImage).isEmpty()) {
               node.images.proxy().place(container.image(), ImageHost.Whereabouts.ON_THE_NODE);
             }
           }
         });
+  }
+
+  /** Returns one container of each name, among all versions of the pod. */
+  static Collection<Container> containers(ExploredNode node) {
+    Map<String, Container> byName = new LinkedHashMap<>();
+    node.pods.forEach(
+        each ->
+            each.spec()
+                .allContainers()
+                .forEach(container -> byName.putIfAbsent(container.name(), container)));
+    return byName.values();
   }
 
   static Optional<ContainerInfo> running(ExploredNode node, String container) {
@@ -162,7 +205,11 @@ final class Steering {
 
   /** Returns the code with which the instance has ended by the next version, if it has. */
   private Optional<Integer> exitCode(ContainerInfo instance) {
-    ContainerStatus shown = next().status().container(instance.name()).orElse(null);
+    return exitCode(instance, next());
+  }
+
+  static Optional<Integer> exitCode(ContainerInfo instance, Version version) {
+    ContainerStatus shown = version.status().container(instance.name()).orElse(null);
     if (shown == null || shown.restartCount() < instance.attempt()) {
       return Optional.empty();
     }
@@ -185,7 +232,10 @@ final class Steering {
       // Others wait for a sidecar's start, and it needs no kill to be restarted.
       case STARTUP ->
           exitCode(instance).isEmpty()
-              || pod.spec().container(instance.name()).orElseThrow().sidecar();
+              || node.specOf(instance.id().pod())
+                  .container(instance.name())
+                  .orElseThrow()
+                  .sidecar();
     };
   }
 

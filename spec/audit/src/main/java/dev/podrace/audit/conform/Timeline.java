@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The updates of one pod that a kubelet has to explain. Equal ones in a row count as the first. */
@@ -60,7 +61,16 @@ public final class Timeline {
       // Deleting a mirror pod does nothing to its static pod.
       boolean deleting =
           update.metadata().deletionTimestamp() != null && !update.metadata().mirror();
-      Version version = new Version(Recorded.status(update.status(), uncounted), deleting);
+      Version version =
+          new Version(
+              Recorded.status(update.status(), uncounted),
+              deleting,
+              update.spec().allContainers().stream()
+                  .collect(
+                      Collectors.toMap(
+                          WatchedSpec.Container::name,
+                          WatchedSpec.Container::image,
+                          (one, other) -> one)));
       if (entries.isEmpty() || !entries.get(entries.size() - 1).version().equals(version)) {
         entries.add(new Entry(version, Evidence.of(update), Map.copyOf(uncounted)));
       }
@@ -112,7 +122,8 @@ public final class Timeline {
                     || !(each.isSidecar() || each.restartPolicy().isEmpty()))) {
       return Optional.of("a container with its own restart policy, which is not modelled");
     }
-    if (latest != null && !latest.spec().allContainers().equals(containers)) {
+    if (latest != null
+        && !withoutImages(latest.spec().allContainers()).equals(withoutImages(containers))) {
       return Optional.of("a change to a container's spec, which is not modelled");
     }
     return status.allContainers().stream()
@@ -139,6 +150,22 @@ public final class Timeline {
         && since.isAfter(containersReady)
         && (latest == null
             || !since.equals(latest.status().condition(PodCondition.READY).lastTransitionTime()));
+  }
+
+  private static List<WatchedSpec.Container> withoutImages(List<WatchedSpec.Container> containers) {
+    return containers.stream()
+        .map(
+            each ->
+                new WatchedSpec.Container(
+                    each.name(),
+                    each.init(),
+                    "",
+                    each.restartPolicy(),
+                    each.hasRestartPolicyRules(),
+                    each.readinessProbe(),
+                    each.startupProbe(),
+                    each.livenessProbe()))
+        .toList();
   }
 
   private static boolean isUnreported(WatchedStatus status) {

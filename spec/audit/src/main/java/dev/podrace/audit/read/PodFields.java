@@ -89,11 +89,19 @@ final class PodFields {
     return seconds > longest || seconds < -longest ? null : seconds;
   }
 
+  /** A century is as good as for ever, and can be added to a time. */
+  private static long seconds(Field field, long absent) {
+    return Math.max(0, Math.min(field.whole(absent), Duration.ofDays(36_500).toSeconds()));
+  }
+
   private static WatchedSpec spec(Field spec) {
     return new WatchedSpec(
         spec.get("nodeName").scalar(),
         spec.has("restartPolicy") ? spec.get("restartPolicy").scalar() : "Always",
         spec.get("hostNetwork").flag(),
+        seconds(spec.get("terminationGracePeriodSeconds"), 30),
+        seconds(spec.get("activeDeadlineSeconds"), 0),
+        !spec.get("readinessGates").items().isEmpty(),
         containers(spec, "initContainers", each -> container(each, true)),
         containers(spec, "containers", each -> container(each, false)));
   }
@@ -114,7 +122,8 @@ final class PodFields {
         container.get("restartPolicy").scalar(),
         !container.get("restartPolicyRules").items().isEmpty(),
         probe(container, "readinessProbe"),
-        probe(container, "startupProbe"));
+        probe(container, "startupProbe"),
+        probe(container, "livenessProbe"));
   }
 
   private static WatchedSpec.@Nullable Probe probe(Field container, String key) {
@@ -138,7 +147,11 @@ final class PodFields {
         time(status.get("startTime")),
         status.get("conditions").items().stream().map(PodFields::condition).toList(),
         containers(status, "initContainerStatuses", PodFields::containerStatus),
-        containers(status, "containerStatuses", PodFields::containerStatus));
+        containers(status, "containerStatuses", PodFields::containerStatus),
+        status.get("ephemeralContainerStatuses").items().stream()
+            .map(PodFields::containerStatus)
+            .toList(),
+        status.has("observedGeneration"));
   }
 
   private static WatchedStatus.Condition condition(Field condition) {

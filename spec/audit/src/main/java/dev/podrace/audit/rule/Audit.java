@@ -21,6 +21,9 @@ public final class Audit {
   private final Map<String, PodHistory> alive = new HashMap<>();
   private final Recent<String, PodHistory> gone;
   private final Addresses addresses = new Addresses();
+  private final Stalls stalls = new Stalls();
+  private final MirrorSuccession mirrors;
+  private final IgnoredProbes ignoredProbes;
   private final SandboxWarnings sandboxWarnings;
   private final ProbeEvents probeEvents;
   private long pods;
@@ -31,6 +34,8 @@ public final class Audit {
   public Audit(int memory, Consumer<Finding> findings) {
     this.findings = findings;
     gone = new Recent<>(memory / GONE_SHARE);
+    mirrors = new MirrorSuccession(memory / GONE_SHARE);
+    ignoredProbes = new IgnoredProbes(memory, findings);
     sandboxWarnings = new SandboxWarnings(memory, findings);
     probeEvents = new ProbeEvents(memory, findings);
   }
@@ -44,6 +49,7 @@ public final class Audit {
       if (!event.podUid().isEmpty()) {
         sandboxWarnings.observe(event);
         probeEvents.observe(event);
+        ignoredProbes.observe(event);
       }
     }
   }
@@ -56,7 +62,8 @@ public final class Audit {
       pods++;
       history = new PodHistory(findings);
     }
-    history.observe(update, addresses, probeEvents::expect);
+    history.observe(update, addresses, stalls, mirrors, probeEvents::expect);
+    ignoredProbes.observe(update);
     sandboxWarnings.observe(update);
     // A watch without types shows no more of a pod's end than a grace period of 0.
     if (update.deleted() || Objects.equals(update.metadata().deletionGracePeriodSeconds(), 0L)) {
@@ -67,12 +74,18 @@ public final class Audit {
     }
   }
 
-  /**
-   * Judges what rests on the absence of an event. Call it at the end of the input, and when live
-   * input has caught up.
-   */
+  /** Judges what rests on the absence of an event. Call it when live input has caught up. */
   public void settle() {
     probeEvents.settle();
+  }
+
+  /**
+   * Settles, and judges what a further update might have undone. Call it at the end of the input.
+   */
+  public void finish() {
+    settle();
+    stalls.finish();
+    ignoredProbes.finish();
   }
 
   /** Returns how many pods were seen. */
@@ -106,6 +119,9 @@ public final class Audit {
         + gone.size()
         + addresses.size()
         + sandboxWarnings.size()
-        + probeEvents.size();
+        + probeEvents.size()
+        + stalls.size()
+        + mirrors.size()
+        + ignoredProbes.size();
   }
 }

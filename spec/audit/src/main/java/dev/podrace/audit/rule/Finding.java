@@ -1,5 +1,6 @@
 package dev.podrace.audit.rule;
 
+import dev.podrace.spec.release.Profile;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,12 +24,24 @@ public record Finding(
     evidence = List.copyOf(evidence);
   }
 
+  /** Returns the finding for a watch of this kubelet, in which a bug that it lacks is not known. */
+  public Finding on(Profile kubelet) {
+    if (severity != Severity.KNOWN
+        || (precedent != null && precedent.releases().contains(kubelet))) {
+      return this;
+    }
+    // A brief spell of unreadiness is no finding at all if its event was lost.
+    Severity graver =
+        rule == WatchRule.UNREADY_HAS_A_CAUSE ? Severity.UNPROVEN : Severity.VIOLATION;
+    return new Finding(rule, graver, pod, place, message, evidence, precedent);
+  }
+
   /** How much a finding matters. */
   public enum Severity {
     VIOLATION,
-    /** A bug that kubelet 1.34 still has. */
+    /** A bug that the release is known to have or, if none is named, one of 1.29 to 1.34. */
     KNOWN,
-    /** It rests on a missing event alone, and events are best effort. */
+    /** It rests on a missing event or update alone, and a watch may lose either. */
     UNPROVEN
   }
 }

@@ -10,6 +10,17 @@ final class HistoryChecks {
     if (before.status().isTerminal()) {
       terminalPod(before, now, report);
     }
+    if (before.status().phase().equals("Running")
+        && Stall.isPendingThoughUp(now)
+        && before.status().hasSameInstances(now.status())) {
+      report.violation(
+          WatchRule.PHASE_MATCHES_CONTAINERS,
+          "",
+          "the phase goes back to Pending although every container runs on",
+          null,
+          before,
+          now);
+    }
     for (WatchedContainer container : now.status().allContainers()) {
       WatchedContainer was = before.status().container(container.name());
       if (was == null) {
@@ -59,7 +70,7 @@ final class HistoryChecks {
             RULE,
             "podIP",
             "the finished pod loses its IP, as after a kubelet restart",
-            Precedent.TERMINAL_POD_IP_LOST,
+            Precedent.ADDRESS_LOST_ON_RESTART,
             before,
             now);
       }

@@ -10,6 +10,7 @@ final class PodHistory {
   private final RestartChecks restarts = new RestartChecks();
   private final Unreadiness unreadiness = new Unreadiness();
   private ShortenedGrace grace = new ShortenedGrace();
+  private VanishingAddress address = new VanishingAddress();
   private @Nullable PodUpdate last;
 
   /** The first version of the present stretch of updates. */
@@ -24,19 +25,28 @@ final class PodHistory {
     report = new Reporter(findings);
   }
 
-  void observe(PodUpdate now, Addresses addresses, Consumer<ProbeEffect> effects) {
+  void observe(
+      PodUpdate now,
+      Addresses addresses,
+      Stalls stalls,
+      MirrorSuccession mirrors,
+      Consumer<ProbeEffect> effects) {
     if (last != null && now.startsAnewAfter(last)) {
       later = first != null && now.isOlderThan(first) ? first : last;
       last = null;
       unreadiness.clear();
       grace = new ShortenedGrace();
+      address = new VanishingAddress();
       addresses.release(now.metadata().uid());
     }
     TerminalChecks.check(now, report);
     ReadinessChecks.check(now, report);
     InitChecks.check(now, report);
     restarts.check(last, now, report);
+    address.check(now, report);
     addresses.observe(now, report);
+    stalls.observe(last, now, report);
+    mirrors.observe(now, report);
     if (later != null && now.hasUid() && now.isOlderThan(later)) {
       HistoryChecks.check(now, later, report);
       restarts.check(now, later, report);

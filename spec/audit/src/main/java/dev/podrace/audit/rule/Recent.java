@@ -1,6 +1,7 @@
 package dev.podrace.audit.rule;
 
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,10 @@ final class Recent<K, V> {
 
   void removeIf(Predicate<V> done) {
     entries.values().removeIf(done);
+  }
+
+  List<K> keys() {
+    return List.copyOf(entries.keySet());
   }
 
   int size() {

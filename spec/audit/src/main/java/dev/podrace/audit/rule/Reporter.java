@@ -30,9 +30,19 @@ final class Reporter {
     report(new Breach(rule, Severity.VIOLATION, subject), message, like, updates);
   }
 
-  /** Reports a bug that kubelet 1.34 still has, likewise. */
+  /** Reports a bug that a profiled release has, likewise. */
   void known(WatchRule rule, String subject, String message, Precedent like, PodUpdate... updates) {
     report(new Breach(rule, Severity.KNOWN, subject), message, like, updates);
+  }
+
+  /** Reports what would be a violation if the watch had lost nothing. */
+  void unproven(
+      WatchRule rule,
+      String subject,
+      String message,
+      @Nullable Precedent like,
+      PodUpdate... updates) {
+    report(new Breach(rule, Severity.UNPROVEN, subject), message, like, updates);
   }
 
   private void report(

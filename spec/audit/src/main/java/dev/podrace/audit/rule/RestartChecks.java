@@ -1,7 +1,9 @@
 package dev.podrace.audit.rule;
 
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +15,15 @@ final class RestartChecks {
   /** The containers that were lost or given a new image, which runs them again under any policy. */
   private final Set<String> excused = new HashSet<>();
 
+  /**
+   * By container, the last update that showed a run of it. Those in between may show it waiting.
+   */
+  private final Map<String, PodUpdate> lastRun = new HashMap<>();
+
   void check(@Nullable PodUpdate before, PodUpdate now, Reporter report) {
+    if (before != null) {
+      ephemeralContainers(before, now, report);
+    }
     List<WatchedSpec.Container> specs = now.spec().allContainers();
     // One container's rules can restart the others too.
     if (now.metadata().mirror()
@@ -41,11 +51,37 @@ final class RestartChecks {
       if (before != null) {
         compare(policy, container, before, now, report);
       }
+      if (policy.equals("Never") && hasRun(container)) {
+        PodUpdate earlier = lastRun.put(spec.name(), now);
+        if (earlier != null && before != null && !now.startsAnewAfter(earlier)) {
+          compare(policy, container, earlier, now, report);
+        }
+      }
       if (policy.equals("Never")
           && hasRun(container)
           && container.lastState().isExit()
           && container.restartCount() > 0) {
         ranAgain(container, report, now);
+      }
+    }
+  }
+
+  private static void ephemeralContainers(PodUpdate before, PodUpdate now, Reporter report) {
+    for (WatchedContainer was : before.status().ephemeralContainerStatuses()) {
+      if (hasRun(was)
+          && now.status().ephemeralContainerStatuses().stream()
+              .anyMatch(
+                  each ->
+                      each.name().equals(was.name())
+                          && hasRun(each)
+                          && !each.containerId().equals(was.containerId()))) {
+        report.violation(
+            WatchRule.NEVER_MEANS_ONCE,
+            was.name(),
+            "ephemeral container " + was.name() + " runs a second time",
+            null,
+            before,
+            now);
       }
     }
   }

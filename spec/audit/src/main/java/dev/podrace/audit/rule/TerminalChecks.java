@@ -1,9 +1,24 @@
 package dev.podrace.audit.rule;
 
 import java.util.List;
+import java.util.Set;
 
 /** What a terminal phase promises about the rest of the same status. */
 final class TerminalChecks {
+  /**
+   * The reasons that a kubelet gives a pod that it has ended, besides those that begin with OutOf.
+   */
+  private static final Set<String> ENDINGS =
+      Set.of(
+          "Evicted",
+          "Preempting",
+          "Terminated",
+          "Shutdown",
+          "NodeShutdown",
+          "DeadlineExceeded",
+          "NodeAffinity",
+          "UnexpectedAdmissionError");
+
   private TerminalChecks() {}
 
   static void check(PodUpdate update, Reporter report) {
@@ -11,6 +26,17 @@ final class TerminalChecks {
       isNotReady(update, report);
       isStopped(update, report);
       outcomeIsObserved(update, report);
+    }
+    WatchedStatus status = update.status();
+    if (List.of("Pending", "Running").contains(status.phase())
+        && (ENDINGS.contains(status.reason()) || status.reason().startsWith("OutOf"))) {
+      report.violation(
+          WatchRule.ENDED_POD_IS_TERMINAL,
+          "",
+          "the kubelet has ended the pod with the reason %s, but its phase is %s, so it can run again"
+              .formatted(status.reason(), status.phase()),
+          null,
+          update);
     }
   }
 
@@ -38,17 +64,17 @@ final class TerminalChecks {
       }
       String message =
           "the phase is " + status.phase() + " while container " + container.name() + " is running";
-      Precedent like = Precedent.TERMINAL_PHASE_BEFORE_STOP;
-      // Kubelet 1.34 holds the phase back until the containers stop, but not for a static pod that
-      // it fails itself, as for an active deadline.
-      // And a slow write can pair a deadline's first status with a phase that was let out since.
+      // A slow write can pair a killer's first status with a phase that was let out since.
       boolean lateWrite =
           status.reason().equals("DeadlineExceeded")
               && status.condition("Ready").reason().equals("PodFailed");
-      if (lateWrite || (update.metadata().mirror() && !status.reason().isEmpty())) {
-        report.known(WatchRule.TERMINAL_MEANS_STOPPED, "", message, like, update);
+      WatchRule rule = WatchRule.TERMINAL_MEANS_STOPPED;
+      if (update.metadata().mirror()) {
+        report.known(rule, "", message, Precedent.MIRROR_TERMINAL_BEFORE_STOP, update);
+      } else if (lateWrite) {
+        report.known(rule, "", message, Precedent.END_PUBLISHED_EARLY, update);
       } else {
-        report.violation(WatchRule.TERMINAL_MEANS_STOPPED, "", message, like, update);
+        report.violation(rule, "", message, Precedent.TERMINAL_PHASE_BEFORE_STOP, update);
       }
     }
   }

@@ -20,7 +20,21 @@ public enum WatchRule {
       "A terminal phase never changes. Unless the pod is a mirror pod, no restart count falls, no"
           + " exit that the policy makes final is taken back, and a finished pod keeps its IP."),
   NEVER_MEANS_ONCE(
-      "Under the restart policy Never, no container but a sidecar runs a second time."),
+      "Under the restart policy Never, no container but a sidecar runs a second time. Nor does an ephemeral container, under any policy."),
+  ENDED_POD_IS_TERMINAL(
+      "A pod that has the reason of an eviction, a shutdown, a deadline or a refusal has a terminal phase."),
+  PHASE_MATCHES_CONTAINERS(
+      "A pod whose containers all run is not Pending, and one whose containers have all ended for good turns terminal."),
+  STATUS_IS_THE_PODS_OWN("A mirror pod shows no container of another version of its static pod."),
+  ADDRESS_OUTLIVES_POD("The IP of a pod whose sandbox has stopped does not vanish and return."),
+  READY_POD_HAS_AN_ADDRESS("Off the host network, a pod does not stay Ready with no IP."),
+  DEAD_CONTAINER_RESTARTS(
+      "A container that is due for a restart is started, or says why it waits."),
+  POD_ENDS_IN_TIME(
+      "A pod does not outlast its deletion's deadline, or its active deadline, by much more than a grace period."),
+  READINESS_RETURNS(
+      "A running container with no probe turns ready, and so does a pod with no gate whose containers are ready."),
+  FAILED_PROBE_HAS_EFFECT("Enough failures in a row make a container unready, or have it killed."),
   ADDRESS_HAS_ONE_POD(
       "Off the host network, two running pods do not show one IP for "
           + Addresses.LONG_SECONDS

@@ -4,11 +4,18 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The part of a pod's spec that the watch rules need. */
+/**
+ * The part of a pod's spec that the watch rules need.
+ *
+ * @param activeDeadlineSeconds 0 if there is none
+ */
 public record WatchedSpec(
     String nodeName,
     String restartPolicy,
     boolean hostNetwork,
+    long terminationGracePeriodSeconds,
+    long activeDeadlineSeconds,
+    boolean hasReadinessGates,
     List<Container> initContainers,
     List<Container> containers) {
   /** Copies the lists. */
@@ -36,7 +43,8 @@ public record WatchedSpec(
       String restartPolicy,
       boolean hasRestartPolicyRules,
       @Nullable Probe readinessProbe,
-      @Nullable Probe startupProbe) {
+      @Nullable Probe startupProbe,
+      @Nullable Probe livenessProbe) {
     /** Says whether this is an init container that runs beside the app. */
     public boolean isSidecar() {
       return init && restartPolicy.equals("Always");

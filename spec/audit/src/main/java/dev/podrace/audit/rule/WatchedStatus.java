@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A pod's status. Ephemeral containers are left out. */
+/** A pod's status. Ephemeral containers are not among {@link #allContainers}. */
 public record WatchedStatus(
     String phase,
     String reason,
@@ -13,12 +13,32 @@ public record WatchedStatus(
     @Nullable Instant startTime,
     List<Condition> conditions,
     List<WatchedContainer> initContainerStatuses,
-    List<WatchedContainer> containerStatuses) {
+    List<WatchedContainer> containerStatuses,
+    List<WatchedContainer> ephemeralContainerStatuses,
+    boolean hasObservedGeneration) {
   /** Copies the lists. */
   public WatchedStatus {
     conditions = List.copyOf(conditions);
     initContainerStatuses = List.copyOf(initContainerStatuses);
     containerStatuses = List.copyOf(containerStatuses);
+    ephemeralContainerStatuses = List.copyOf(ephemeralContainerStatuses);
+  }
+
+  /** Says whether each container is in the same run as in the other status. */
+  boolean hasSameInstances(WatchedStatus other) {
+    return allContainers().stream()
+        .allMatch(
+            each -> {
+              WatchedContainer there = other.container(each.name());
+              return there != null && there.isSameInstance(each);
+            });
+  }
+
+  /** Returns when the kubelet last started one of the containers that are shown. */
+  Instant latestStart() {
+    return allContainers().stream()
+        .map(each -> each.state().startedAt())
+        .reduce(Instant.EPOCH, Times::later);
   }
 
   /** Says whether the phase is Succeeded or Failed. */

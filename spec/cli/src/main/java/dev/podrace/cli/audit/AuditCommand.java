@@ -1,21 +1,26 @@
 package dev.podrace.cli.audit;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.podrace.audit.conform.Conformance;
 import dev.podrace.audit.conform.Conformity;
 import dev.podrace.audit.read.WatchReader;
 import dev.podrace.audit.rule.Audit;
 import dev.podrace.audit.rule.Finding;
 import dev.podrace.audit.rule.Observed;
-import dev.podrace.cli.check.ConformOptions;
 import dev.podrace.cli.check.Library;
 import dev.podrace.cli.io.BadInput;
 import dev.podrace.cli.io.Console;
 import dev.podrace.cli.io.Exit;
+import dev.podrace.cli.io.KubeletOption;
 import dev.podrace.cli.io.Text;
+import dev.podrace.spec.release.Profile;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -43,7 +48,20 @@ public final class AuditCommand implements Callable<Integer> {
   @Option(names = "--json", description = "Print one JSON document, at the end of the input.")
   boolean json;
 
-  @Mixin ConformOptions conformOptions = new ConformOptions();
+  @Mixin KubeletOption kubelet = new KubeletOption();
+
+  @Option(
+      names = "--conform",
+      description =
+          "Also search for a run of the kubelet that publishes each pod's statuses; with no --kubelet, say which releases have one.")
+  boolean conform;
+
+  @Option(
+      names = "--max-states",
+      paramLabel = "N",
+      description =
+          "With --conform: give a pod up as incomplete beyond N states (default: 2,000,000).")
+  @Nullable Long maxStates;
 
   public AuditCommand(Library library, Console console) {
     this.library = library;
@@ -53,29 +71,41 @@ public final class AuditCommand implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     AuditReport report = json ? new AuditJson(library, console) : new AuditText(library, console);
-    Audit audit = new Audit(Audit.MEMORY, finding -> report(finding, report));
-    Optional<ConformAudit> conform =
-        conformOptions
-            .conformance()
+    Optional<Profile> named = kubelet.named();
+    Audit audit =
+        new Audit(Audit.MEMORY, finding -> report(named.map(finding::on).orElse(finding), report));
+    Optional<ConformAudit> conforming =
+        conformance(named)
             .map(search -> new ConformAudit(search, judged -> report(judged, report)));
     Consumer<Observed> observer =
         observed -> {
           audit.observe(observed);
-          conform.ifPresent(each -> each.observe(observed));
+          conforming.ifPresent(each -> each.observe(observed));
         };
     Gaps gaps = new Gaps(console);
-    new WatchInputs(
-            console, /* keepJson= */ conform.isPresent(), observer, gaps::add, audit::settle)
+    new WatchInputs(console, /* keepJson= */ conform, observer, gaps::add, audit::settle)
         .read(files);
     if (audit.pods() == 0) {
       String found = audit.events() == 0 ? "found no pod. " : "found events, but no pod. ";
       throw new BadInput(String.join(", ", files) + ": " + found + WatchReader.HOW_TO_RECORD);
     }
-    audit.settle();
-    conform.ifPresent(ConformAudit::finish);
+    audit.finish();
+    conforming.ifPresent(ConformAudit::finish);
     noteWhatWasNotJudged(audit, gaps);
     report.finish(audit, gaps);
     return (exit == Exit.OK && gaps.leaveNoVerdict(audit) ? Exit.INCOMPLETE : exit).code;
+  }
+
+  private Optional<Conformance> conformance(Optional<Profile> named) {
+    if (maxStates != null && (!conform || maxStates < 1)) {
+      throw new BadInput(
+          conform ? "--max-states must be at least 1" : "--max-states needs --conform");
+    }
+    return Optional.of(
+            new Conformance(
+                named.map(List::of).orElse(Profile.releases()),
+                requireNonNullElse(maxStates, Conformance.MAX_STATES)))
+        .filter(any -> conform);
   }
 
   private void report(Finding finding, AuditReport report) {

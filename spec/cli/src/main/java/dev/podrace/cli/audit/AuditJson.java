@@ -17,6 +17,7 @@ import dev.podrace.cli.io.BadInput;
 import dev.podrace.cli.io.Console;
 import dev.podrace.cli.io.Json;
 import dev.podrace.kube.text.Decoding;
+import dev.podrace.spec.release.Profile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -25,6 +26,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +40,7 @@ final class AuditJson implements AuditReport {
   private final Console console;
   private final List<JsonNode> latest = new ArrayList<>();
   private final ArrayNode conformance = Json.MAPPER.createArrayNode();
+  private final Explaining explaining = new Explaining();
   private @Nullable Path earlier;
 
   AuditJson(Library library, Console console) {
@@ -47,7 +50,7 @@ final class AuditJson implements AuditReport {
 
   @Override
   public void add(Finding finding) {
-    Precedent precedent = finding.precedent();
+    Optional<Precedent> precedent = Optional.ofNullable(finding.precedent());
     ObjectNode node =
         Json.MAPPER
             .createObjectNode()
@@ -58,7 +61,9 @@ final class AuditJson implements AuditReport {
             .put("line", finding.place().line())
             .put("message", finding.message())
             .put("race", AuditReport.race(finding, library).orElse(null))
-            .put("upstream", precedent == null ? null : precedent.upstream());
+            .put("upstream", precedent.flatMap(Precedent::upstream).orElse(null))
+            .put("fixedIn", precedent.flatMap(Precedent::fixedIn).orElse(null));
+    node.set("releases", labels(precedent.map(Precedent::releases).orElse(List.of())));
     ArrayNode evidence = node.putArray("evidence");
     for (Evidence each : finding.evidence()) {
       at(each.place(), evidence.addObject()).put("summary", each.summary());
@@ -84,7 +89,13 @@ final class AuditJson implements AuditReport {
             .put("states", conformity.states())
             .put("unjudged", conformity.unjudged().isEmpty() ? null : conformity.unjudged());
     conformity.faults().forEach(node.putArray("faultNames")::add);
+    node.set("releases", labels(conformity.releases()));
+    explaining.add(conformity);
     node.set("alternatives", Json.tree(conformity.alternatives()));
+  }
+
+  private static JsonNode labels(List<Profile> releases) {
+    return Json.tree(releases.stream().map(Profile::label).toList());
   }
 
   private static ObjectNode at(Place place, ObjectNode node) {
@@ -120,6 +131,7 @@ final class AuditJson implements AuditReport {
     }
     head.set("notes", Json.tree(gaps.notes()));
     if (!conformance.isEmpty()) {
+      head.set("releases", labels(explaining.all()));
       head.set("conformance", conformance);
     }
     try (JsonGenerator out = Json.generator(console.out())) {

@@ -21,6 +21,8 @@ final class AuditText implements AuditReport {
   private final Map<Finding.Severity, Long> severities = new EnumMap<>(Finding.Severity.class);
   private final Map<Conformity.Verdict, Long> verdicts = new EnumMap<>(Conformity.Verdict.class);
 
+  private final Explaining explaining = new Explaining();
+
   AuditText(Library library, Console console) {
     this.library = library;
     this.console = console;
@@ -46,7 +48,13 @@ final class AuditText implements AuditReport {
     if (precedent != null) {
       AuditReport.race(finding, library)
           .ifPresent(race -> console.line("  race: " + console.command("explain", race)));
-      console.line("  upstream: " + Text.link(precedent.upstream()));
+      console.line("  upstream: " + precedent.upstream().map(Text::link).orElse("not reported"));
+      console.line(
+          "  fixed: "
+              + precedent.fixedIn().map(release -> "in " + release).orElse("not yet")
+              + (precedent.releases().isEmpty()
+                  ? ""
+                  : "; known in " + Explaining.words(precedent.releases())));
     }
     console.blank();
     console.out().flush();
@@ -56,6 +64,7 @@ final class AuditText implements AuditReport {
   public void add(ConformAudit.Judged judged) {
     Conformity conformity = judged.conformity();
     verdicts.merge(conformity.verdict(), 1L, Long::sum);
+    explaining.add(conformity);
     String pod = judged.place() + ": " + Json.name(conformity.verdict()) + ": pod " + judged.pod();
     if (conformity.verdict() == Conformity.Verdict.INCOMPLETE) {
       console.line(pod + ": " + conformity.unjudged());
@@ -64,7 +73,10 @@ final class AuditText implements AuditReport {
           pod
               + (conformity.fitting().isEmpty()
                   ? ": no kubelet has reported on it"
-                  : ", with " + explanation(conformity)));
+                  : ", with "
+                      + explanation(conformity)
+                      + ", on "
+                      + Explaining.words(conformity.releases())));
     }
     console.out().flush();
   }
@@ -85,6 +97,7 @@ final class AuditText implements AuditReport {
     long violations = severities.getOrDefault(Finding.Severity.VIOLATION, 0L);
     long known = severities.getOrDefault(Finding.Severity.KNOWN, 0L);
     long unproven = severities.getOrDefault(Finding.Severity.UNPROVEN, 0L);
+    explaining.sentence().ifPresent(console::line);
     if (!verdicts.isEmpty()) {
       console.line(
           "Conformance: "
@@ -100,7 +113,7 @@ final class AuditText implements AuditReport {
                 Text.count(audit.updates(), "update"),
                 Text.count(audit.events(), "event"),
                 violations == 0 ? "no violation" : Text.count(violations, "violation"),
-                known == 0 ? "" : ", " + Text.count(known, "known bug") + " of kubelet 1.34",
+                known == 0 ? "" : ", " + Text.count(known, "known bug"),
                 unproven == 0 ? "" : ", " + Text.count(unproven, "unproven finding"),
                 gaps.count() == 0
                     ? ""

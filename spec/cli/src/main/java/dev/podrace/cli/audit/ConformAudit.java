@@ -96,6 +96,9 @@ final class ConformAudit {
   private final Map<String, Timeline> alive = new LinkedHashMap<>();
   private final Set<String> ending = new LinkedHashSet<>();
 
+  /** By name, the mirror pods that have gone and whose last statuses may be a successor's. */
+  private final Map<String, Timeline> replaced = new LinkedHashMap<>();
+
   ConformAudit(Conformance conformance, Consumer<Judged> report) {
     this.conformance = conformance;
     this.report = report;
@@ -106,34 +109,59 @@ final class ConformAudit {
       return;
     }
     WatchedMetadata metadata = update.metadata();
+    Timeline predecessor = replaced.remove(metadata.fullName());
+    if (predecessor != null && !predecessor.latest().metadata().uid().equals(metadata.uid())) {
+      judge(
+          predecessor,
+          Optional.of(update)
+              .filter(
+                  next ->
+                      metadata.mirror()
+                          && !metadata
+                              .kubeletUid()
+                              .equals(predecessor.latest().metadata().kubeletUid())));
+    } else if (predecessor != null) {
+      alive.put(metadata.uid(), predecessor);
+    }
     Timeline known = alive.get(metadata.uid());
     if (known != null && update.startsAnewAfter(known.latest())) {
       judge(metadata.uid());
     }
     alive.computeIfAbsent(metadata.uid(), uid -> new Timeline()).add(update);
-    if (update.deleted()) {
+    boolean goes =
+        update.deleted()
+            || (Objects.equals(metadata.deletionGracePeriodSeconds(), 0L)
+                && metadata.finalizers().isEmpty());
+    if (goes && metadata.mirror()) {
+      replaced.put(metadata.fullName(), requireNonNull(alive.remove(metadata.uid())));
+      if (replaced.size() > MOST_ENDING) {
+        judge(
+            requireNonNull(replaced.remove(replaced.keySet().iterator().next())), Optional.empty());
+      }
+    } else if (update.deleted()) {
       judge(metadata.uid());
-    } else if (Objects.equals(metadata.deletionGracePeriodSeconds(), 0L)
-        && metadata.finalizers().isEmpty()
-        && ending.add(metadata.uid())
-        && ending.size() > MOST_ENDING) {
+    } else if (goes && ending.add(metadata.uid()) && ending.size() > MOST_ENDING) {
       judge(ending.iterator().next());
     }
   }
 
   void finish() {
+    replaced.values().forEach(each -> judge(each, Optional.empty()));
     List.copyOf(alive.keySet()).forEach(this::judge);
   }
 
   private void judge(String uid) {
     ending.remove(uid);
-    Timeline timeline = requireNonNull(alive.remove(uid));
+    judge(requireNonNull(alive.remove(uid)), Optional.empty());
+  }
+
+  private void judge(Timeline timeline, Optional<PodUpdate> successor) {
     PodUpdate latest = timeline.latest();
     Conformity conformity;
     try {
       conformity =
           timeline.hasStatus()
-              ? conformance.judge(specOf(latest), timeline)
+              ? conformance.judge(specOf(latest), successor.map(ConformAudit::specOf), timeline)
               : Conformity.unsearched(timeline.beyondModel());
     } catch (ManifestException e) {
       conformity =
@@ -142,7 +170,9 @@ final class ConformAudit {
                   "its spec cannot be read: "
                       + String.valueOf(e.getMessage()).replaceFirst("^:\\d+: ", "")));
     }
-    report.accept(new Judged(latest.metadata().fullName(), uid, latest.place(), conformity));
+    report.accept(
+        new Judged(
+            latest.metadata().fullName(), latest.metadata().uid(), latest.place(), conformity));
   }
 
   /** An item of a list need not say what it is, so the spec gets an object of its own. */

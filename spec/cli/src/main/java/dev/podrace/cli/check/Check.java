@@ -3,10 +3,14 @@ package dev.podrace.cli.check;
 import dev.podrace.kube.Manifests;
 import dev.podrace.spec.race.Race;
 import dev.podrace.spec.race.Survey;
+import dev.podrace.spec.release.Profile;
 import dev.podrace.spec.rule.Rule;
+import dev.podrace.spec.scenario.NodeScenario;
+import dev.podrace.spec.scenario.UserPod;
 import dev.podrace.spec.world.Scenario;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,9 +26,19 @@ record Check(
     Scenario scenario,
     @Nullable Rule mustBreak,
     @Nullable String repair,
-    Manifests.@Nullable Entry pod) {
+    Manifests.@Nullable Entry pod,
+    Profile kubelet) {
   static final String BUGGY = "buggy";
   static final String FIXED = "fixed";
+
+  Check(
+      String race,
+      Scenario scenario,
+      @Nullable Rule mustBreak,
+      @Nullable String repair,
+      Manifests.@Nullable Entry pod) {
+    this(race, scenario, mustBreak, repair, pod, Profile.SHIPPED);
+  }
 
   /** Returns the buggy variant, the fixed one, and then each single repair. */
   static List<Check> of(Race race) {
@@ -44,6 +58,30 @@ record Check(
   static Check of(Manifests.Entry pod, Library library) {
     return new Check(
         pod.manifest().name().name(), library.userPod().apply(pod.manifest()), null, null, pod);
+  }
+
+  /**
+   * Returns the check with a release in the shipped kubelet's place, if it is of a pod or a survey.
+   * A race that the release has must show under its whole profile, and is still held against the
+   * repair.
+   */
+  Check on(Profile release, Library library) {
+    if (release == Profile.SHIPPED) {
+      return this;
+    }
+    if (pod != null) {
+      return new Check(
+          race, UserPod.scenario(pod.manifest(), release::applyTo), null, null, pod, release);
+    }
+    Optional<Race> bug = library.race(race);
+    boolean shown =
+        mustBreak != null
+            && release.traits().stream()
+                .anyMatch(trait -> trait.id().equals(race) && trait.isModelled());
+    return (bug.isEmpty() || shown)
+            && bug.map(Race::fixed).orElse(scenario) instanceof NodeScenario shipped
+        ? new Check(race, release.applyTo(shipped), mustBreak, null, null, release)
+        : this;
   }
 
   String variant() {

@@ -2,7 +2,10 @@ package dev.podrace.cli.check;
 
 import dev.podrace.cli.io.Console;
 import dev.podrace.cli.io.Exit;
+import dev.podrace.cli.io.KubeletOption;
 import dev.podrace.kube.Manifests;
+import dev.podrace.spec.race.Race;
+import dev.podrace.spec.release.Profile;
 import dev.podrace.spec.world.Effort;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -64,6 +67,8 @@ public final class CheckCommand implements Callable<Integer> {
 
   @Option(names = "--order", paramLabel = Ladder.ORDER_LABEL, description = Ladder.ORDER_HELP)
   @Nullable String order;
+
+  @Mixin KubeletOption kubelet = new KubeletOption();
 
   @Mixin SearchOptions options = new SearchOptions();
 
@@ -127,7 +132,20 @@ public final class CheckCommand implements Callable<Integer> {
   /** Returns the checks of each race, survey and pod, which a shard keeps together. */
   private List<List<Check>> subjects() {
     List<List<Check>> subjects = new ArrayList<>();
-    for (String id : new LinkedHashSet<>(ids.isEmpty() && files.isEmpty() ? library.ids() : ids)) {
+    Profile release = kubelet.named().orElse(Profile.SHIPPED);
+    List<String> own =
+        release == Profile.SHIPPED
+            ? library.ids()
+            : library.racesOf(release).stream().map(Race::id).toList();
+    for (String id : new LinkedHashSet<>(ids.isEmpty() && files.isEmpty() ? own : ids)) {
+      if (release != Profile.SHIPPED && library.race(id).isPresent() && !own.contains(id)) {
+        notes.add(
+            "kubelet "
+                + release.label()
+                + " is not known to have "
+                + id
+                + ", so that is put into the shipped code");
+      }
       List<Check> checks = library.checks(id);
       if (checks.isEmpty()) {
         throw library.unknown(id, console);
@@ -141,7 +159,9 @@ public final class CheckCommand implements Callable<Integer> {
           .forEach(
               pod -> subjects.add(List.of(Check.of(library.requireSmallEnough(pod), library))));
     }
-    return subjects;
+    return subjects.stream()
+        .map(each -> each.stream().map(check -> check.on(release, library)).toList())
+        .toList();
   }
 
   static Manifests read(Path file, Console console) {

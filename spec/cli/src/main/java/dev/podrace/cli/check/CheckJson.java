@@ -53,6 +53,7 @@ final class CheckJson implements CheckReport {
             .createObjectNode()
             .put("race", check.race())
             .put("variant", check.variant())
+            .put("kubelet", check.kubelet().label())
             .put("verdict", Json.name(outcome.verdict()))
             .put("rule", outcome.rule())
             .put("budget", outcome.rung().budget())

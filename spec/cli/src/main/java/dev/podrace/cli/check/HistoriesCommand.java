@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.podrace.cli.io.BadInput;
 import dev.podrace.cli.io.Console;
 import dev.podrace.cli.io.Exit;
+import dev.podrace.cli.io.KubeletOption;
 import dev.podrace.cli.io.Text;
 import dev.podrace.explorer.Verdict;
 import dev.podrace.kube.Manifests;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -54,11 +56,7 @@ public final class HistoriesCommand implements Callable<Integer> {
   @Option(names = "--order", paramLabel = Ladder.ORDER_LABEL, description = Ladder.ORDER_HELP)
   @Nullable String order;
 
-  @Option(
-      names = "--kubelet",
-      paramLabel = "PROFILE",
-      description = "1.34, the default, or shipped for the repaired code.")
-  @Nullable String kubelet;
+  @Mixin KubeletOption kubelet = new KubeletOption();
 
   @Option(
       names = "--max-states",
@@ -78,7 +76,7 @@ public final class HistoriesCommand implements Callable<Integer> {
       throw new BadInput("--output must be text, json or mermaid, not '" + output + "'");
     }
     SearchOptions.requireLimits(budget, maxStates);
-    Profile profile = ConformOptions.profile(kubelet);
+    Profile profile = kubelet.named().orElse(Profile.KUBELET_1_34);
     // Reading the statuses off a search takes about as long as the search.
     Ladder ladder = Ladder.of(budget, order, maxStates != null, Ladder.WORK / 2);
     long states = requireNonNullElse(maxStates, Histories.MAX_STATES);

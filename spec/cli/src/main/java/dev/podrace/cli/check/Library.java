@@ -7,6 +7,7 @@ import dev.podrace.model.pod.PodManifest;
 import dev.podrace.spec.race.Catalogue;
 import dev.podrace.spec.race.Race;
 import dev.podrace.spec.race.Survey;
+import dev.podrace.spec.release.Profile;
 import dev.podrace.spec.rule.Rule;
 import dev.podrace.spec.scenario.UserPod;
 import dev.podrace.spec.world.Scenario;
@@ -44,6 +45,11 @@ public record Library(
     return Stream.concat(races.stream(), Catalogue.suspects().stream())
         .filter(race -> race.id().equals(id))
         .findFirst();
+  }
+
+  /** Returns the races that a release has. */
+  List<Race> racesOf(Profile release) {
+    return release.traits().stream().flatMap(trait -> race(trait.id()).stream()).toList();
   }
 
   public List<String> ids() {

@@ -7,6 +7,8 @@ import dev.podrace.cli.io.Exit;
 import dev.podrace.explorer.Model;
 import dev.podrace.explorer.Replay;
 import dev.podrace.explorer.Step;
+import dev.podrace.spec.release.Profile;
+import dev.podrace.spec.scenario.UserPod;
 import dev.podrace.spec.world.Scenario;
 import dev.podrace.spec.world.Waits;
 import dev.podrace.spec.world.World;
@@ -51,17 +53,22 @@ record Rerun(Ending ending, Trace trace, int taken, @Nullable String reason) {
   }
 
   private static Optional<Scenario> scenario(Trace saved, Library library) {
+    Profile release =
+        saved.kubelet() == null ? Profile.SHIPPED : Profile.named(saved.kubelet()).orElseThrow();
     if (saved.pod() != null) {
       return Optional.of(saved.pod().manifest())
           .filter(pod -> pod.spec().allContainers().size() <= library.maxContainers())
-          .map(library.userPod());
+          .map(
+              release == Profile.SHIPPED
+                  ? library.userPod()
+                  : pod -> UserPod.scenario(pod, release::applyTo));
     }
     return library.checks(saved.race()).stream()
         .filter(
             check ->
                 check.variant().equals(saved.variant())
                     && Objects.equals(check.repair(), saved.repair()))
-        .map(Check::scenario)
+        .map(check -> check.on(release, library).scenario())
         .findFirst();
   }
 

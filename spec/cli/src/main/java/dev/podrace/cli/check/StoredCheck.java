@@ -13,6 +13,7 @@ import dev.podrace.kube.Manifests;
 import dev.podrace.model.cell.Lists;
 import dev.podrace.spec.race.Race;
 import dev.podrace.spec.race.Survey;
+import dev.podrace.spec.release.Profile;
 import dev.podrace.spec.world.Effort;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -45,7 +46,14 @@ final class StoredCheck {
             + Json.name(effort.concurrency())
             + (effort.budget().isPresent() ? " --budget " + effort.budget().getAsInt() : "")
             + (effort.deep() ? " --deep" : "")
-            + (order == null ? "" : " --order " + order);
+            + (order == null ? "" : " --order " + order)
+            + checks.stream()
+                .flatMap(List::stream)
+                .map(Check::kubelet)
+                .filter(each -> each != Profile.SHIPPED)
+                .findAny()
+                .map(each -> " --kubelet " + each.label())
+                .orElse("");
   }
 
   void add(Outcome outcome) {

@@ -6,6 +6,7 @@ import dev.podrace.cli.io.Json;
 import dev.podrace.explorer.Counterexample;
 import dev.podrace.explorer.Step;
 import dev.podrace.model.component.Concurrency;
+import dev.podrace.spec.release.Profile;
 import dev.podrace.spec.world.Effort;
 import dev.podrace.spec.world.Narrator;
 import dev.podrace.spec.world.World;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * A counterexample as text, with all that it takes to run it again. It can be shown with no model.
  * The names of its components are the saved format: add to them, but rename none.
  *
+ * @param kubelet the release, if it is not the shipped kubelet
  * @param statement the rule's sentence
  * @param loopStart the index from which the steps repeat for ever
  * @param folded the first steps, if they are shown as one
@@ -28,6 +30,7 @@ record Trace(
     String variant,
     @Nullable String repair,
     @Nullable SavedPod pod,
+    @Nullable String kubelet,
     @Nullable Integer budget,
     boolean deep,
     String concurrency,
@@ -64,6 +67,7 @@ record Trace(
         check.variant(),
         check.repair(),
         check.pod() == null ? null : SavedPod.of(check.pod().manifest()),
+        check.kubelet() == Profile.SHIPPED ? null : check.kubelet().label(),
         effort.budget().isPresent() ? effort.budget().getAsInt() : null,
         effort.deep(),
         Json.name(effort.concurrency()),
@@ -83,6 +87,7 @@ record Trace(
         variant,
         repair,
         pod,
+        kubelet,
         budget,
         deep,
         concurrency,

@@ -11,6 +11,7 @@ import dev.podrace.model.pod.PodEvent;
 import dev.podrace.model.pod.PodName;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.port.ApiServer;
+import dev.podrace.spec.release.Profile;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -46,6 +47,7 @@ final class EmbeddedRun {
   private final EventSeries events = new EventSeries(NODE, this::find);
   private final CountDownLatch ended = new CountDownLatch(1);
   private final int speedUp;
+  private final Profile profile;
   private final RunOutput output;
   private final BooleanSupplier readerIsGone;
   private final Instant began = Instant.now();
@@ -55,9 +57,14 @@ final class EmbeddedRun {
   private record Shown(Pod model, io.fabric8.kubernetes.api.model.Pod whole) {}
 
   EmbeddedRun(
-      List<Manifests.Entry> pods, int speedUp, RunOutput output, BooleanSupplier readerIsGone) {
+      List<Manifests.Entry> pods,
+      int speedUp,
+      Profile profile,
+      RunOutput output,
+      BooleanSupplier readerIsGone) {
     pods.forEach(pod -> entries.put(pod.manifest().name(), pod));
     this.speedUp = speedUp;
+    this.profile = profile;
     this.output = output;
     this.readerIsGone = readerIsGone;
   }
@@ -71,7 +78,11 @@ final class EmbeddedRun {
                 (proxy, method, arguments) -> call(method, arguments));
     entries.values().forEach(entry -> watched.createPod(entry.manifest()));
     Kubelet.Builder builder =
-        Kubelet.builder().speedUp(speedUp).apiServer(watched).eventRecorder(this::record);
+        Kubelet.builder()
+            .speedUp(speedUp)
+            .overrides(profile::onThreads)
+            .apiServer(watched)
+            .eventRecorder(this::record);
     runtime.plugInto(builder, this::find);
     Runtime.getRuntime().addShutdownHook(new Thread(this::interrupt));
     Kubelet kubelet = builder.start();

@@ -3,9 +3,11 @@ package dev.podrace.cli.run;
 import dev.podrace.cli.io.BadInput;
 import dev.podrace.cli.io.Console;
 import dev.podrace.cli.io.Exit;
+import dev.podrace.cli.io.KubeletOption;
 import dev.podrace.kube.Manifests;
 import dev.podrace.kube.node.ScriptedRuntime;
 import dev.podrace.model.pod.PodName;
+import dev.podrace.spec.release.Profile;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -16,6 +18,7 @@ import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -57,6 +60,8 @@ public final class RunCommand implements Callable<Integer> {
       description = "Make the node's clock run N times faster.")
   private int speedUp = 1;
 
+  @Mixin private KubeletOption kubelet = new KubeletOption();
+
   public RunCommand(Console console) {
     this.console = console;
   }
@@ -70,10 +75,11 @@ public final class RunCommand implements Callable<Integer> {
       throw new BadInput("--speed-up must be at least 1");
     }
     Optional<Duration> time = Optional.ofNullable(limit).map(RunCommand::duration);
+    Profile profile = kubelet.named().orElse(Profile.SHIPPED);
     List<Manifests.Entry> pods = read();
     RunOutput printer =
         json || output.equals("json") ? new RunJson(console) : new RunTable(console, pods);
-    new EmbeddedRun(pods, speedUp, printer, () -> console.out().checkError()).run(time);
+    new EmbeddedRun(pods, speedUp, profile, printer, () -> console.out().checkError()).run(time);
     return Exit.OK.code;
   }
 

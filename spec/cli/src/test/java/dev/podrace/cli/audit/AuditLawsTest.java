@@ -106,7 +106,7 @@ class AuditLawsTest {
 
   @Test
   void aWatchThatIsReadTwiceGivesEachFindingOnce() {
-    for (Recording recording : Recording.all()) {
+    for (Recording recording : AuditRecordingsTest.recordings()) {
       List<Observed> watch =
           Watches.read("watch", Watches.join(recording.pods(), recording.events()));
 

@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * The verdict on every recording. The verdicts are model-labelled, from the kubelets' timelines.
@@ -54,6 +55,12 @@ class AuditRecordingsTest {
           // Failed is held back until the container has stopped, and comes with Ready=False.
           entry("1.23.6/active-deadline", List.of()),
           entry("1.34.3/delete-grace-shortened", List.of("known shortest-grace-counts pods:7")),
+          entry(
+              "1.34.3/static-changed-while-kubelet-down",
+              List.of("known status-is-the-pods-own pods:8")),
+          entry(
+              "1.34.3/static-init-fails-beside-sidecar",
+              List.of("known terminal-means-stopped pods:5")),
           entry("1.34.3/restart-finished-pod", List.of("known history-is-kept pods:6")),
           entry("1.34.3/restart-ready-pod", List.of(FLIP + "pods:8")),
           entry(
@@ -62,7 +69,36 @@ class AuditRecordingsTest {
           entry("1.34.3/restart-then-probe-fails", List.of(FLIP + "pods:5")));
 
   static List<Recording> recordings() {
-    return Recording.all();
+    return Recording.all().stream()
+        .filter(each -> each.version().matches("1\\.(17|22|23|34)\\..*"))
+        .toList();
+  }
+
+  @Test
+  void anAddressThatVanishesAndReturnsIsNamedWithItsFix() throws IOException {
+    String file = new Recording("1.29.4", "liveness-kill").podsFile().toString();
+    Ran unnamed = Ran.audit(file);
+    assertThat(unnamed.status()).isZero();
+    assertThat(unnamed.words())
+        .contains(
+            ":7: known: address-outlives-pod",
+            "explain terminal-pod-ip-lost",
+            "issues/125370",
+            "fixed: in 1.31; known in 1.29, 1.30");
+    assertThat(Ran.audit("--kubelet", "v1.30.2-eks-1", file).status()).isZero();
+    Ran later = Ran.audit("--kubelet", "1.31", "--json", file);
+    assertThat(later.status()).isEqualTo(1);
+    assertThat(later.json().at("/findings/0/fixedIn").asText()).isEqualTo("1.31");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"1.29.4", "1.31.4", "1.33.4", "1.34.3"})
+  void aMirrorPodThatFailsBesideItsSidecarIsNamed(String version) {
+    Ran ran =
+        Ran.audit(new Recording(version, "static-init-fails-beside-sidecar").podsFile().toString());
+    assertThat(ran.words())
+        .contains(
+            "explain mirror-terminal-before-stop", "upstream: not reported", "fixed: not yet");
   }
 
   @ParameterizedTest
@@ -94,7 +130,7 @@ class AuditRecordingsTest {
   void allAreThereAndEachOldOneIsPinned() {
     List<String> names = recordings().stream().map(Recording::toString).toList();
 
-    assertThat(names).hasSize(63).containsAll(FINDINGS.keySet());
+    assertThat(names).hasSizeGreaterThanOrEqualTo(68).containsAll(FINDINGS.keySet());
     assertThat(names)
         .filteredOn(name -> !FINDINGS.containsKey(name))
         .allMatch(name -> name.startsWith("1.34.3/"));

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.podrace.cli.Ran;
 import dev.podrace.cli.io.Json;
+import dev.podrace.model.cell.Lists;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -36,7 +37,9 @@ class ConformIT {
           "restart-finished-static-pod",
           "faults 0, restarts 1",
           "restart-startup-probe",
-          "faults 0, restarts 1");
+          "faults 0, restarts 1",
+          "static-changed-while-kubelet-down",
+          "faults 1, restarts 0");
 
   static List<Recording> current() {
     return Recording.allCurrent();
@@ -45,14 +48,14 @@ class ConformIT {
   @ParameterizedTest
   @MethodSource("current")
   void everyPodConformsWithNoMoreMishapsThanItsScenarioHad(Recording recording) throws IOException {
-    Conforming result = Conforming.of(recording.pods());
-
+    Conforming result = Conforming.of(recording.pods(), "--kubelet", "1.34");
     assertThat(result.verdicts())
         .hasSize(result.json().get("pods").asInt())
         .containsOnly("conforms");
     assertThat(result.status()).isZero();
     assertThat(result.total("faults"))
-        .isLessThanOrEqualTo(steps(recording, "cni .*fail=.*|kill-.*|wait .*=ErrImage.*"));
+        .isLessThanOrEqualTo(
+            steps(recording, "write-static .+|cni.*fail=.*|kill-.*|wait .*=ErrImage.*"));
     assertThat(result.total("restarts"))
         .isLessThanOrEqualTo(steps(recording, "(re)?start-kubelet"));
     assertThat("faults " + result.total("faults") + ", restarts " + result.total("restarts"))
@@ -73,6 +76,35 @@ class ConformIT {
     assertThat(result.json().get("conformance").findValuesAsText("unjudged"))
         .isNotEmpty()
         .allMatch(why -> why.equals("null") || why.endsWith("is not modelled"));
+  }
+
+  static List<Recording> older() {
+    return Lists.without(Recording.profiled(), each -> each.release().equals("1.34.3"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("older")
+  void everyPodOfAnOlderReleaseConformsUnderIt(Recording recording) {
+    Conforming result = Conforming.of(recording.pods(), "--kubelet", recording.release());
+    assertThat(result.verdicts()).containsOnly("conforms");
+    assertThat(result.status()).isZero();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "1.29.4, liveness-kill, 1.29 1.30",
+    "1.31.4, sandbox-killed-always, 1.29 1.30 1.31",
+    "1.33.4, sandbox-killed-always, 1.32 1.33 1.34",
+    "1.33.4, liveness-kill, 1.29 1.30 1.31 1.32 1.33 1.34",
+    "1.34.3, liveness-kill, 1.34"
+  })
+  void withNoReleaseNamedItSaysWhichExplainTheWatch(
+      String version, String scenario, String releases) {
+    Conforming result = Conforming.of(new Recording(version, scenario).pods());
+    assertThat(result.json().get("releases"))
+        .map(JsonNode::asText)
+        .containsExactly(releases.split(" "));
+    assertThat(result.status()).isZero();
   }
 
   @ParameterizedTest
@@ -169,7 +201,7 @@ class ConformIT {
     Ran ran = Conforming.run(Recording.current("init-ok").pods(), "--kubelet", "1.17");
 
     assertThat(ran.status()).isEqualTo(2);
-    assertThat(ran.err()).contains("must be 1.34 or shipped");
+    assertThat(ran.err()).contains("1.34 or shipped");
   }
 
   private static int steps(Recording recording, String pattern) throws IOException {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.podrace.cli.io.Json;
+import dev.podrace.spec.release.Profile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -43,6 +44,15 @@ record Recording(String version, String scenario) {
 
   static List<Recording> allCurrent() {
     return all().stream().filter(each -> each.version().equals("1.34.3")).toList();
+  }
+
+  /** Returns those of the releases that have a profile. */
+  static List<Recording> profiled() {
+    return walk().stream().filter(each -> Profile.named(each.release()).isPresent()).toList();
+  }
+
+  String release() {
+    return version.equals(FURTHER) ? "1.34.3" : version;
   }
 
   static Recording current(String scenario) {

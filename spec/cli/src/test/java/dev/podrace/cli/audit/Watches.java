@@ -52,6 +52,20 @@ public final class Watches {
     return objects;
   }
 
+  /** Returns a model-written watch of what a public report describes. */
+  static List<ObjectNode> incident(String name) {
+    try {
+      return new ArrayList<>(
+          Json.MAPPER
+              .readerFor(ObjectNode.class)
+              .<ObjectNode>readValues(
+                  Watches.class.getResourceAsStream("/dev/podrace/cli/incidents/" + name + ".json"))
+              .readAll());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   static List<Observed> read(String file, List<ObjectNode> objects) {
     return read(file, lines(objects).getBytes(UTF_8), warning -> assertThat(warning).isNull());
   }
@@ -60,7 +74,7 @@ public final class Watches {
     List<Finding> findings = new ArrayList<>();
     Audit audit = new Audit(Audit.MEMORY, findings::add);
     objects.forEach(audit::observe);
-    audit.settle();
+    audit.finish();
     return findings;
   }
 

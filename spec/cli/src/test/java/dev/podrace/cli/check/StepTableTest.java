@@ -37,6 +37,7 @@ class StepTableTest {
             null,
             null,
             null,
+            null,
             false,
             "locking",
             "rule",

@@ -63,7 +63,6 @@ public record HistoryScenario(PodManifest manifest, List<Budget> budgets, Profil
   public static NodeScenario watchedNode(Profile profile) {
     return profile
         .applyTo(WatchedNode.scenario().with(Grain.PROMPT_STATUS))
-        .with(Bound.given("the kubelet is " + profile.label() + ", as far as podrace models it"))
         .with(
             Bound.given(
                 "a pod is bound and admitted, and is never evicted, preempted or left by its node"))

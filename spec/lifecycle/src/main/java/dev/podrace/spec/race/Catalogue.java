@@ -58,6 +58,7 @@ public final class Catalogue {
             ControlPlaneRaces.ALL,
             WorkerRaces.all(),
             StaticPodRaces.all(),
+            MirrorRaces.all(),
             PlegRaces.all(),
             AddressRaces.all(),
             StatusRaces.all(),
@@ -76,7 +77,9 @@ public final class Catalogue {
         .toList();
   }
 
-  /** Returns the bugs that have no upstream report. They are searched only when they are named. */
+  /**
+   * Returns the bugs that no real kubelet has shown. They are searched only when they are named.
+   */
   public static List<Race> suspects() {
     return Suspects.all();
   }

@@ -1,13 +1,10 @@
 package dev.podrace.spec.race;
 
-import static dev.podrace.spec.fault.Disturbance.CRASH;
-
 import dev.podrace.explorer.Actor;
 import dev.podrace.model.cell.Lists;
 import dev.podrace.model.loop.StatusWrite;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodCondition;
-import dev.podrace.model.pod.PodPhase;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.port.ContainerRuntime;
 import dev.podrace.model.status.StatusStore;
@@ -15,16 +12,17 @@ import dev.podrace.spec.rule.Goals;
 import dev.podrace.spec.rule.StatusRules;
 import dev.podrace.spec.scenario.NodeScenario;
 import dev.podrace.spec.world.ExploredNode;
-import dev.podrace.spec.world.Substitute;
 import java.util.List;
 
-/** Bugs that the source of kubelet 1.36 suggests, and that have no upstream report. */
+/**
+ * Bugs that the source of kubelet 1.36 suggests, and that no real kubelet has been seen to have.
+ */
 final class Suspects {
 
   private Suspects() {}
 
   static List<Race> all() {
-    return List.of(sandboxReadyOverwritesStatus(), mirrorTerminalBeforeStop());
+    return List.of(sandboxReadyOverwritesStatus());
   }
 
   static Race sandboxReadyOverwritesStatus() {
@@ -46,29 +44,6 @@ final class Suspects {
             .goals(Goals::podBecomesReady);
     return Races.onNode(
         entry, StatusRules.HISTORY_IS_KEPT, shipped, Suspects::setsTheConditionApart);
-  }
-
-  static Race mirrorTerminalBeforeStop() {
-    Races.Entry entry =
-        new Races.Entry(
-            "mirror-terminal-before-stop",
-            "A mirror pod is Failed while its containers still run",
-            List.of(),
-            "The status writer holds a terminal phase back while the pod could have running"
-                + " containers. It asks by the UID of the API's object, and no worker has a mirror"
-                + " pod's UID. So when a static pod's init container fails for good, Failed is"
-                + " published while its sidecar runs.",
-            "The stored status itself says whether its pod has stopped, so no UID has to be"
-                + " translated.");
-    NodeScenario shipped =
-        new NodeScenario(
-                "The manifest of the static job web, with a sidecar and then an init container, has just been written.")
-            .coarse()
-            .staticPod(Pods.web(Pods.JOB.withInitContainers(Pods.PROXY, Pods.INIT)))
-            .allow(1, CRASH)
-            .goals(Goals.shows("a failed pod", status -> status.phase() == PodPhase.FAILED));
-    Substitute bug = node -> StatusRaces.holdsNothingBack(node, Pod::isStatic);
-    return Races.onNode(entry, StatusRules.TERMINAL_MEANS_STOPPED, shipped, bug);
   }
 
   private static void setsTheConditionApart(ExploredNode node) {

@@ -36,7 +36,7 @@ final class Kubelet134Oddities {
 
   /**
    * The writer lets a terminal phase out once no worker could have running containers, and does not
-   * wait for the last status. Of a mirror pod it asks by the wrong UID, and so holds nothing back.
+   * wait for the last status.
    */
   static void publishesTheEndEarly(SubstitutedNode node) {
     node.seams()
@@ -46,19 +46,21 @@ final class Kubelet134Oddities {
                 statuses
                     .get(uid)
                     .map(
-                        stored -> {
-                          Pod pod = stored.pod();
-                          boolean early =
-                              stored.progress() == StoredStatus.Progress.ACTIVE
-                                  && pod.status().phase().isTerminal()
-                                  && (pod.isStatic()
-                                      || !node.seams()
-                                          .shipped(PodWorkers.class)
-                                          .couldHaveRunningContainers(pod.uid()));
-                          return early
-                              ? new StoredStatus(pod, StoredStatus.Progress.STOPPED)
-                              : stored;
-                        }));
+                        stored ->
+                            !letOut(stored).equals(stored)
+                                    && !node.seams()
+                                        .shipped(PodWorkers.class)
+                                        .couldHaveRunningContainers(uid)
+                                ? letOut(stored)
+                                : stored));
+  }
+
+  /** Returns the status with its terminal phase, if it has one, no longer held back. */
+  static StoredStatus letOut(StoredStatus stored) {
+    return stored.progress() == StoredStatus.Progress.ACTIVE
+            && stored.pod().status().phase().isTerminal()
+        ? new StoredStatus(stored.pod(), StoredStatus.Progress.STOPPED)
+        : stored;
   }
 
   /**
@@ -250,7 +252,7 @@ final class Kubelet134Oddities {
     return ended.phase().isTerminal() ? ended : ended.withPhase(PodPhase.FAILED, "");
   }
 
-  private static boolean wasTried(ContainerStatus container) {
+  static boolean wasTried(ContainerStatus container) {
     return !(container.state() instanceof ContainerState.Waiting)
         || container.lastState().isPresent();
   }

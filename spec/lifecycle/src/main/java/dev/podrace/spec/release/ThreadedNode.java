@@ -82,6 +82,11 @@ final class ThreadedNode implements SubstitutedNode {
     return true;
   }
 
+  @Override
+  public boolean mayHaveStaticPods() {
+    return true;
+  }
+
   /** Nobody tells a run on threads. */
   @Override
   public void narrate(String object, Function<Step, String> words) {}

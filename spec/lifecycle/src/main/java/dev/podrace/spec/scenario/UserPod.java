@@ -47,10 +47,15 @@ public final class UserPod {
 
   /** Returns the scenario for this pod, at the finest grain that its size allows. */
   public static Scenario scenario(PodManifest manifest) {
-    return effort -> scenario(manifest, effort.budgetFor(BUDGET)).build(effort);
+    return scenario(manifest, UnaryOperator.identity());
   }
 
-  private static Scenario scenario(PodManifest manifest, int budget) {
+  /** Likewise, on another kubelet than the shipped one. */
+  public static Scenario scenario(PodManifest manifest, UnaryOperator<NodeScenario> kubelet) {
+    return effort -> kubelet.apply(scenario(manifest, effort.budgetFor(BUDGET))).build(effort);
+  }
+
+  private static NodeScenario scenario(PodManifest manifest, int budget) {
     List<Container> containers = manifest.spec().allContainers();
     boolean fullGrain =
         containers.size() == 1

@@ -252,6 +252,11 @@ public final class ExploredNode extends Assembly implements SubstitutedNode {
   }
 
   @Override
+  public boolean mayHaveStaticPods() {
+    return pods.stream().anyMatch(Pod::isStatic);
+  }
+
+  @Override
   public boolean mayRefusePods() {
     return !capacity.equals(Resources.UNLIMITED);
   }

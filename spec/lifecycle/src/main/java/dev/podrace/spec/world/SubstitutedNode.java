@@ -37,6 +37,9 @@ public interface SubstitutedNode {
   /** Likewise, says whether admission can refuse a pod. */
   boolean mayRefusePods();
 
+  /** Likewise, says whether a static pod can come. */
+  boolean mayHaveStaticPods();
+
   /** Gives words to the calls on an added object. An empty phrase leaves the step untold. */
   void narrate(String object, Function<Step, String> words);
 
