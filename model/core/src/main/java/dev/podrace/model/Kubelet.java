@@ -120,7 +120,7 @@ public final class Kubelet implements AutoCloseable {
 
   /** Chooses the components' implementation and the ports. It is not thread-safe. */
   public static final class Builder {
-    private Concurrency concurrency = Concurrency.LOCK_FREE;
+    private @Nullable Concurrency concurrency;
     private KubeletParts.NodeInfo node = KubeletParts.NodeInfo.DEFAULT;
 
     private int speedUp = 1;
@@ -130,7 +130,10 @@ public final class Kubelet implements AutoCloseable {
 
     private Builder() {}
 
-    /** Chooses the implementation of every component. The default is lock-free. */
+    /**
+     * Chooses the implementation of every component and of the driver. By default all is lock-free
+     * but the in-memory network plug-in's address pool, which is quicker with a lock.
+     */
     public Builder concurrency(Concurrency implementation) {
       concurrency = requireNonNull(implementation, "concurrency");
       return this;

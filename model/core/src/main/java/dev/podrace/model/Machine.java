@@ -32,7 +32,7 @@ import java.util.stream.Stream;
 final class Machine implements AutoCloseable {
   private final Settings settings;
   private final Driver<HostParts> host;
-  private final Part.Context context;
+
   private final Map<Part<?, ?>, Object> inMemory = new HashMap<>();
 
   /** One life of the kubelet, which begins by remembering nothing. */
@@ -65,7 +65,7 @@ final class Machine implements AutoCloseable {
 
     @Override
     protected <I> I objectOf(Part<I, ?> part) {
-      return part.isComponent() ? part.create(context) : inMemory(part);
+      return part.isComponent() ? create(part) : inMemory(part);
     }
 
     @Override
@@ -81,7 +81,7 @@ final class Machine implements AutoCloseable {
   Machine(Settings settings) {
     this.settings = settings;
     this.host = settings.driver("host", Map.of());
-    this.context = new Part.Context(settings.concurrency(), host.wakeups());
+
     if (settings.ports().get(Scripts.class) instanceof Scripts scripts) {
       inMemory.put(Parts.ENGINE, new ScriptedEngine(scripts, host.wakeups()));
     }
@@ -122,7 +122,11 @@ final class Machine implements AutoCloseable {
 
   /** The first kubelet asks for every port, so later calls only read. */
   private <I> I inMemory(Part<I, ?> part) {
-    return part.type().cast(inMemory.computeIfAbsent(part, absent -> part.create(context)));
+    return part.type().cast(inMemory.computeIfAbsent(part, absent -> create(part)));
+  }
+
+  private <I> I create(Part<I, ?> part) {
+    return part.create(new Part.Context(settings.concurrencyOf(part), host.wakeups()));
   }
 
   @Override

@@ -1,6 +1,8 @@
 package dev.podrace.model;
 
 import dev.podrace.model.assembly.Overrides;
+import dev.podrace.model.assembly.Part;
+import dev.podrace.model.assembly.Parts;
 import dev.podrace.model.component.Concurrency;
 import dev.podrace.model.control.Scripts;
 import dev.podrace.model.driver.Driver;
@@ -14,6 +16,7 @@ import dev.podrace.model.port.VolumeDriver;
 import dev.podrace.model.port.Volumes;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * What a builder was given. {@code ports} are by their interfaces; any other is to be in memory.
  */
 record Settings(
-    Concurrency concurrency,
+    @Nullable Concurrency chosen,
     KubeletParts.NodeInfo node,
     int speedUp,
     @Nullable ManualClock clock,
@@ -46,13 +49,22 @@ record Settings(
     }
   }
 
+  Concurrency concurrency() {
+    return Objects.requireNonNullElse(chosen, Concurrency.LOCK_FREE);
+  }
+
+  /** Unless a form was chosen, a part gets the one that the benchmarks favour. */
+  Concurrency concurrencyOf(Part<?, ?> part) {
+    return chosen == null && part.equals(Parts.NETWORK) ? Concurrency.LOCKING : concurrency();
+  }
+
   boolean has(Class<?> port) {
     return ports.containsKey(port);
   }
 
   <P> Driver<P> driver(String name, Map<Stage<P>, Duration> periodic) {
     return clock == null
-        ? new ThreadedDriver<>(name, speedUp, periodic)
-        : new ManualDriver<>(clock.timeline, periodic);
+        ? new ThreadedDriver<>(concurrency(), name, speedUp, periodic)
+        : new ManualDriver<>(concurrency(), clock.timeline, periodic);
   }
 }

@@ -60,7 +60,8 @@ public final class TestNode implements BeforeEachCallback, AfterEachCallback {
   private record TimedEvent(long second, PodEvent event) {}
 
   private final ManualClock clock = new ManualClock();
-  private final Driver<HostParts> host = new ManualDriver<>(clock.timeline, Map.of());
+  private final Driver<HostParts> host =
+      new ManualDriver<>(Concurrency.LOCK_FREE, clock.timeline, Map.of());
   private final Map<String, ContainerScript> scripts = new ConcurrentHashMap<>();
   private final List<TimedEvent> events = new CopyOnWriteArrayList<>();
   private final Logged logged = new Logged();

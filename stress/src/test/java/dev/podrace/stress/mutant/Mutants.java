@@ -234,9 +234,9 @@ final class Mutants {
               "!manager.states().begin(operation) && false"),
           Mutant.of(
               "released-before-reconstruction",
-              "volume/VolumeTable",
-              "boolean unmounted = reconstructed &&",
-              "boolean unmounted = !reconstructed ||"));
+              "volume/VolumeDecisions",
+              "boolean unmounted = reconstructed() &&",
+              "boolean unmounted = !reconstructed() ||"));
 
   private Mutants() {}
 }

@@ -64,9 +64,11 @@ public final class PersistentMap<K extends Comparable<K>, V> extends AbstractMap
     return copy;
   }
 
-  /** Returns a copy in which the key has this value. */
+  /** Returns a copy in which the key has this value, or this map if it holds that very object. */
   public PersistentMap<K, V> with(K key, V value) {
-    return new PersistentMap<>(insert(root, key, value), containsKey(key) ? size : size + 1);
+    boolean[] added = {false};
+    Tree<K, V> tree = insert(root, key, value, added);
+    return tree == root ? this : new PersistentMap<>(tree, added[0] ? size + 1 : size);
   }
 
   /** Returns a copy that lacks the key. */
@@ -200,17 +202,21 @@ public final class PersistentMap<K extends Comparable<K>, V> extends AbstractMap
   }
 
   private static <K extends Comparable<K>, V> Tree<K, V> insert(
-      @Nullable Tree<K, V> tree, K key, V value) {
+      @Nullable Tree<K, V> tree, K key, V value, boolean[] added) {
     if (tree == null) {
+      added[0] = true;
       return new Tree<>(null, key, value, null);
     }
     int order = key.compareTo(tree.key);
     if (order == 0) {
-      return new Tree<>(tree.left, key, value, tree.right);
+      return tree.value == value ? tree : new Tree<>(tree.left, key, value, tree.right);
     }
-    return order < 0
-        ? balance(insert(tree.left, key, value), tree, tree.right)
-        : balance(tree.left, tree, insert(tree.right, key, value));
+    Tree<K, V> old = order < 0 ? tree.left : tree.right;
+    Tree<K, V> next = insert(old, key, value, added);
+    if (next == old) {
+      return tree;
+    }
+    return order < 0 ? balance(next, tree, tree.right) : balance(tree.left, tree, next);
   }
 
   private static <K extends Comparable<K>, V> @Nullable Tree<K, V> delete(

@@ -1,16 +1,13 @@
 package dev.podrace.model.cell;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.podrace.model.component.Concurrency;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -119,18 +116,17 @@ public abstract sealed class Cells<K extends Comparable<K>, V>
   }
 
   /**
-   * Reads every cell twice, and the directory in between. If nothing differs, all the values were
-   * current at that read of the directory. Returns null if another thread got in the way.
+   * Reads every cell twice, and asks in between whether these are still all the cells. If nothing
+   * differs, all the versions were current at that instant. Returns null if another thread got in
+   * the way.
    */
-  static <K extends Comparable<K>, V, C> @Nullable Map<K, V> collectTwice(
-      Supplier<Directory<K, C>> directory, Function<C, Version<V>> read) {
-    Directory<K, C> before = directory.get();
-    List<C> cells = before.sorted.values();
+  static <V, C> @Nullable List<Version<V>> readTwice(
+      List<C> cells, Function<C, Version<V>> read, BooleanSupplier stillAll) {
     List<Version<V>> versions = new ArrayList<>(cells.size());
     for (C cell : cells) {
       versions.add(read.apply(cell));
     }
-    if (before != directory.get()) {
+    if (!stillAll.getAsBoolean()) {
       return null;
     }
     for (int i = 0; i < cells.size(); i++) {
@@ -139,7 +135,6 @@ public abstract sealed class Cells<K extends Comparable<K>, V>
         return null;
       }
     }
-    Iterator<Version<V>> inOrder = versions.iterator();
-    return before.sorted.mapValues(cell -> requireNonNull(inOrder.next().value));
+    return versions;
   }
 }

@@ -2,6 +2,7 @@ package dev.podrace.model.cell;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
@@ -31,7 +32,7 @@ final class LockFreeCells<K extends Comparable<K>, V> extends Cells<K, V> {
 
   @Override
   public Change<V> compute(K key, Function<@Nullable V, @Nullable V> decision) {
-    int losses = 0;
+
     while (true) {
       Directory<K, AtomicReference<Version<V>>> cells = cells();
       AtomicReference<Version<V>> cell = cells.get(key);
@@ -54,7 +55,6 @@ final class LockFreeCells<K extends Comparable<K>, V> extends Cells<K, V> {
         }
         return change;
       }
-      Contention.standBack(losses++);
     }
   }
 
@@ -72,9 +72,12 @@ final class LockFreeCells<K extends Comparable<K>, V> extends Cells<K, V> {
   @Override
   public Map<K, V> snapshot() {
     while (true) {
-      Map<K, V> values = collectTwice(this::cells, LockFreeCells::versionOf);
-      if (values != null) {
-        return values;
+      Directory<K, AtomicReference<Version<V>>> cells = cells();
+      List<Version<V>> versions =
+          readTwice(cells.sorted.values(), LockFreeCells::versionOf, () -> cells == cells());
+      if (versions != null) {
+        Iterator<Version<V>> inOrder = versions.iterator();
+        return cells.sorted.mapValues(cell -> requireNonNull(inOrder.next().value));
       }
       unlinkRemoved(cells());
     }

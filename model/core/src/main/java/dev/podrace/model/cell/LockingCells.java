@@ -1,52 +1,57 @@
 package dev.podrace.model.cell;
 
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Cells under a monitor each. A cell's monitor is taken before the directory's, never after.
+ * Cells in a concurrent hash map, with a monitor for the writers of each. A reader takes no lock,
+ * and a decision never runs again because another writer was quicker. The directory's monitor is
+ * taken to add, remove or list keys: after a cell's, never before.
  *
- * <p>A read or an update linearizes while it holds the cell's monitor. Adding and removing a key
- * linearize at the write of the directory, and {@link #keys} at its read.
+ * <p>A read linearizes at the read of the cell, or at the look-up that finds none. An update or a
+ * removal linearizes at the write of the cell, and adding a key at the write of the hash map.
  */
 final class LockingCells<K extends Comparable<K>, V> extends Cells<K, V> {
-  private static final class Cell<V> {
-    /** Guarded by this cell's monitor. */
-    private Version<V> version;
+  private static final class Slot<V> {
+    /** Written under this slot's monitor. */
+    volatile Version<V> version;
 
-    Cell(V value) {
+    Slot(V value) {
       this.version = new Version<>(value);
-    }
-
-    synchronized Version<V> read() {
-      return version;
     }
   }
 
-  private final Object directoryLock = new Object();
+  /** Written under the directory's monitor. */
+  private final Map<K, Slot<V>> hashed = new ConcurrentHashMap<>();
 
-  /** Written under {@link #directoryLock}. */
-  private volatile Directory<K, Cell<V>> directory;
+  /** The same cells in order. It is used only under its own monitor. */
+  private final SortedMap<K, Slot<V>> directory = new TreeMap<>();
 
   LockingCells(Map<K, V> initial) {
-    this.directory = Directory.of(initial, Cell::new);
+    initial.forEach(this::add);
   }
 
   @Override
   @Nullable Version<V> read(K key) {
     // A cell that was removed meanwhile shows that the key was absent at some instant of this call.
-    Cell<V> cell = directory.get(key);
-    return cell == null ? null : cell.read();
+    Slot<V> slot = hashed.get(key);
+    return slot == null ? null : slot.version;
   }
 
   @Override
   public Change<V> compute(K key, Function<@Nullable V, @Nullable V> decision) {
     while (true) {
-      Cell<V> cell = directory.get(key);
+      Slot<V> slot = hashed.get(key);
       Change<V> change =
-          cell == null ? add(key, decision.apply(null)) : update(key, cell, decision);
+          slot == null ? add(key, decision.apply(null)) : update(key, slot, decision);
       if (change != null) {
         return change;
       }
@@ -55,15 +60,20 @@ final class LockingCells<K extends Comparable<K>, V> extends Cells<K, V> {
 
   @Override
   public List<K> keys() {
-    return directory.sorted.keys();
+    synchronized (directory) {
+      return listed();
+    }
   }
 
+  /** It stops no writer of a cell, so it reads all twice, until nothing differs. */
   @Override
   public Map<K, V> snapshot() {
-    while (true) {
-      Map<K, V> values = collectTwice(() -> directory, Cell::read);
-      if (values != null) {
-        return values;
+    synchronized (directory) {
+      while (true) {
+        List<Version<V>> versions = readTwice(slots(), slot -> slot.version, () -> true);
+        if (versions != null) {
+          return zip(versions);
+        }
       }
     }
   }
@@ -71,11 +81,12 @@ final class LockingCells<K extends Comparable<K>, V> extends Cells<K, V> {
   /** Returns null if another thread added the key first. */
   private @Nullable Change<V> add(K key, @Nullable V value) {
     if (value != null) {
-      synchronized (directoryLock) {
-        if (directory.get(key) != null) {
+      Slot<V> slot = newSlot(value);
+      synchronized (directory) {
+        if (directory.putIfAbsent(key, slot) != null) {
           return null;
         }
-        directory = directory.with(key, new Cell<>(value));
+        hashed.put(key, slot);
       }
     }
     return new Change<>(null, value);
@@ -83,22 +94,42 @@ final class LockingCells<K extends Comparable<K>, V> extends Cells<K, V> {
 
   /** Returns null if another thread removed the cell first. */
   private @Nullable Change<V> update(
-      K key, Cell<V> cell, Function<@Nullable V, @Nullable V> decision) {
-    synchronized (cell) {
-      V before = cell.version.value;
+      K key, Slot<V> slot, Function<@Nullable V, @Nullable V> decision) {
+    synchronized (slot) {
+      V before = slot.version.value;
       if (before == null) {
         return null;
       }
       Change<V> change = new Change<>(before, decision.apply(before));
-      if (change.changed()) {
-        cell.version = new Version<>(change.after());
-      }
       if (change.after() == null) {
-        synchronized (directoryLock) {
-          directory = directory.without(key);
+        synchronized (directory) {
+          slot.version = new Version<>(null);
+          hashed.remove(key);
+          directory.remove(key);
         }
+      } else if (change.changed()) {
+        slot.version = new Version<>(change.after());
       }
       return change;
     }
+  }
+
+  private static <V> Slot<V> newSlot(V value) {
+    return new Slot<>(value);
+  }
+
+  private List<K> listed() {
+    return List.copyOf(directory.keySet());
+  }
+
+  private List<Slot<V>> slots() {
+    return List.copyOf(directory.values());
+  }
+
+  private Map<K, V> zip(List<Version<V>> versions) {
+    Iterator<Version<V>> inOrder = versions.iterator();
+    Map<K, V> values = new LinkedHashMap<>();
+    directory.keySet().forEach(key -> values.put(key, inOrder.next().found.orElseThrow()));
+    return Collections.unmodifiableMap(values);
   }
 }

@@ -1,6 +1,6 @@
 /**
- * All the synchronization that components have. Each operation of a component is exactly one
- * operation of its {@link dev.podrace.model.cell.Cells}, and linearizes where that does.
+ * Where components keep their state. An operation of a component that has cells is exactly one
+ * operation of them, and linearizes where that does.
  */
 @NullMarked
 package dev.podrace.model.cell;

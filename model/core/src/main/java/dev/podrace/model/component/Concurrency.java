@@ -1,9 +1,9 @@
 package dev.podrace.model.component;
 
-/** How components keep their operations atomic. Both kinds make the same decisions. */
+/** How components and the driver keep their operations atomic. Both kinds give the same replies. */
 public enum Concurrency {
-  /** A monitor for each pod. */
+  /** Mutable tables, with a lock for the writers of each pod. Most readers take none. */
   LOCKING,
-  /** A compare-and-set loop for each pod, with no lock. */
+  /** Immutable values under compare-and-set, with no lock. */
   LOCK_FREE
 }

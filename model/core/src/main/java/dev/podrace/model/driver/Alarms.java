@@ -7,6 +7,9 @@ public interface Alarms {
   /** Returns the time, from any origin. */
   Duration now();
 
-  /** Runs the action after the delay, unless what is returned has been run to cancel it. */
+  /**
+   * Runs the action after the delay, unless what is returned has been run to cancel it. A negative
+   * delay counts as none.
+   */
   Runnable schedule(Duration delay, Runnable action);
 }

@@ -1,5 +1,6 @@
 package dev.podrace.model.driver;
 
+import dev.podrace.model.component.Concurrency;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -12,11 +13,13 @@ public final class ManualDriver<P> implements Driver<P> {
   private final PassScheduler<P> scheduler;
 
   /** Creates a driver whose periodic passes first run in the map's order. */
-  public ManualDriver(Timeline timeline, Map<Stage<P>, Duration> periodic) {
+  public ManualDriver(
+      Concurrency concurrency, Timeline timeline, Map<Stage<P>, Duration> periodic) {
     this.timeline = timeline;
     this.periodic = new LinkedHashMap<>(periodic);
     this.scheduler =
-        new PassScheduler<>(pass -> task -> timeline.execute(this, task), timeline.alarmsOf(this));
+        new PassScheduler<>(
+            concurrency, pass -> task -> timeline.execute(this, task), timeline.alarmsOf(this));
   }
 
   @Override
@@ -26,8 +29,7 @@ public final class ManualDriver<P> implements Driver<P> {
 
   @Override
   public void start(P parts, BiFunction<Stage<P>, P, Stage<P>> runner) {
-    scheduler.runStagesWith(runner);
-    scheduler.start(parts, periodic);
+    timeline.atOnce(() -> scheduler.start(parts, periodic, runner));
   }
 
   @Override

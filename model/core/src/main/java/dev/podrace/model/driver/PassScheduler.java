@@ -1,16 +1,20 @@
 package dev.podrace.model.driver;
 
+import dev.podrace.model.component.Concurrency;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.Executor;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Runs passes on an executor with the meaning that {@link Wakeups} gives, and the explorer assumes.
- * All book-keeping is under this object's monitor; passes run outside it.
+ *
+ * <p>Each request is one atomic update of the pass's {@link Mailbox}. The executor and the clock
+ * are told afterwards, under no lock. A thread may stall in between, so whoever relies on a ticket
+ * or an alarm that has not been handed over hands it over too. A surplus task or ring does nothing.
  */
 public final class PassScheduler<P> implements Wakeups<P> {
   private static final System.Logger LOG = System.getLogger(PassScheduler.class.getName());
@@ -19,95 +23,88 @@ public final class PassScheduler<P> implements Wakeups<P> {
   /** The API allows grace periods that would overflow a deadline. */
   private static final Duration NEVER = Duration.ofDays(100_000);
 
-  private enum Activity {
-    QUEUED,
-    RUNNING,
-    RUNNING_AND_WOKEN
-  }
+  private record Life<P>(
+      P parts, Map<Stage<P>, Duration> periods, BiFunction<Stage<P>, P, Stage<P>> runner) {}
 
-  /** Compared by identity, so that an alarm that rings after its cancellation is recognised. */
-  private static final class Alarm {
-    final Duration deadline;
-    Runnable cancel = () -> {};
-
-    Alarm(Duration deadline) {
-      this.deadline = deadline;
-    }
-  }
-
+  private final Mailboxes mailboxes;
   private final Function<Stage<P>, Executor> executors;
   private final Alarms alarms;
-  private final Map<Stage<P>, Activity> active = new HashMap<>();
-  private final Map<Stage<P>, Alarm> delayed = new HashMap<>();
-  private final Map<Stage<P>, Alarm> timers = new HashMap<>();
-  private final Map<Stage<P>, Duration> periods = new HashMap<>();
 
   /** Null before the start and after the stop. */
-  private volatile @Nullable P parts;
+  private volatile @Nullable Life<P> life;
 
-  private BiFunction<Stage<P>, P, Stage<P>> runner = Stage::run;
-
-  /** Creates a scheduler that drops all wake-ups until it is started. */
-  public PassScheduler(Function<Stage<P>, Executor> executors, Alarms alarms) {
+  /**
+   * Creates a scheduler that drops all wake-ups until it is started. A request may overlap the
+   * stop, so the executors and the clock must not throw after it.
+   */
+  public PassScheduler(
+      Concurrency concurrency, Function<Stage<P>, Executor> executors, Alarms alarms) {
+    this.mailboxes = Mailboxes.create(concurrency);
     this.executors = executors;
     this.alarms = alarms;
   }
 
-  /** Comes before the start, which publishes it. */
-  void runStagesWith(BiFunction<Stage<P>, P, Stage<P>> how) {
-    runner = how;
-  }
-
-  /** Runs each periodic pass now, and again its period after each run. */
-  public synchronized void start(P handed, Map<Stage<P>, Duration> periodic) {
-    parts = handed;
-    periods.putAll(periodic);
+  /**
+   * Runs each periodic pass now, and again its period after each run. Every stage is sent through
+   * {@code runner}.
+   */
+  public void start(
+      P parts, Map<Stage<P>, Duration> periodic, BiFunction<Stage<P>, P, Stage<P>> runner) {
+    life = new Life<>(parts, Map.copyOf(periodic), runner);
     periodic.keySet().forEach(this::wake);
   }
 
   /** Starts no further pass or stage. */
-  public synchronized void stop() {
-    parts = null;
+  public void stop() {
+    life = null;
   }
 
   @Override
-  public synchronized void wake(Stage<P> pass) {
-    if (parts == null) {
+  public void wake(Stage<P> pass) {
+    if (life() != null) {
+      submit(pass, mailboxes.update(pass, Mailbox::woken).after());
+    }
+  }
+
+  @Override
+  public void wakeWithin(Duration delay, Stage<P> pass) {
+    Duration deadline = deadlineAfter(delay);
+    setAlarm(pass, mailbox -> mailbox.wokenBy(deadline), Mailbox::delayed);
+  }
+
+  @Override
+  public void armTimer(Duration duration, Stage<P> pass) {
+    Duration deadline = deadlineAfter(duration);
+    setAlarm(pass, mailbox -> mailbox.withTimerAt(deadline), Mailbox::timer);
+  }
+
+  @Override
+  public void cancelTimer(Stage<P> pass) {
+    setAlarm(pass, Mailbox::withoutTimer, Mailbox::timer);
+  }
+
+  private @Nullable Life<P> life() {
+    return life;
+  }
+
+  private void submit(Stage<P> pass, Mailbox mailbox) {
+    Ticket ticket = mailbox.ticket();
+    if (ticket != null && !ticket.submitted) {
+      executors.apply(pass).execute(() -> run(pass, ticket));
+      ticket.submitted = true;
+    }
+  }
+
+  private void run(Stage<P> pass, Ticket ticket) {
+    Mailbox before = mailboxes.update(pass, mailbox -> mailbox.begunWith(ticket)).before();
+    if (!ticket.equals(before.ticket())) {
       return;
     }
-    Activity activity = active.get(pass);
-    if (activity == null) {
-      active.put(pass, Activity.QUEUED);
-      executors.apply(pass).execute(() -> run(pass));
-    } else if (activity == Activity.RUNNING) {
-      active.put(pass, Activity.RUNNING_AND_WOKEN);
-    }
-  }
-
-  @Override
-  public synchronized void wakeWithin(Duration delay, Stage<P> pass) {
-    Alarm pending = delayed.get(pass);
-    if (pending == null || deadlineAfter(delay).compareTo(pending.deadline) < 0) {
-      set(delayed, pass, delay);
-    }
-  }
-
-  @Override
-  public synchronized void armTimer(Duration duration, Stage<P> pass) {
-    set(timers, pass, duration);
-  }
-
-  @Override
-  public synchronized void cancelTimer(Stage<P> pass) {
-    cancel(timers, pass);
-  }
-
-  private void run(Stage<P> pass) {
-    begin(pass);
     try {
+      cancel(before.delayed());
       Stage<P> stage = pass;
-      for (P handed = parts; handed != null && !(stage instanceof Stage.Done); handed = parts) {
-        stage = runner.apply(stage, handed);
+      for (Life<P> now = life(); now != null && !(stage instanceof Stage.Done); now = life()) {
+        stage = now.runner().apply(stage, now.parts());
       }
     } catch (Throwable e) {
       LOG.log(System.Logger.Level.ERROR, () -> pass + " threw, and will run again", e);
@@ -117,43 +114,47 @@ public final class PassScheduler<P> implements Wakeups<P> {
     }
   }
 
-  private synchronized void begin(Stage<P> pass) {
-    active.put(pass, Activity.RUNNING);
-    cancel(delayed, pass);
-  }
-
-  private synchronized void end(Stage<P> pass) {
-    Duration period = periods.get(pass);
-    if (active.remove(pass) == Activity.RUNNING_AND_WOKEN) {
-      wake(pass);
-    } else if (period != null) {
-      wakeWithin(period, pass);
+  /** The period is asked for first, so that whichever run comes next uses it up. */
+  private void end(Stage<P> pass) {
+    Life<P> now = life();
+    if (now != null) {
+      Duration period = now.periods().get(pass);
+      if (period != null) {
+        wakeWithin(period, pass);
+      }
+      submit(pass, mailboxes.update(pass, Mailbox::ended).after());
     }
   }
 
-  private void set(Map<Stage<P>, Alarm> table, Stage<P> pass, Duration delay) {
-    cancel(table, pass);
-    if (parts != null) {
-      Alarm alarm = new Alarm(deadlineAfter(delay));
-      table.put(pass, alarm);
-      alarm.cancel = alarms.schedule(delay, () -> ring(table, pass, alarm));
+  private void setAlarm(
+      Stage<P> pass, UnaryOperator<Mailbox> decision, Function<Mailbox, @Nullable Alarm> which) {
+    if (life() == null) {
+      return;
+    }
+    Mailboxes.Update update = mailboxes.update(pass, decision);
+    Alarm old = which.apply(update.before());
+    Alarm alarm = which.apply(update.after());
+    if (old != alarm) {
+      cancel(old);
+    }
+    if (alarm != null) {
+      alarm.set(alarms, () -> ring(pass, alarm));
+    }
+  }
+
+  private void ring(Stage<P> pass, Alarm alarm) {
+    if (life() != null) {
+      submit(pass, mailboxes.update(pass, mailbox -> mailbox.afterRingOf(alarm)).after());
+    }
+  }
+
+  private static void cancel(@Nullable Alarm alarm) {
+    if (alarm != null) {
+      alarm.cancel();
     }
   }
 
   private Duration deadlineAfter(Duration delay) {
     return alarms.now().plus(delay.compareTo(NEVER) < 0 ? delay : NEVER);
-  }
-
-  private synchronized void ring(Map<Stage<P>, Alarm> table, Stage<P> pass, Alarm alarm) {
-    if (table.remove(pass, alarm)) {
-      wake(pass);
-    }
-  }
-
-  private void cancel(Map<Stage<P>, Alarm> table, Stage<P> pass) {
-    Alarm alarm = table.remove(pass);
-    if (alarm != null) {
-      alarm.cancel.run();
-    }
   }
 }

@@ -59,6 +59,13 @@ public final class Timeline {
     }
   }
 
+  /**
+   * Begins no task until all of these requests are made, so that their order is all that counts.
+   */
+  synchronized void atOnce(Runnable requests) {
+    requests.run();
+  }
+
   synchronized void execute(Object owner, Runnable action) {
     ready.add(new Task(owner, action));
     ensureThread();

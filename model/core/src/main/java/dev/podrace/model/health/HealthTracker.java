@@ -1,6 +1,5 @@
 package dev.podrace.model.health;
 
-import dev.podrace.model.cell.Cell;
 import dev.podrace.model.component.Component;
 import dev.podrace.model.component.Concurrency;
 
@@ -8,7 +7,10 @@ import dev.podrace.model.component.Concurrency;
 public interface HealthTracker extends Component<Health> {
   /** Creates a tracker in this state. */
   static HealthTracker create(Concurrency concurrency, Health health) {
-    return new CellHealthTracker(new Cell<>(concurrency, health));
+    return switch (concurrency) {
+      case LOCKING -> new LockingHealthTracker(health);
+      case LOCK_FREE -> new LockFreeHealthTracker(health);
+    };
   }
 
   /** Notes an iteration of the sync loop, even one that is skipped on purpose. */

@@ -281,7 +281,9 @@ public sealed class InMemoryEngine implements ProcessHost permits ScriptedEngine
   @Override
   public synchronized boolean killSandbox(PodUid pod) {
     Optional<Sandbox> running = Lists.last(state.of(pod).sandboxes(), each -> each.info().ready());
-    running.ifPresent(sandbox -> replace(sandbox.running(false)));
+    if (running.isPresent()) {
+      replace(running.get().running(false));
+    }
     return running.isPresent();
   }
 

@@ -6,11 +6,14 @@ import dev.podrace.model.component.Concurrency;
 import dev.podrace.model.pod.SandboxId;
 import java.util.Optional;
 
-/** Hands out addresses, as numbers. All pods compete for them, so the whole pool is one cell. */
+/** Hands out addresses, as numbers. All pods compete for them. */
 public interface AddressPool extends Component<Leases> {
   /** Creates a pool with these leases. */
   static AddressPool create(Concurrency concurrency, Leases leases) {
-    return new CellAddressPool(new Cell<>(concurrency, leases));
+    return switch (concurrency) {
+      case LOCKING -> new LockingAddressPool(leases);
+      case LOCK_FREE -> new CellAddressPool(Cell.standingBack(leases));
+    };
   }
 
   /** Returns the sandbox's number, giving it one if need be; nothing if none is left. */

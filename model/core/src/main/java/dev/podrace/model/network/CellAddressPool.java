@@ -1,5 +1,7 @@
 package dev.podrace.model.network;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.podrace.model.cell.Cell;
 import dev.podrace.model.pod.SandboxId;
 import java.util.Optional;
@@ -13,8 +15,7 @@ final class CellAddressPool implements AddressPool {
 
   @Override
   public Optional<Integer> allocate(SandboxId sandbox) {
-    return Optional.ofNullable(leases.update(all -> all.grantedTo(sandbox)).after())
-        .flatMap(all -> all.numberOf(sandbox));
+    return requireNonNull(leases.update(all -> all.grantedTo(sandbox)).after()).numberOf(sandbox);
   }
 
   @Override

@@ -1,10 +1,14 @@
 package dev.podrace.model.network;
 
+import dev.podrace.model.collection.HashedMap;
 import dev.podrace.model.collection.PersistentMap;
 import dev.podrace.model.pod.SandboxId;
+import java.util.BitSet;
+import java.util.Collections;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Who holds which of the numbers from 0 up to {@code size}. The lowest free one is given out. */
@@ -12,14 +16,14 @@ public final class Leases {
   private final int size;
 
   /** Each number is wrapped by the writer, so that readers allocate nothing. */
-  private final PersistentMap<SandboxId, Optional<Integer>> held;
+  private final HashedMap<SandboxId, Optional<Integer>> held;
 
   /** The free numbers below the highest that is held. It follows from {@link #held}. */
   private final PersistentMap<Integer, Boolean> gaps;
 
   private Leases(
       int size,
-      PersistentMap<SandboxId, Optional<Integer>> held,
+      HashedMap<SandboxId, Optional<Integer>> held,
       PersistentMap<Integer, Boolean> gaps) {
     this.size = size;
     this.held = held;
@@ -28,12 +32,30 @@ public final class Leases {
 
   /** Returns a range of which nothing is held. */
   public static Leases ofSize(int size) {
-    return new Leases(size, PersistentMap.empty(), PersistentMap.empty());
+    return new Leases(size, HashedMap.empty(), PersistentMap.empty());
+  }
+
+  static Leases of(int size, Map<SandboxId, Optional<Integer>> numbers, BitSet taken) {
+    HashedMap<SandboxId, Optional<Integer>> held = HashedMap.empty();
+    for (Map.Entry<SandboxId, Optional<Integer>> lease : numbers.entrySet()) {
+      held = held.with(lease.getKey(), lease.getValue());
+    }
+    PersistentMap<Integer, Boolean> gaps = PersistentMap.empty();
+    for (int gap = taken.nextClearBit(0); gap < taken.length(); gap = taken.nextClearBit(gap + 1)) {
+      gaps = gaps.with(gap, true);
+    }
+    return new Leases(size, held, gaps);
+  }
+
+  int size() {
+    return size;
   }
 
   /** Returns the number that each sandbox holds. */
   public Map<SandboxId, Integer> held() {
-    return held.mapValues(Optional::orElseThrow);
+    Map<SandboxId, Integer> numbers = new TreeMap<>();
+    held.forEach((sandbox, number) -> numbers.put(sandbox, number.orElseThrow()));
+    return Collections.unmodifiableMap(numbers);
   }
 
   Optional<Integer> numberOf(SandboxId sandbox) {
@@ -41,7 +63,7 @@ public final class Leases {
   }
 
   Leases grantedTo(SandboxId sandbox) {
-    if (held.containsKey(sandbox) || held.size() == size) {
+    if (held.get(sandbox) != null || held.size() == size) {
       return this;
     }
     int lowest = Objects.requireNonNullElse(gaps.firstKey(), held.size());
@@ -53,9 +75,13 @@ public final class Leases {
     if (number == null) {
       return this;
     }
-    PersistentMap<Integer, Boolean> free = gaps.with(number, true);
-    for (int top = held.size() + gaps.size() - 1; free.containsKey(top); top--) {
-      free = free.without(top);
+    PersistentMap<Integer, Boolean> free = gaps;
+    if (number < held.size() + gaps.size() - 1) {
+      free = free.with(number, true);
+    } else {
+      for (int top = number - 1; free.containsKey(top); top--) {
+        free = free.without(top);
+      }
     }
     return new Leases(size, held.without(sandbox), free);
   }

@@ -7,11 +7,14 @@ import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.port.VolumeMount;
 import java.util.List;
 
-/** Keeps the {@link VolumeTable}. Pods share volumes, so it is one cell. */
+/** Keeps the {@link VolumeTable}. Pods share volumes, so it is not split by pod. */
 public interface VolumeStates extends Component<VolumeTable> {
   /** Creates a table in this state. */
   static VolumeStates create(Concurrency concurrency, VolumeTable table) {
-    return new CellVolumeStates(new Cell<>(concurrency, table));
+    return switch (concurrency) {
+      case LOCKING -> new LockingVolumeStates(table);
+      case LOCK_FREE -> new CellVolumeStates(new Cell<>(table));
+    };
   }
 
   /** Makes the volumes desired for the pod, and returns how far they are. */

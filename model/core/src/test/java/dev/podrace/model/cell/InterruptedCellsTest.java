@@ -64,12 +64,10 @@ class InterruptedCellsTest {
   @Test
   void aSnapshotIsRefusedIfACellOrTheDirectoryIsWrittenMeanwhile() {
     Cells.Version<String> version = new Cells.Version<>("value");
-    Directory<String, Integer> directory = Directory.of(Map.of("key", 0), cell -> cell);
-
-    assertThat(Cells.collectTwice(() -> directory, cell -> version))
-        .containsExactly(entry("key", "value"));
-    assertThat(Cells.collectTwice(() -> directory, cell -> new Cells.Version<>("value"))).isNull();
-    assertThat(Cells.collectTwice(() -> directory.with("key", 0), cell -> version)).isNull();
+    List<Integer> cells = List.of(0);
+    assertThat(Cells.readTwice(cells, cell -> version, () -> true)).containsExactly(version);
+    assertThat(Cells.readTwice(cells, cell -> new Cells.Version<>("value"), () -> true)).isNull();
+    assertThat(Cells.readTwice(cells, cell -> version, () -> false)).isNull();
   }
 
   private record Key(Runnable onLookUp) implements Comparable<Key> {

@@ -4,6 +4,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podrace.model.Logged;
+import dev.podrace.model.component.Concurrency;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -15,8 +16,12 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** The scheduler keeps the promises of {@link Wakeups}, on an executor and a clock that we turn. */
+@ParameterizedClass
+@EnumSource(Concurrency.class)
 class PassSchedulerTest {
   private record Alarm(Duration at, Runnable action) {}
 
@@ -27,6 +32,7 @@ class PassSchedulerTest {
   private final Deque<Runnable> duringRuns = new ArrayDeque<>();
   private final List<Long> runsAt = new ArrayList<>();
   private final List<Duration> cancelled = new ArrayList<>();
+  private final Deque<Runnable> intruders = new ArrayDeque<>();
   private Duration now = Duration.ZERO;
 
   private final Stage<String> pass =
@@ -36,26 +42,32 @@ class PassSchedulerTest {
         return Stage.done();
       };
 
-  private final PassScheduler<String> scheduler =
-      new PassScheduler<>(
-          any -> queued::add,
-          new Alarms() {
-            @Override
-            public Duration now() {
-              return now;
-            }
+  private final PassScheduler<String> scheduler;
 
-            /** Only notes a cancellation, like a clock whose alarm has already begun to ring. */
-            @Override
-            public Runnable schedule(Duration delay, Runnable action) {
-              alarms.add(new Alarm(now.plus(delay), action));
-              return () -> cancelled.add(delay);
-            }
-          });
+  PassSchedulerTest(Concurrency concurrency) {
+    scheduler =
+        new PassScheduler<>(
+            concurrency,
+            any -> this::enqueue,
+            new Alarms() {
+              @Override
+              public Duration now() {
+                return now;
+              }
+
+              /** Only notes a cancellation, like a clock whose alarm has already begun to ring. */
+              @Override
+              public Runnable schedule(Duration delay, Runnable action) {
+                intrude();
+                alarms.add(new Alarm(now.plus(delay), action));
+                return () -> cancelled.add(delay);
+              }
+            });
+  }
 
   @BeforeEach
   void start() {
-    scheduler.start("parts", Map.of());
+    scheduler.start("parts", Map.of(), Stage::run);
   }
 
   @Test
@@ -107,7 +119,7 @@ class PassSchedulerTest {
 
   @Test
   void aPeriodicPassRepeatsUntilTheStop() {
-    scheduler.start("parts", Map.of(pass, Duration.ofSeconds(4)));
+    scheduler.start("parts", Map.of(pass, Duration.ofSeconds(4)), Stage::run);
     runFor(9);
     scheduler.stop();
     runFor(9);
@@ -158,6 +170,50 @@ class PassSchedulerTest {
     scheduler.cancelTimer(pass);
 
     assertThat(cancelled).containsExactly(ofSeconds(3), ofSeconds(8));
+  }
+
+  @Test
+  void aWakerThatStallsBeforeTheExecutorHoldsNoOtherUp() {
+    intruders.add(
+        () -> {
+          scheduler.wake(pass);
+          runFor(0);
+          assertThat(runsAt).hasSize(1);
+        });
+    scheduler.wake(pass);
+    runFor(0);
+    assertThat(runsAt).hasSize(1);
+  }
+
+  @Test
+  void aWakerThatStallsBeforeTheClockHoldsNoOtherUp() {
+    intruders.add(
+        () -> {
+          scheduler.wakeWithin(ofSeconds(5), pass);
+          runFor(5);
+          assertThat(runsAt).containsExactly(3L);
+        });
+    scheduler.wakeWithin(ofSeconds(3), pass);
+    runFor(5);
+    assertThat(runsAt).containsExactly(3L);
+  }
+
+  @Test
+  void anAlarmThatIsCancelledBeforeItIsSetDoesNotStayOnTheClock() {
+    intruders.add(() -> scheduler.cancelTimer(pass));
+    scheduler.armTimer(ofSeconds(3), pass);
+    runFor(5);
+    assertThat(cancelled).containsExactly(ofSeconds(3));
+    assertThat(runsAt).isEmpty();
+  }
+
+  private void enqueue(Runnable task) {
+    intrude();
+    queued.add(task);
+  }
+
+  private void intrude() {
+    Optional.ofNullable(intruders.poll()).ifPresent(Runnable::run);
   }
 
   private void runFor(int seconds) {

@@ -4,6 +4,8 @@ import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.podrace.model.component.Concurrency;
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CountDownLatch;
@@ -12,10 +14,17 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Each test waits for something that must happen, and never for a time. */
 @Timeout(120)
+@ParameterizedClass
+@EnumSource(Concurrency.class)
 class ThreadedDriverTest {
+  @Parameter Concurrency concurrency;
+
   private final BlockingQueue<Thread> runs = new LinkedBlockingQueue<>();
   private final Stage<String> pass =
       parts -> {
@@ -25,7 +34,7 @@ class ThreadedDriverTest {
 
   @Test
   void aWaitIsShortenedByTheSpeedUpAndItsPassRunsOnANamedDaemon() throws InterruptedException {
-    try (Driver<String> driver = new ThreadedDriver<>("test", 1_000_000, Map.of())) {
+    try (Driver<String> driver = new ThreadedDriver<>(concurrency, "test", 1_000_000, Map.of())) {
       driver.start("parts");
 
       driver.wakeups().armTimer(ofHours(1), pass);
@@ -55,7 +64,8 @@ class ThreadedDriverTest {
       }
     }
 
-    try (Driver<String> driver = new ThreadedDriver<>("test", 1, Map.of(pass, ofMillis(1)))) {
+    try (Driver<String> driver =
+        new ThreadedDriver<>(concurrency, "test", 1, Map.of(pass, ofMillis(1)))) {
       driver.start("parts");
       IntStream.range(0, 20)
           .forEach(number -> driver.wakeups().wake(new Block(number, blocked, interrupted)));
@@ -65,5 +75,38 @@ class ThreadedDriverTest {
     }
 
     assertThat(interrupted).hasValue(16);
+  }
+
+  /**
+   * Each wake-up meets a thread that is on its way to sleep, and a lost one would hang the test.
+   */
+  @Test
+  void noTaskOrAlarmIsLostToAThreadThatFallsAsleep() throws InterruptedException {
+    try (Driver<String> driver = new ThreadedDriver<>(concurrency, "test", 1, Map.of())) {
+      driver.start("parts");
+      driver.wakeups().armTimer(Duration.ofSeconds(Long.MAX_VALUE), parts -> Stage.done());
+      for (int i = 0; i < 1_000; i++) {
+        driver.wakeups().wakeWithin(Duration.ofNanos(i), pass);
+        assertThat(runs.take()).isNotSameAs(Thread.currentThread());
+      }
+    }
+  }
+
+  @Test
+  void anInterruptThatAPassLeavesDoesNotReachTheNext() throws InterruptedException {
+    BlockingQueue<Boolean> interrupted = new LinkedBlockingQueue<>();
+    Stage<String> careless =
+        parts -> {
+          interrupted.add(Thread.currentThread().isInterrupted());
+          Thread.currentThread().interrupt();
+          return Stage.done();
+        };
+    try (Driver<String> driver = new ThreadedDriver<>(concurrency, "test", 1, Map.of())) {
+      driver.start("parts");
+      for (int i = 0; i < 40; i++) {
+        driver.wakeups().wake(careless);
+        assertThat(interrupted.take()).isFalse();
+      }
+    }
   }
 }
