@@ -26,6 +26,10 @@
       <artifactId>podrace-model</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.podrace</groupId>
+      <artifactId>podrace-explorer</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.openjdk.jcstress</groupId>
       <artifactId>jcstress-core</artifactId>
       <version>${jcstress.version}</version>
@@ -177,6 +181,7 @@
               <!-- A -D on the command line still wins. -->
               <systemPropertyVariables>
                 <stress.effort>10</stress.effort>
+                <stress.longRuns>300000</stress.longRuns>
                 <stress.allCompilers>true</stress.allCompilers>
                 <stress.jcstressMillis>1000</stress.jcstressMillis>
                 <stress.deep>true</stress.deep>

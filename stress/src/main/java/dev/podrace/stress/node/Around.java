@@ -17,13 +17,32 @@ public interface Around {
 
   /** Returns {@code target} behind the given code. */
   static <T> T wrap(Class<T> type, T target, Around around) {
-    InvocationHandler handler =
-        (proxy, method, arguments) ->
-            around.call(
-                method.getName(),
-                arguments == null ? List.of() : Arrays.asList(arguments),
-                () -> invoke(method, target, arguments));
+    InvocationHandler handler = new Handler(target, around);
     return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, handler));
+  }
+
+  /** Returns what {@link #wrap} was given. */
+  static Object targetOf(Object wrapped) {
+    return ((Handler) Proxy.getInvocationHandler(wrapped)).target;
+  }
+
+  /** Sends a proxy's calls through the code. */
+  final class Handler implements InvocationHandler {
+    private final Object target;
+    private final Around around;
+
+    private Handler(Object target, Around around) {
+      this.target = target;
+      this.around = around;
+    }
+
+    @Override
+    public @Nullable Object invoke(Object proxy, Method method, Object @Nullable [] arguments) {
+      return around.call(
+          method.getName(),
+          arguments == null ? List.of() : Arrays.asList(arguments),
+          () -> Around.invoke(method, target, arguments));
+    }
   }
 
   /** Calls a method as if directly: what it throws is not wrapped. */

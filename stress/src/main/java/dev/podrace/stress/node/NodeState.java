@@ -3,6 +3,7 @@ package dev.podrace.stress.node;
 import dev.podrace.model.assembly.Part;
 import dev.podrace.model.component.Concurrency;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 
 /** The state of each part of a node, by the part's name. */
@@ -14,6 +15,13 @@ public record NodeState(Map<String, Object> parts) {
   @SuppressWarnings("unchecked") // Each state is stored under the name of the part that gave it.
   public <S> S of(Part<?, S> part) {
     return (S) parts.getOrDefault(part.name(), part.initial());
+  }
+
+  /** Returns a copy in which one part has this state. */
+  public <S> NodeState with(Part<?, S> part, S state) {
+    Map<String, Object> changed = new TreeMap<>(parts);
+    changed.put(part.name(), state);
+    return new NodeState(changed);
   }
 
   /** Returns the source of the shipped objects in this state. */

@@ -15,29 +15,6 @@ final class Signals implements Wakeups<KubeletParts>, EventRecorder {
 
   private final List<Object> given = new ArrayList<>();
 
-  /** Returns these parts with their wake-ups and events sent here. */
-  KubeletParts in(KubeletParts parts) {
-    KubeletParts.Ports ports = parts.ports();
-    return new KubeletParts(
-        parts.workers(),
-        parts.backOffs(),
-        parts.cache(),
-        parts.statuses(),
-        parts.probeResults(),
-        parts.slots(),
-        parts.health(),
-        new KubeletParts.Ports(
-            ports.api(),
-            ports.manifests(),
-            ports.runtime(),
-            ports.images(),
-            ports.volumes(),
-            ports.prober(),
-            this),
-        parts.node(),
-        this);
-  }
-
   /** Returns them in order, as values. An event stands for itself. */
   List<Object> given() {
     return List.copyOf(given);

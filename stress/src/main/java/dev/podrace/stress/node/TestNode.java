@@ -15,10 +15,11 @@ import dev.podrace.model.port.ContainerRuntime;
 import dev.podrace.model.port.NetworkPlugin;
 import dev.podrace.model.status.StatusStore;
 import dev.podrace.model.worker.PodWorkers;
-import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** The shipped assembly with no driver, whose passes a test runs on its own threads. */
@@ -41,6 +42,9 @@ public final class TestNode {
     }
   }
 
+  /** The stage that comes next, and the wake-ups, timers and events on the way there. */
+  public record Step(Stage<KubeletParts> next, List<Object> signals) {}
+
   public final PodCache cache;
   public final StatusStore statuses;
   public final PodWorkers workers;
@@ -50,19 +54,19 @@ public final class TestNode {
   public final NetworkPlugin plugin;
   public final ContainerRuntime runtime;
 
-  private final Map<Part<?, ?>, Object> objects = new HashMap<>();
-  private final KubeletParts assembled;
+  private final IdentityHashMap<Part<?, ?>, Object> objects = new IdentityHashMap<>();
+  private final Assembly assembly;
 
   /** Takes one object of each part from the source. */
   public TestNode(Source source) {
-    Assembly assembly =
+    assembly =
         new Assembly() {
           @Override
           protected <I> I objectOf(Part<I, ?> part) {
             return part.type().cast(objects.computeIfAbsent(part, source::objectOf));
           }
         };
-    assembled = assembly.kubelet(KubeletParts.NodeInfo.DEFAULT, event -> {}, new Signals());
+    KubeletParts assembled = partsFor(new Signals());
     cache = assembled.cache();
     statuses = assembled.statuses();
     workers = assembled.workers();
@@ -76,12 +80,29 @@ public final class TestNode {
   /** Runs a pass to its end on this thread, and returns its wake-ups, timers and events. */
   public List<Object> run(Stage<KubeletParts> pass) {
     Signals signals = new Signals();
-    KubeletParts parts = signals.in(assembled);
+    KubeletParts parts = partsFor(signals);
     Stage<KubeletParts> stage = pass;
     while (!(stage instanceof Stage.Done)) {
       stage = stage.run(parts);
     }
     return signals.given();
+  }
+
+  /** Runs one stage on this thread. */
+  public Step step(Stage<KubeletParts> stage) {
+    Signals signals = new Signals();
+    return new Step(stage.run(partsFor(signals)), signals.given());
+  }
+
+  /** Returns a node with these very objects, each behind the code that is given for its part. */
+  public TestNode behind(Function<Part<?, ?>, Around> code) {
+    return new TestNode(
+        new Source() {
+          @Override
+          public <I, S> I objectOf(Part<I, S> part) {
+            return Around.wrap(part.type(), get(part), code.apply(part));
+          }
+        });
   }
 
   /** Returns this node's object of a part. */
@@ -96,7 +117,12 @@ public final class TestNode {
     return new NodeState(states);
   }
 
-  private <I, S> S stateOf(Part<I, S> part) {
+  private KubeletParts partsFor(Signals signals) {
+    return assembly.kubelet(KubeletParts.NodeInfo.DEFAULT, signals, signals);
+  }
+
+  /** Reads out one part. */
+  public <I, S> S stateOf(Part<I, S> part) {
     return part.snapshot().apply(get(part));
   }
 }

@@ -4,36 +4,47 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podrace.model.cell.Lists;
 import dev.podrace.model.component.Concurrency;
-import dev.podrace.stress.lincheck.Check.Mode;
+import dev.podrace.stress.across.Comparison.Row;
+import dev.podrace.stress.across.Comparison.Table;
+import dev.podrace.stress.across.Spotlight.Grain;
 import dev.podrace.stress.lincheck.Effort;
-import dev.podrace.stress.lincheck.Outcome;
+import dev.podrace.stress.meeting.Exploration;
+import dev.podrace.stress.meeting.Meeting;
+import dev.podrace.stress.meeting.WholePasses;
 import dev.podrace.stress.process.Alone;
+import dev.podrace.stress.verdict.Result;
 import dev.podrace.stress.verdict.Result.Variant;
 import dev.podrace.stress.verdict.Result.Verdict;
 import dev.podrace.stress.verdict.Verdicts;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
+import java.util.Locale;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Tests the layers against each other. Lincheck switches threads inside the shipped components, the
- * explorer only between their operations, and yet Lincheck must find no further way to end.
+ * explorer only between their operations, and yet both must find the same ways to end.
  */
 @ExtendWith(Verdicts.Resolver.class)
 final class AcrossComponentsIT {
-  /** Far more than any pair needs: running into it fails the test. */
-  private static final int PAIR_RUNS = 50_000;
+  /** Far more than any two stages need: running into it fails the test. */
+  private static final int STAGE_RUNS = 100_000;
 
-  private static final int BOUNDED_RUNS = 100;
+  private static final int WHOLE_RUNS = 300;
   private static final int STRESS_RUNS = 100;
-
-  private static final List<Meeting> LONGER = Lists.plus(WholePasses.ALL, Conflicts.ALL_FOUR);
+  private static final String LONG_RUNS = "stress.longRuns";
+  private static final String POSITIVE = "[1-9]\\d*";
+  private static final List<Meeting> WHOLE = Lists.plus(WholePasses.PAIRS, WholePasses.ALL_FOUR);
 
   private final Verdicts verdicts;
 
@@ -43,78 +54,125 @@ final class AcrossComponentsIT {
 
   @ParameterizedTest
   @EnumSource
-  void eachPairsConflictEndsInExactlyTheExplorersWays(Concurrency kind) {
-    Comparison comparison = new Comparison(Conflicts.PAIRS, Exploration::endingsOf);
-
-    Outcome outcome = comparison.run(Mode.MODEL, start -> start.restoredAs(kind), PAIR_RUNS);
-
-    record(outcome, Conflicts.PAIRS, meeting -> "calls", kind);
-    assertThat(outcome.verdict()).as("runs: %s", outcome.runs()).isEqualTo(Verdict.EXHAUSTED);
-    assertThat(comparison.reached())
-        .allMatch(endings -> endings.size() > 1, "is a race")
-        .isEqualTo(comparison.explored());
+  void stagesThatConflictEndInExactlyTheExplorersWays(Concurrency kind) {
+    List<Meeting> stages = ConflictingStages.ofEachShape(WholePasses.PAIRS);
+    assertThat(search("stages", stages, Grain.ACCESSES, kind, STAGE_RUNS))
+        .isEqualTo(Verdict.EXHAUSTED);
   }
 
   @ParameterizedTest
   @EnumSource
   void wholePassesEndOnlyInTheExplorersWays(Concurrency kind) {
-    Comparison comparison = new Comparison(LONGER, Exploration::endingsOf);
-
-    Outcome outcome =
-        comparison.run(Mode.MODEL, start -> start.restoredAs(kind), Effort.times(BOUNDED_RUNS));
-
-    record(
-        outcome, LONGER, meeting -> meeting.equals(Conflicts.ALL_FOUR) ? "calls" : "passes", kind);
-    assertThat(comparison.reached()).allMatch(endings -> endings.size() > 1, "is a race");
+    search("passes", WHOLE, Grain.CALLS, kind, WHOLE_RUNS);
   }
 
-  /** Here nothing is hidden from the schedule, and no proxy stands before a component. */
   @ParameterizedTest
   @EnumSource
   @Alone
   void wholePassesOnRealThreadsEndOnlyInTheExplorersWays(Concurrency kind) {
-    Comparison comparison = new Comparison(WholePasses.ALL, Exploration::endingsOf);
+    Table table =
+        new Comparison(WHOLE, Exploration::of)
+            .sample(start -> start.restoredAs(kind), Effort.times(STRESS_RUNS));
+    record("stress", table, kind, rows -> Verdict.SAMPLED);
+  }
 
-    Outcome outcome =
-        comparison.run(Mode.STRESS, start -> start.restoredAs(kind), Effort.times(STRESS_RUNS));
+  @ParameterizedTest
+  @EnumSource
+  @EnabledIfSystemProperty(named = LONG_RUNS, matches = POSITIVE)
+  void stagesThatConflictDoSoInEveryState(Concurrency kind) {
+    List<Meeting> stages = ConflictingStages.inEveryState(WholePasses.PAIRS);
+    assertThat(search("stages, every state", stages, Grain.ACCESSES, kind, STAGE_RUNS))
+        .isEqualTo(Verdict.EXHAUSTED);
+  }
 
-    record(outcome, WholePasses.ALL, meeting -> "stress", kind);
+  /** The meetings share the runs. */
+  @ParameterizedTest
+  @EnumSource
+  @EnabledIfSystemProperty(named = LONG_RUNS, matches = POSITIVE)
+  void fourStagesAtOnceAsFarAsTheSearchGets(Concurrency kind) {
+    List<Meeting> stages = ConflictingStages.ofEachShape(List.of(WholePasses.ALL_FOUR));
+    search(
+        "stages",
+        stages,
+        Grain.CALLS,
+        kind,
+        Math.max(2, Integer.getInteger(LONG_RUNS) / stages.size()));
+  }
+
+  static Stream<Arguments> longSearches() {
+    return IntStream.range(0, WHOLE.size())
+        .boxed()
+        .flatMap(
+            i ->
+                Stream.of(Grain.values())
+                    .flatMap(
+                        grain ->
+                            Stream.of(Concurrency.values())
+                                .map(kind -> Arguments.of(i, grain, kind))));
+  }
+
+  @ParameterizedTest
+  @MethodSource("longSearches")
+  @EnabledIfSystemProperty(named = LONG_RUNS, matches = POSITIVE)
+  void wholePassesAsFarAsTheSearchGets(int index, Grain grain, Concurrency kind) {
+    String test = "passes " + (index + 1) + ", " + grain.name().toLowerCase(Locale.ROOT);
+    search(test, List.of(WHOLE.get(index)), grain, kind, Integer.getInteger(LONG_RUNS));
   }
 
   @Test
   void aComponentThatIsNotAtomicIsCaught() {
-    Comparison comparison =
-        new Comparison(List.of(WholePasses.TEAR_DOWN_AND_STATUS), Exploration::endingsOf);
-
-    Outcome outcome = comparison.run(Mode.MODEL, NotAtomic::statusStore, 10 * BOUNDED_RUNS);
-
-    verdicts.add(outcome.as("Across: a status stored in three steps", Variant.BROKEN));
-    assertThat(outcome.failure()).contains(Comparison.UNEXPLORED, "removePod");
+    List<Meeting> stages = ConflictingStages.ofEachShape(List.of(WholePasses.DELETION_AND_STATUS));
+    Table table =
+        new Comparison(stages, Exploration::of)
+            .search(Grain.ACCESSES, NotAtomic::statusStore, STAGE_RUNS);
+    verdicts.add(table.outcome().as("Across: a status stored in three steps", Variant.BROKEN));
+    assertThat(table.outcome().failure()).contains(Comparison.UNEXPLORED, "removePod");
   }
 
   @Test
   void anExplorerThatMissesInterleavingsIsCaught() {
-    Comparison comparison =
-        new Comparison(List.of(WholePasses.RELIST_AND_SET_UP), Exploration::serialEndingsOf);
-
-    Outcome outcome =
-        comparison.run(Mode.MODEL, start -> start.restoredAs(Concurrency.LOCK_FREE), BOUNDED_RUNS);
-
-    verdicts.add(outcome.as("Across: an explorer with atomic passes", Variant.BROKEN));
-    assertThat(outcome.failure()).contains(Comparison.UNEXPLORED);
+    List<Meeting> stages = ConflictingStages.ofEachShape(List.of(WholePasses.RELIST_AND_SET_UP));
+    Table table =
+        new Comparison(stages, Exploration::ofSerialRuns)
+            .search(Grain.ACCESSES, start -> start.restoredAs(Concurrency.LOCK_FREE), STAGE_RUNS);
+    verdicts.add(table.outcome().as("Across: an explorer with atomic stages", Variant.BROKEN));
+    assertThat(table.outcome().failure()).contains(Comparison.UNEXPLORED);
   }
 
-  /** Adds a row for each cast. Their check is one, so they have its verdict: the weakest. */
+  /** A search that ends must have reached every one of the explorer's endings. */
+  private Verdict search(
+      String test, List<Meeting> meetings, Grain grain, Concurrency kind, int budget) {
+    Table table =
+        new Comparison(meetings, Exploration::of)
+            .search(grain, start -> start.restoredAs(kind), budget);
+    Predicate<Row> ended = row -> row.runs() < budget;
+    record(
+        test,
+        table,
+        kind,
+        rows -> rows.stream().allMatch(ended) ? Verdict.EXHAUSTED : Verdict.BOUNDED);
+    table.rows().stream()
+        .filter(ended)
+        .forEach(
+            row -> assertThat(row.reached()).as("%s", row.meeting()).isEqualTo(row.explored()));
+    return table.outcome().verdict();
+  }
+
+  /** Adds a row for each cast. A violation ends the check, so it goes to them all. */
   private void record(
-      Outcome outcome, List<Meeting> meetings, Function<Meeting, String> grain, Concurrency kind) {
-    Map<String, List<Integer>> runs = new TreeMap<>();
-    for (int i = 0; i < meetings.size(); i++) {
-      String test = "Across " + meetings.get(i) + ": " + grain.apply(meetings.get(i));
-      runs.computeIfAbsent(test, any -> new ArrayList<>()).add(outcome.runs().get(i));
-    }
-    runs.forEach(
-        (test, counts) ->
-            verdicts.add(new Outcome(outcome.verdict(), counts, "").as(test, Variant.of(kind))));
-    assertThat(outcome.failure()).isEmpty();
+      String test, Table table, Concurrency kind, Function<List<Row>, Verdict> verdict) {
+    String failure = table.outcome().failure();
+    table.rows().stream()
+        .collect(Collectors.groupingBy(row -> row.meeting().cast()))
+        .forEach(
+            (cast, rows) ->
+                verdicts.add(
+                    new Result(
+                        "Across " + cast + ": " + test,
+                        "lincheck",
+                        Variant.of(kind),
+                        failure.isEmpty() ? verdict.apply(rows) : Verdict.VIOLATED,
+                        rows.stream().mapToLong(Row::runs).sum())));
+    assertThat(failure).isEmpty();
   }
 }

@@ -1,44 +1,51 @@
 package dev.podrace.stress.across;
 
-import dev.podrace.model.assembly.Part;
-import dev.podrace.model.component.Component;
 import dev.podrace.model.port.NetworkPlugin;
-import dev.podrace.stress.node.Around;
-import dev.podrace.stress.node.TestNode;
+import dev.podrace.stress.meeting.Activity;
+import dev.podrace.stress.meeting.Footprints;
+import dev.podrace.stress.meeting.Tap;
 import java.util.function.Supplier;
 import org.jetbrains.lincheck.util.AnalysisSectionsKt;
 
 /**
- * Shows the model checker only what threads share. A pass's own code runs unobserved, since it
- * keeps nothing; observed, one run of two passes takes hundreds of milliseconds.
- *
- * <p>A call on a component, or on the plug-in over its pool, is observed in full. A call on another
- * port is one step, which the port's own harness justifies.
+ * Shows the model checker only the calls that conflict. It has no reduction of its own, and all the
+ * rest commutes with whatever the other threads do: a pass's own code, a call on a part that they
+ * leave alone, and a read of a part that they only read.
  */
-final class Spotlight implements TestNode.Source {
-  private final TestNode real;
+final class Spotlight {
+  /** Where the model checker may switch threads. */
+  enum Grain {
+    /**
+     * At every access inside a component, or the plug-in over its pool. A call on another port is
+     * one step, which the port's own harness justifies.
+     */
+    ACCESSES,
+    /** Before each call, which the components' own harnesses justify. */
+    CALLS
+  }
+
+  private final Grain grain;
+  private final Footprints footprints;
 
   @SuppressWarnings("UnusedVariable") // The model checker may switch threads before each write.
   private volatile boolean switchPoint;
 
-  Spotlight(TestNode real) {
-    this.real = real;
+  Spotlight(Grain grain, Footprints footprints) {
+    this.grain = grain;
+    this.footprints = footprints;
   }
 
-  @Override
-  public <I, S> I objectOf(Part<I, S> part) {
-    I object = real.get(part);
-    Class<I> type = part.type();
-    if (object instanceof Component || object instanceof NetworkPlugin) {
-      return Around.wrap(type, object, (method, arguments, original) -> observe(original));
-    }
-    return Around.wrap(
-        type,
-        object,
-        (method, arguments, original) -> {
-          observe(() -> switchPoint = true);
-          return original.get();
-        });
+  Tap on(Activity activity) {
+    return (part, access, original) -> {
+      if (!footprints.conflicts(activity, access)) {
+        return original.get();
+      }
+      if (grain == Grain.ACCESSES && (part.isComponent() || part.type() == NetworkPlugin.class)) {
+        return observe(original);
+      }
+      observe(() -> switchPoint = true);
+      return original.get();
+    };
   }
 
   private static Object observe(Supplier<Object> call) {

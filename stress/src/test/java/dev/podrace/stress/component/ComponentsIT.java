@@ -48,7 +48,7 @@ final class ComponentsIT {
   @ParameterizedTest
   @MethodSource("implementations")
   void everyInterleavingOfEachPairIsLinearizable(Harness<?, ?> harness, Concurrency kind) {
-    Outcome outcome = harness.check(kind).run(modelOf(kind), harness.pairs(), PAIR_RUNS);
+    Outcome outcome = harness.check(kind).run(Mode.of(kind), harness.pairs(), PAIR_RUNS);
 
     expect(Verdict.EXHAUSTED, outcome, harness + ": pairs", kind);
   }
@@ -59,7 +59,7 @@ final class ComponentsIT {
     List<Scenario> scenarios =
         Lists.concat(harness.longerConflicts(), drawn(harness, DRAWN_FOR_MODEL, 3, 2));
 
-    Outcome outcome = harness.check(kind).run(modelOf(kind), scenarios, Effort.times(LONGER_RUNS));
+    Outcome outcome = harness.check(kind).run(Mode.of(kind), scenarios, Effort.times(LONGER_RUNS));
 
     record(outcome, harness + ": longer", kind);
   }
@@ -99,10 +99,6 @@ final class ComponentsIT {
     assertThat(outcome.verdict())
         .as("runs of each scenario: %s", outcome.runs())
         .isEqualTo(verdict);
-  }
-
-  private static Mode modelOf(Concurrency kind) {
-    return kind == Concurrency.LOCK_FREE ? Mode.MODEL_NON_BLOCKING : Mode.MODEL;
   }
 
   /** Each starts where some conflict does: on an empty component most calls would do nothing. */

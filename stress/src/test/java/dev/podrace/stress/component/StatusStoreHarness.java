@@ -48,6 +48,7 @@ final class StatusStoreHarness {
               given("add a", "runs a1").race("stopped a", "finalise a"),
               given("add a", "runs a1", "started a1", "ready a1").race("ended a1", "get a"),
               given("add a").race("remove a", "runs a1"),
+              given("add a").race("noted a1", "runs a1"),
               FRESH.race("add a", "add b")));
 
   private StatusStoreHarness() {}

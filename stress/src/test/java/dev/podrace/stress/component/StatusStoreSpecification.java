@@ -113,13 +113,19 @@ final class StatusStoreSpecification implements StatusStore {
     return change(
         uid,
         facts -> {
+          ContainerId observed = seen.runtime().containers().get(0).id();
+          if (facts.unreported.stream().anyMatch(start -> !start.id().equals(observed))) {
+            // Another instance ran in between, and no verdict outlasts that.
+            facts.started = false;
+            facts.ready = false;
+          }
           facts.unreported = List.of();
           if (facts.phase == PodPhase.FAILED && facts.instance == null) {
             return; // It ended before anything ran, like a pod that was rejected.
           }
           boolean killed = seen.ending() == Observation.Ending.KILLED;
           facts.ip = seen.podIp();
-          facts.become(seen.runtime().containers().get(0).id(), killed ? COMPLETED : RUNNING);
+          facts.become(observed, killed ? COMPLETED : RUNNING);
           facts.enter(killed ? PodPhase.SUCCEEDED : PodPhase.RUNNING);
           facts.refreshConditions();
         });

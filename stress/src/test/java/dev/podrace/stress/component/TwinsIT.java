@@ -44,7 +44,7 @@ final class TwinsIT {
         harness.check(Concurrency.LOCKING).run(Mode.MODEL_NON_BLOCKING, harness.pairs(), PAIR_RUNS);
 
     verdicts.add(outcome.as(harness + ": monitors taken for non-blocking", Variant.BROKEN));
-    assertThat(outcome.failure()).contains("should be non-blocking", "LockingCells");
+    assertThat(outcome.failure()).contains("should be non-blocking", "Locking");
   }
 
   @Test

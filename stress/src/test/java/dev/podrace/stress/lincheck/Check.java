@@ -2,6 +2,7 @@ package dev.podrace.stress.lincheck;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.podrace.model.component.Concurrency;
 import dev.podrace.stress.verdict.Result.Verdict;
 import dev.podrace.stress.verdict.Verdicts;
 import java.io.IOException;
@@ -27,7 +28,12 @@ public record Check<C>(
     /** The same, and fails if a thread ever has to wait for another. */
     MODEL_NON_BLOCKING,
     /** Runs real threads. */
-    STRESS
+    STRESS;
+
+    /** Returns the model check that an implementation must pass. */
+    public static Mode of(Concurrency kind) {
+      return kind == Concurrency.LOCK_FREE ? MODEL_NON_BLOCKING : MODEL;
+    }
   }
 
   private static final PrintStream LOG = openLog();

@@ -3,9 +3,11 @@ package dev.podrace.stress.lincheck;
 import static org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt.forClasses;
 
 import dev.podrace.model.collection.PersistentMap;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jetbrains.lincheck.datastructures.ManagedStrategyGuarantee;
 
@@ -19,7 +21,7 @@ public final class Unshared {
       "dev\\.podrace\\.model\\.(pod\\..*|decision\\..*|.*\\.(Lists|Change|Leases|PodStatuses"
           + "|RuntimeStatus|PodWorker|PodBackOff|NodeInfo|StoredStatus|Observation"
           + "|EngineState|Contents|WriteRules|Metadata|Stamp|Name|Target|Key|Stored|PodKind|SandboxStatus|SandboxInfo|ContainerInfo|ContainerRecord"
-          + "|HookRun|CachedStatus|Directory\\$Buckets))([.$].*)?";
+          + "|HookRun|CachedStatus|HashedMap|VolumeTable|Mailbox))([.$].*)?";
 
   /** By prefix: the JDK's immutable collections, and what iterating over the model's map uses. */
   private static final List<String> COLLECTIONS =
@@ -52,6 +54,27 @@ public final class Unshared {
   private static final Set<String> MAP_READS =
       Set.of("get", "containsKey", "entrySet", "keySet", "keys", "values", "iterator", "equals");
 
+  /** The JDK's mutable tables, in which the locking forms keep their state. */
+  private static final Set<String> TABLES =
+      Set.of(ConcurrentHashMap.class.getName(), TreeMap.class.getName(), BitSet.class.getName());
+
+  /**
+   * Each is one step, with a switch before it. Two that overlap on a table that is not concurrent
+   * are left to the real threads.
+   */
+  private static final Set<String> TABLE_CALLS =
+      Set.of(
+          "get",
+          "getOrDefault",
+          "containsKey",
+          "put",
+          "putIfAbsent",
+          "remove",
+          "compute",
+          "set",
+          "clear",
+          "nextClearBit");
+
   /** Lincheck asks at every method call. */
   private static final Map<String, Boolean> IS_VALUE = new ConcurrentHashMap<>();
 
@@ -60,6 +83,10 @@ public final class Unshared {
   /** Says whether the model checker runs each method of this class as one invisible step. */
   public static boolean isValue(String className) {
     return IS_VALUE.computeIfAbsent(className, name -> name.matches(VALUES));
+  }
+
+  private static boolean isTable(String className) {
+    return TABLES.contains(className);
   }
 
   private static boolean isCollection(String className) {
@@ -81,7 +108,19 @@ public final class Unshared {
         forClasses((String name) -> name.startsWith("dev.podrace.stress."))
             .methods("unobserved")
             .ignore(),
+        forClasses((String name) -> name.startsWith("dev.podrace.stress.driver."))
+            .methods("step")
+            .treatAsAtomic(),
+        // No scenario starts or stops a scheduler, and its stripes are fixed.
+        forClasses((String name) -> name.startsWith("dev.podrace.model.driver."))
+            .methods("life", "stripeOf", "newStripes")
+            .ignore(),
         forClasses("dev.podrace.model.cell.Contention").allMethods().ignore(),
+        forClasses(Unshared::isTable).methods(TABLE_CALLS::contains).treatAsAtomic(),
+        forClasses("dev.podrace.model.cell.LockingCells").methods("newSlot").ignore(),
+        forClasses("dev.podrace.model.cell.LockingCells")
+            .methods("listed", "slots", "zip")
+            .treatAsAtomic(),
         forClasses(Twin.class.getName()).methods("tryOnCopy").ignore());
   }
 }

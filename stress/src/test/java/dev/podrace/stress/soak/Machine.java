@@ -35,7 +35,8 @@ import java.util.Optional;
 final class Machine implements AutoCloseable {
   static final int SPEED_UP = 20;
 
-  private final ThreadedDriver<HostParts> host = new ThreadedDriver<>("host", SPEED_UP, Map.of());
+  private final ThreadedDriver<HostParts> host =
+      new ThreadedDriver<>(Concurrency.LOCK_FREE, "host", SPEED_UP, Map.of());
 
   final InMemoryApiServer api = new InMemoryApiServer(InMemoryApiServer.Contents.EMPTY);
   final InMemoryManifests manifests = new InMemoryManifests(Map.of());

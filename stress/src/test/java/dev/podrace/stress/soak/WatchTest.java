@@ -58,7 +58,8 @@ final class WatchTest {
   @Test
   void aPassThatThrowsIsNoted() {
     try (Machine machine = new Machine(Concurrency.LOCK_FREE);
-        ThreadedDriver<String> driver = new ThreadedDriver<>("test", 1, Map.of())) {
+        ThreadedDriver<String> driver =
+            new ThreadedDriver<>(Concurrency.LOCK_FREE, "test", 1, Map.of())) {
       Watch watch = new Watch(new PortRules(machine, name -> SPEC));
       driver.start("no parts");
 

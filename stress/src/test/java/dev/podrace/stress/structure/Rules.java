@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 
 /** Rules against the mistakes that Lincheck passes in silence. */
 final class Rules {
-  private static final String LOCKING_CELLS = "dev.podrace.model.cell.LockingCells";
+  private static final String LOCKING_FORM = ".*\\.Locking[^.]*";
 
   /** The JDK's means of synchronization, and its classes that lock inside. */
   private static final String SYNCHRONIZATION =
@@ -42,9 +42,14 @@ final class Rules {
   /** A hint to the processor, which waits for nobody. */
   private static final String PAUSE = "java\\.lang\\.Thread\\.onSpinWait";
 
+  /** What waits for no other thread, and what parks, starts or ends a thread. */
+  private static final String NON_BLOCKING =
+      "java\\.lang\\.Thread\\..*|java\\.util\\.concurrent\\.(atomic\\..*|locks\\.LockSupport|Executor|ThreadFactory"
+          + "|TimeUnit|ConcurrentLinkedQueue|ConcurrentSkipListMap|ConcurrentNavigableMap)\\..*";
+
   private Rules() {}
 
-  /** Returns all that a component's code can reach, leaving out the cells that lock on purpose. */
+  /** Returns all that a component's code can reach, leaving out the forms that lock on purpose. */
   static Set<JavaClass> runByLockFreeComponents(JavaClasses all) {
     Set<JavaClass> reached = new HashSet<>();
     Deque<JavaClass> todo = new ArrayDeque<>();
@@ -52,7 +57,7 @@ final class Rules {
     while (!todo.isEmpty()) {
       JavaClass type = todo.pop();
       if (all.contain(type.getName())
-          && !type.getName().startsWith(LOCKING_CELLS)
+          && !type.getName().matches(LOCKING_FORM)
           && reached.add(type)) {
         type.getDirectDependenciesFromSelf()
             .forEach(use -> todo.add(use.getTargetClass().getBaseComponentType()));
@@ -70,6 +75,18 @@ final class Rules {
             haveNo(
                 "synchronization but get, set and compareAndSet",
                 type -> synchronization(type, VISIBLE_ATOMICS + "|" + PAUSE)));
+  }
+
+  /** Only a test's clock, and the locking form, may have a monitor or a queue that locks. */
+  static ArchRule theLockFreeDriverTakesNoLock(Predicate<JavaClass> driver) {
+    return classes()
+        .that(
+            describe(
+                "the lock-free driver runs",
+                (JavaClass type) ->
+                    driver.test(type)
+                        && !type.getName().matches(LOCKING_FORM + "|.*\\.Timeline(\\$.*)?")))
+        .should(haveNo("lock", type -> synchronization(type, NON_BLOCKING)));
   }
 
   /** An operation that is split in two shows only if a scenario happens to race just that one. */

@@ -38,6 +38,14 @@ final class RulesTest {
   }
 
   @Test
+  void theLockFreeDriverTakesNoLock() {
+    Rules.theLockFreeDriverTakesNoLock(type -> type.getPackageName().endsWith(".driver"))
+        .check(Model.CLASSES);
+    assertThatThrownBy(() -> Rules.theLockFreeDriverTakesNoLock(type -> true).check(OFFENDERS))
+        .hasMessageContainingAll("InMethod takes a monitor", "Lock.unlock", "ConcurrentHashMap");
+  }
+
+  @Test
   void everyOperationIsOneStepOnCells() {
     Rules.anOperationIsOneStepOnCells().check(Model.CLASSES);
   }
