@@ -1,13 +1,25 @@
 package dev.podrace.bench.component;
 
 import java.io.Serializable;
+import org.openjdk.jmh.util.Statistics;
 
-/** What one implementation gave under one load. The p99 is NaN where it was not sampled. */
+/** What one implementation gave under one load. Times are NaN where none were sampled. */
 record Figures(
-    Load load, double opsPerMicro, double p99Nanos, double bytesPerOp, double interference)
+    Load load,
+    double opsPerMicro,
+    double p99Nanos,
+    double p999Nanos,
+    double bytesPerOp,
+    double interference)
     implements Serializable {
-  Figures withP99(double nanos) {
-    return new Figures(load, opsPerMicro, nanos, bytesPerOp, interference);
+  Figures with(Statistics nanos) {
+    return new Figures(
+        load,
+        opsPerMicro,
+        nanos.getPercentile(99),
+        nanos.getPercentile(99.9),
+        bytesPerOp,
+        interference);
   }
 
   double nanosPerOp() {

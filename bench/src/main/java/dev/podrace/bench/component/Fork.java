@@ -23,14 +23,16 @@ import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
+import org.openjdk.jmh.util.Statistics;
 
 /**
  * A JVM that puts one implementation of one component under every load. JMH's own forks would start
  * and warm a JVM for each of over 600 runs.
  *
  * @param millis the length of an iteration
+ * @param alone whether to measure reads and writes alone too
  */
-record Fork(Subject subject, Concurrency concurrency, int millis) {
+record Fork(Subject subject, Concurrency concurrency, int millis, boolean alone) {
   private static final int ITERATIONS = 3;
   private static final int FIRST_WARM_UPS = 6;
 
@@ -47,7 +49,8 @@ record Fork(Subject subject, Concurrency concurrency, int millis) {
       command.addAll(List.of("-XX:+UseParallelGC", "-Xms384m", "-Xmx384m", "-XX:+AlwaysPreTouch"));
       command.addAll(List.of("-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UseTransparentHugePages"));
       command.addAll(List.of("-cp", System.getProperty("java.class.path"), Fork.class.getName()));
-      command.addAll(List.of(subject.name(), concurrency.name(), "" + millis, figures.toString()));
+      command.addAll(
+          List.of(subject.name(), concurrency.name(), "" + millis, "" + alone, figures.toString()));
       int status = new ProcessBuilder(command).inheritIO().start().waitFor();
       if (status != 0) {
         throw new IOException("the JVM for " + subject.label() + " exited with " + status);
@@ -67,8 +70,9 @@ record Fork(Subject subject, Concurrency concurrency, int millis) {
         new Fork(
             Subject.valueOf(arguments[0]),
             Concurrency.valueOf(arguments[1]),
-            Integer.parseInt(arguments[2]));
-    try (var out = new ObjectOutputStream(Files.newOutputStream(Path.of(arguments[3])))) {
+            Integer.parseInt(arguments[2]),
+            Boolean.parseBoolean(arguments[3]));
+    try (var out = new ObjectOutputStream(Files.newOutputStream(Path.of(arguments[4])))) {
       out.writeObject(fork.measure().toArray(Figures[]::new));
     }
   }
@@ -84,13 +88,16 @@ record Fork(Subject subject, Concurrency concurrency, int millis) {
     for (Load load : mixed) {
       all.add(throughput(load));
     }
-    all.add(throughput(Load.readsAlone(subject)));
-    for (Load load : Load.writesAlone(subject)) {
-      all.add(throughput(load));
+    if (alone) {
+      all.add(throughput(Load.readsAlone(subject)));
+      for (Load load : Load.writesAlone(subject)) {
+        all.add(throughput(load));
+      }
     }
     jmh(Mode.SampleTime, new Load(pods, 0, Load.WRITE_HEAVY, 1), FIRST_WARM_UPS / 2, 1);
+    jmh(Mode.SampleTime, new Load(1, 0, Load.WRITE_HEAVY, 2), 1, 1);
     for (int i = 0; i < mixed.size(); i++) {
-      all.set(i, all.get(i).withP99(p99(mixed.get(i))));
+      all.set(i, all.get(i).with(times(mixed.get(i))));
     }
     return all;
   }
@@ -102,12 +109,13 @@ record Fork(Subject subject, Concurrency concurrency, int millis) {
         load,
         run.getPrimaryResult().getStatistics().getPercentile(50),
         Double.NaN,
+        Double.NaN,
         requireNonNull(run.getSecondaryResults().get("gc.alloc.rate.norm")).getScore(),
         Interference.sinceLastCall());
   }
 
-  private double p99(Load load) throws RunnerException {
-    return jmh(Mode.SampleTime, load, 1, 1).getPrimaryResult().getStatistics().getPercentile(99);
+  private Statistics times(Load load) throws RunnerException {
+    return jmh(Mode.SampleTime, load, 0, 2).getPrimaryResult().getStatistics();
   }
 
   private RunResult jmh(Mode mode, Load load, int warmUps, int iterations) throws RunnerException {

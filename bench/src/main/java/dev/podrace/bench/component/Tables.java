@@ -2,19 +2,24 @@ package dev.podrace.bench.component;
 
 import java.io.PrintStream;
 import java.util.ArrayList;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
 /** Prints comparisons. */
 final class Tables {
   private static final String LOAD = "%-17s %6s %5s";
-  private static final String THREADS = " | %11s %5s %11s";
+  private static final String THREADS = " | %11s %5s %11s %13s";
   private static final String ALONE = "%-17s %9s %11s %11s %12s %13s %14s%n";
 
   private static final double QUIET = 0.1;
+
+  /** The aims for the lock-free form, as multiples of the lock-based one. */
+  private static final double LEAST_THROUGHPUT = 0.9;
+
+  private static final double LONGEST_TAIL = 2;
 
   private final PrintStream out;
 
@@ -25,9 +30,9 @@ final class Tables {
   void mixedHeading() {
     out.println("Each pair is locking/lock-free, and the ratio is lock-free to locking.");
     print(LOAD, "", "", "");
-    Load.THREADS.forEach(count -> print(" | %-29s", count + (count == 1 ? " thread" : " threads")));
+    Load.THREADS.forEach(count -> print(" | %-43s", count + (count == 1 ? " thread" : " threads")));
     print(" |%n" + LOAD, "component", "writes", "pods");
-    Load.THREADS.forEach(count -> print(THREADS, "ops/us", "ratio", "p99 ns"));
+    Load.THREADS.forEach(count -> print(THREADS, "ops/us", "ratio", "p99 ns", "p99.9 ns"));
     print(" | bytes/op%n");
   }
 
@@ -41,7 +46,8 @@ final class Tables {
             THREADS,
             pair(both, load, "%.1f", Figures::opsPerMicro),
             String.format(Locale.ROOT, "%.2f", both.ratio(load)),
-            pair(both, load, "%.0f", Figures::p99Nanos));
+            pair(both, load, "%.0f", Figures::p99Nanos),
+            pair(both, load, "%.0f", Figures::p999Nanos));
       }
       print(" | %s%n", pair(both, first, "%.0f", Figures::bytesPerOp));
     }
@@ -73,12 +79,28 @@ final class Tables {
 
   void summary(List<Comparison> all) {
     out.println();
-    against(
-        2,
-        "Contended reads (5% writes, one pod, several threads)",
-        all,
-        load -> load.writePercent() == Load.READ_HEAVY && load.pods() == 1 && load.threads() > 1);
-    against(0.8, "All loads", all, load -> true);
+    for (Comparison both : all) {
+      List<Load> loads = Load.mixed(both.subject());
+      double mean =
+          Math.exp(
+              loads.stream()
+                  .mapToDouble(load -> Math.log(both.ratio(load)))
+                  .average()
+                  .orElseThrow());
+      DoubleSummaryStatistics ratios = loads.stream().mapToDouble(both::ratio).summaryStatistics();
+      print(
+          "%-17s throughput %.2f (%.2f to %.2f), under %.1f in %d of %d loads; p99 at most %.1f, over %.0f in %d%n",
+          both.subject().label(),
+          mean,
+          ratios.getMin(),
+          ratios.getMax(),
+          LEAST_THROUGHPUT,
+          loads.stream().filter(load -> both.ratio(load) < LEAST_THROUGHPUT).count(),
+          loads.size(),
+          loads.stream().mapToDouble(both::tailRatio).max().orElseThrow(),
+          LONGEST_TAIL,
+          loads.stream().filter(load -> both.tailRatio(load) > LONGEST_TAIL).count());
+    }
     double others =
         all.stream()
             .flatMap(both -> Stream.of(both.locking(), both.lockFree()))
@@ -89,34 +111,6 @@ final class Tables {
     print(
         "Other processes took %.0f%% of the CPUs%s%n",
         100 * others, others > QUIET ? ": too much to rely on these figures." : ".");
-  }
-
-  private void against(double aim, String title, List<Comparison> all, Predicate<Load> which) {
-    List<String> misses = new ArrayList<>();
-    double logs = 0;
-    int count = 0;
-    for (Comparison both : all) {
-      for (Load load : Load.mixed(both.subject()).stream().filter(which).toList()) {
-        double ratio = both.ratio(load);
-        logs += Math.log(ratio);
-        count++;
-        if (ratio < aim) {
-          misses.add(
-              String.format(
-                  Locale.ROOT,
-                  "  %.2f %s: writes %d%%, pods %d, threads %d",
-                  ratio,
-                  both.subject().label(),
-                  load.writePercent(),
-                  load.pods(),
-                  load.threads()));
-        }
-      }
-    }
-    print(
-        "%s: geometric mean %.2f; %d of %d ratios under %.1f%n",
-        title, Math.exp(logs / count), misses.size(), count, aim);
-    misses.forEach(out::println);
   }
 
   private static String pair(
