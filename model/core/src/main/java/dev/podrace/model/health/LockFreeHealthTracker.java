@@ -6,6 +6,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 
 /** Both pulses in one word under compare-and-set, so that nothing is allocated. */
+@SuppressWarnings("EnumOrdinal") // The numbers never leave this class.
 final class LockFreeHealthTracker implements HealthTracker {
   private static final Pulse[] PULSES = Pulse.values();
   private static final int MASK = 0xff;
