@@ -30,14 +30,21 @@ final class HistoryChecks {
       // counted for a container that the kubelet has lost sight of is only a guess.
       boolean mayFall = now.metadata().mirror() || (!was.isRunning() && was.lastState().isLost());
       if (container.restartCount() < was.restartCount() && !mayFall) {
-        report.violation(
-            RULE,
-            "restartCount of " + container.name(),
+        String subject = "restartCount of " + container.name();
+        String message =
             "the restart count of container %s falls from %s to %s"
-                .formatted(container.name(), was.restartCount(), container.restartCount()),
-            null,
-            before,
-            now);
+                .formatted(container.name(), was.restartCount(), container.restartCount());
+        if (isPurged(container, was, now)) {
+          report.known(
+              RULE,
+              subject,
+              message + ", as in a new sandbox",
+              Precedent.INIT_RESTART_COUNT_FALLS,
+              before,
+              now);
+        } else {
+          report.violation(RULE, subject, message, null, before, now);
+        }
       }
       if (staysRunning(was, container)
           && Boolean.TRUE.equals(was.started())
@@ -53,6 +60,14 @@ final class HistoryChecks {
             now);
       }
     }
+  }
+
+  /** The first init container is started from the records as they were before the purge. */
+  private static boolean isPurged(WatchedContainer container, WatchedContainer was, PodUpdate now) {
+    return now.spec().initContainers().stream()
+            .skip(1)
+            .anyMatch(init -> init.name().equals(container.name()))
+        && !container.containerId().equals(was.containerId());
   }
 
   private static boolean staysRunning(WatchedContainer was, WatchedContainer now) {

@@ -12,8 +12,11 @@ import org.jspecify.annotations.Nullable;
  * container that it lost sight of, or that was created but never started.
  */
 final class RestartChecks {
-  /** The containers that were lost or given a new image, which runs them again under any policy. */
-  private final Set<String> excused = new HashSet<>();
+  /** The containers that were given a new image, which runs them again under any policy. */
+  private final Set<String> replaced = new HashSet<>();
+
+  /** Those of which the kubelet has lost sight, and which it may therefore start again. */
+  private final Set<String> lost = new HashSet<>();
 
   /**
    * By container, the last update that showed a run of it. Those in between may show it waiting.
@@ -37,25 +40,29 @@ final class RestartChecks {
       if (container == null || policy.equals("Always")) {
         continue;
       }
-      if (container.state().isLost()
-          || container.lastState().isLost()
-          || hasNewImage(spec, before)) {
-        excused.add(spec.name());
+      if (hasNewImage(spec, before)) {
+        replaced.add(spec.name());
+      }
+      if (container.state().isLost() || container.lastState().isLost()) {
+        lost.add(spec.name());
       }
       // A pod that may restart at all gets a new sandbox when it needs one, and runs its init
       // containers again in it.
       boolean mayRunInitAgain = spec.init() && !now.spec().restartPolicy().equals("Never");
-      if (excused.contains(spec.name()) || mayRunInitAgain) {
+      if (replaced.contains(spec.name()) || mayRunInitAgain) {
         continue;
-      }
-      if (before != null) {
-        compare(policy, container, before, now, report);
       }
       if (policy.equals("Never") && hasRun(container)) {
         PodUpdate earlier = lastRun.put(spec.name(), now);
         if (earlier != null && before != null && !now.startsAnewAfter(earlier)) {
-          compare(policy, container, earlier, now, report);
+          compareRuns(container, earlier, now, report);
         }
+      }
+      if (lost.contains(spec.name())) {
+        continue;
+      }
+      if (before != null) {
+        compare(policy, container, before, now, report);
       }
       if (policy.equals("Never")
           && hasRun(container)
@@ -66,22 +73,51 @@ final class RestartChecks {
     }
   }
 
+  private void compareRuns(
+      WatchedContainer container, PodUpdate earlier, PodUpdate now, Reporter report) {
+    WatchedContainer was = earlier.status().container(container.name());
+    if (was == null || was.containerId().equals(container.containerId())) {
+      return;
+    }
+    if (lost.contains(container.name()) || followsALoss(was, container)) {
+      lost.add(container.name());
+      report.known(
+          WatchRule.NEVER_MEANS_ONCE,
+          container.name(),
+          "container "
+              + container.name()
+              + " was lost, and runs a second time under the restart policy Never",
+          Precedent.VANISHED_CONTAINER_RUNS_AGAIN,
+          earlier,
+          now);
+    } else {
+      ranAgain(container, report, earlier, now);
+    }
+  }
+
+  /** A counted restart with no last state follows a loss, whose update a watch may have skipped. */
+  private static boolean followsALoss(WatchedContainer was, WatchedContainer now) {
+    return was.isRunning()
+        && now.restartCount() > was.restartCount()
+        && now.lastState().kind() == WatchedContainer.Kind.NONE;
+  }
+
   private static void ephemeralContainers(PodUpdate before, PodUpdate now, Reporter report) {
     for (WatchedContainer was : before.status().ephemeralContainerStatuses()) {
-      if (hasRun(was)
-          && now.status().ephemeralContainerStatuses().stream()
-              .anyMatch(
-                  each ->
-                      each.name().equals(was.name())
-                          && hasRun(each)
-                          && !each.containerId().equals(was.containerId()))) {
-        report.violation(
-            WatchRule.NEVER_MEANS_ONCE,
-            was.name(),
-            "ephemeral container " + was.name() + " runs a second time",
-            null,
-            before,
-            now);
+      for (WatchedContainer container : now.status().ephemeralContainerStatuses()) {
+        if (container.name().equals(was.name())
+            && hasRun(was)
+            && hasRun(container)
+            && !container.containerId().equals(was.containerId())) {
+          String message = "ephemeral container " + was.name() + " runs a second time";
+          Precedent like = Precedent.EPHEMERAL_CONTAINER_RUNS_AGAIN;
+          // The kubelets that do so when a record is gone count the restart.
+          if (container.restartCount() > was.restartCount()) {
+            report.known(WatchRule.NEVER_MEANS_ONCE, was.name(), message, like, before, now);
+          } else {
+            report.violation(WatchRule.NEVER_MEANS_ONCE, was.name(), message, like, before, now);
+          }
+        }
       }
     }
   }

@@ -5,7 +5,7 @@ import dev.podrace.spec.race.Race;
 import dev.podrace.spec.race.Survey;
 import dev.podrace.spec.release.Profile;
 import dev.podrace.spec.rule.Rule;
-import dev.podrace.spec.scenario.NodeScenario;
+import dev.podrace.spec.scenario.Ordered;
 import dev.podrace.spec.scenario.UserPod;
 import dev.podrace.spec.world.Scenario;
 import java.util.ArrayList;
@@ -78,10 +78,10 @@ record Check(
         mustBreak != null
             && release.traits().stream()
                 .anyMatch(trait -> trait.id().equals(race) && trait.isModelled());
-    return (bug.isEmpty() || shown)
-            && bug.map(Race::fixed).orElse(scenario) instanceof NodeScenario shipped
-        ? new Check(race, release.applyTo(shipped), mustBreak, null, null, release)
-        : this;
+    return Ordered.changing(bug.map(Race::fixed).orElse(scenario), release::applyTo)
+        .filter(any -> bug.isEmpty() || shown)
+        .map(changed -> new Check(race, changed, mustBreak, null, null, release))
+        .orElse(this);
   }
 
   String variant() {

@@ -1,5 +1,6 @@
 package dev.podrace.cli.check;
 
+import dev.podrace.cli.io.BadInput;
 import dev.podrace.cli.io.Console;
 import dev.podrace.cli.io.Exit;
 import dev.podrace.cli.io.KubeletOption;
@@ -149,6 +150,12 @@ public final class CheckCommand implements Callable<Integer> {
       List<Check> checks = library.checks(id);
       if (checks.isEmpty()) {
         throw library.unknown(id, console);
+      }
+      if (library.race(id).isEmpty() && checks.get(0).on(release, library).kubelet() != release) {
+        throw new BadInput(
+            "--kubelet: the survey "
+                + id
+                + " is not about one node, and has only the shipped kubelet");
       }
       subjects.add(checks);
     }

@@ -54,8 +54,7 @@ class AuditIncidentsTest {
         "stuck-terminating | 4 | metadata/deletionGracePeriodSeconds | 0",
         "stuck-terminating | 4 | metadata/deletionGracePeriodSeconds | 86400",
         "ready-while-probe-fails | 9 | count | 9",
-        "ready-while-probe-fails | 9 | message | 'Readiness probe errored: no such container'",
-        "never-reruns-via-pending | 3 | status/containerStatuses/driver/lastState | {'terminated': {'exitCode': 137, 'reason': 'ContainerStatusUnknown'}}"
+        "ready-while-probe-fails | 9 | message | 'Readiness probe errored: no such container'"
       })
   void oneChangeMakesItLegal(String name, int line, String field, String value) {
     List<ObjectNode> watch = incident(name);

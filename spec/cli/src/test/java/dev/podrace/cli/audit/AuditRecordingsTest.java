@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -72,6 +73,17 @@ class AuditRecordingsTest {
     return Recording.all().stream()
         .filter(each -> each.version().matches("1\\.(17|22|23|34)\\..*"))
         .toList();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "removed-under-never, :5: known: never-means-once, explain vanished-container-runs-again",
+    "debug-then-removed, :11: known: never-means-once, issues/124176",
+    "sandbox-after-sidecar-restart, :10: known: history-is-kept, explain init-restart-count-falls"
+  })
+  void whatTheSearchFoundAndTheLabShowedIsNamed(String scenario, String finding, String name) {
+    assertThat(Ran.audit(new Recording("further", scenario).podsFile().toString()).words())
+        .contains(finding, name, "no violation");
   }
 
   @Test

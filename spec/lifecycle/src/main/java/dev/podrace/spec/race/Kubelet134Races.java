@@ -11,14 +11,17 @@ import dev.podrace.model.port.ApiServer;
 import dev.podrace.spec.fault.Disturbance;
 import dev.podrace.spec.release.Kubelet134;
 import dev.podrace.spec.release.Profile;
+import dev.podrace.spec.release.Trait;
 import dev.podrace.spec.rule.ContainerRules;
 import dev.podrace.spec.rule.Goals;
 import dev.podrace.spec.rule.HookRules;
 import dev.podrace.spec.rule.ProbeRules;
+import dev.podrace.spec.rule.StatusRules;
 import dev.podrace.spec.scenario.NodeScenario;
 import dev.podrace.spec.world.Bound;
 import dev.podrace.spec.world.Calls;
 import dev.podrace.spec.world.ExploredNode;
+import dev.podrace.spec.world.Grain;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -155,6 +158,34 @@ final class Kubelet134Races {
             .goals(Goals.shows("a failed pod", status -> status.phase() == PodPhase.FAILED));
     return Races.onNode(
         entry, ContainerRules.NEVER_MEANS_ONCE, shipped, Kubelet134::rerunsWhatHasVanished);
+  }
+
+  static Race initRestartCountFalls() {
+    Races.Entry entry =
+        new Races.Entry(
+            "init-restart-count-falls",
+            "A new sandbox takes a sidecar's restart count back to 0",
+            List.of(),
+            "A sidecar has been restarted, and then the pod's sandbox dies. The kubelet removes every init container's record, and its log, before it makes the new sandbox. A restart count comes from one of those two, so every init container but the first starts again from 0.",
+            "No record is purged, and the status remembers attempts whose records are gone.");
+    NodeScenario shipped =
+        new NodeScenario("The pod web runs, with an init container and then a sidecar.")
+            .coarse()
+            .with(Grain.ATOMIC_SYNC_LOOP, Grain.PROMPT_STATUS)
+            .pod(Pods.web(PodSpec.of(Pods.APP).withInitContainers(Pods.INIT, Pods.PROXY)))
+            .fromRunningPods()
+            .allow(1, Disturbance.CRASH)
+            .allow(1, Disturbance.SANDBOX_LOSS)
+            .goals(
+                Goals.shows(
+                    "a sidecar that has been restarted twice",
+                    status ->
+                        status
+                            .container(Pods.PROXY.name())
+                            .filter(each -> each.restartCount() == 2)
+                            .isPresent()));
+    return Races.onNode(
+        entry, StatusRules.HISTORY_IS_KEPT, shipped, Trait.INIT_RESTART_COUNT_FALLS::install);
   }
 
   private static void restartsWhile(ExploredNode node, String what, Predicate<PodStatus> status) {

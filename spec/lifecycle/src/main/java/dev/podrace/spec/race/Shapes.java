@@ -5,6 +5,7 @@ import dev.podrace.spec.fault.Disturbance;
 import dev.podrace.spec.rule.Goals;
 import dev.podrace.spec.scenario.NodeScenario;
 import dev.podrace.spec.scenario.Order;
+import dev.podrace.spec.scenario.Ordered;
 import dev.podrace.spec.world.Words;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -88,6 +89,6 @@ final class Shapes {
     return new Survey(
         "shape-" + String.join("-", words).replace(" ", ""),
         "Any fault in a pod with: " + String.join(", ", words),
-        effort -> Order.FIXED.narrow(scenario.build(effort)));
+        new Ordered(scenario, Order.FIXED));
   }
 }

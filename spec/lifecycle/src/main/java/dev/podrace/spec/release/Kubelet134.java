@@ -10,6 +10,7 @@ import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.ContainerState;
 import dev.podrace.model.pod.ContainerStatus;
 import dev.podrace.model.pod.Pod;
+import dev.podrace.model.pod.PodCondition;
 import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.ProbeType;
@@ -61,7 +62,8 @@ public final class Kubelet134 {
             StatusStore::setPodStatus,
             (statuses, uid, seen) -> {
               RuntimeStatus runtime = seen.runtime();
-              if (node.specOf(uid).restartPolicy() == RestartPolicy.NEVER) {
+              boolean never = node.specOf(uid).restartPolicy() == RestartPolicy.NEVER;
+              if (never || !node.specOf(uid).initContainers().isEmpty()) {
                 statuses
                     .get(uid)
                     .map(StoredStatus::pod)
@@ -73,10 +75,12 @@ public final class Kubelet134 {
                                       each ->
                                           each.isRunning()
                                                   && runtime.instancesOf(each.name()).isEmpty()
+                                                  && (never || each.lastState().isPresent())
                                               ? vanished(each)
                                               : each);
                           if (!waiting.equals(pod.status())) {
-                            statuses.addPod(pod.withStatus(waiting));
+                            // The writer may read this before the next status is stored.
+                            statuses.addPod(pod.withStatus(unready(waiting)));
                           }
                         });
               }
@@ -84,15 +88,27 @@ public final class Kubelet134 {
             });
   }
 
+  private static PodStatus unready(PodStatus status) {
+    return status.withConditions(
+        Lists.replace(
+            status.conditions(),
+            each ->
+                each.status()
+                    && List.of(PodCondition.READY, PodCondition.CONTAINERS_READY)
+                        .contains(each.type()),
+            each -> new PodCondition(each.type(), false, "ContainersNotReady")));
+  }
+
+  /** One that has a last state keeps it, and its loss is not counted as a restart. */
   private static ContainerStatus vanished(ContainerStatus was) {
     return new ContainerStatus(
         was.name(),
         Optional.empty(),
         new ContainerState.Waiting("ContainerCreating"),
-        Optional.of(Kubelet134Oddities.LOST),
+        was.lastState().or(() -> Optional.of(Kubelet134Oddities.LOST)),
         false,
         false,
-        was.restartCount() + 1);
+        was.restartCount() + (was.lastState().isPresent() ? 0 : 1));
   }
 
   /** A new readiness worker publishes a failure before it has probed. */

@@ -127,7 +127,8 @@ final class Kubelet134Oddities {
 
   /**
    * The last status gives up on the first init container even if it never ran. Whether it gives up
-   * on the app containers goes by the worker's copy of the pod, whose status may be old.
+   * on the app containers goes by the worker's copy of the pod, whose status may be old. It does so
+   * for a static pod too, which keeps its phase.
    */
   static void finalisesByAnOldCopy(SubstitutedNode node) {
     Predicate<PodUid> initialized =
@@ -137,13 +138,19 @@ final class Kubelet134Oddities {
             StatusStore::terminatePod,
             (statuses, uid, forGood) -> {
               Pod pod =
-                  forGood && hasInit(node.specOf(uid))
+                  !forGood || hasInit(node.specOf(uid))
                       ? statuses.get(uid).map(StoredStatus::pod).orElse(null)
                       : null;
               if (pod == null) {
                 return statuses.terminatePod(uid, forGood);
               }
-              statuses.addPod(pod.withStatus(finalised(pod.status(), initialized.test(uid))));
+              PodStatus ended =
+                  finalised(pod.status(), !hasInit(node.specOf(uid)) || initialized.test(uid));
+              statuses.addPod(
+                  pod.withStatus(
+                      ended.phase().isTerminal() || !forGood
+                          ? ended
+                          : ended.withPhase(PodPhase.FAILED, "")));
               statuses.terminatePod(uid, false);
               return true;
             });
@@ -231,25 +238,17 @@ final class Kubelet134Oddities {
   private static PodStatus finalised(PodStatus status, boolean initialized) {
     List<ContainerStatus> inits = status.initContainerStatuses();
     int furthest = Lists.last(inits, Kubelet134Oddities::wasTried).map(inits::indexOf).orElse(0);
-    PodStatus ended =
-        status.mapContainers(
-            each -> {
-              boolean reached =
-                  inits.contains(each)
-                      ? inits.indexOf(each) <= furthest
-                      : initialized || wasTried(each);
-              return reached && !each.isTerminated()
-                  ? new ContainerStatus(
-                      each.name(),
-                      each.id(),
-                      LOST,
-                      each.lastState(),
-                      false,
-                      false,
-                      each.restartCount())
-                  : each;
-            });
-    return ended.phase().isTerminal() ? ended : ended.withPhase(PodPhase.FAILED, "");
+    return status.mapContainers(
+        each -> {
+          boolean reached =
+              inits.contains(each)
+                  ? inits.indexOf(each) <= furthest
+                  : initialized || wasTried(each);
+          return reached && !each.isTerminated()
+              ? new ContainerStatus(
+                  each.name(), each.id(), LOST, each.lastState(), false, false, each.restartCount())
+              : each;
+        });
   }
 
   static boolean wasTried(ContainerStatus container) {

@@ -44,7 +44,7 @@ public enum Trait {
       Releases.ALL,
       "A container keeps its waiting reason while the kubelet ends the pod; under Never, a dead sidecar never has one.",
       Kubelet134Oddities::keepsWaitingReasons),
-  INIT_RECORDS_PURGED(
+  INIT_RESTART_COUNT_FALLS(
       Releases.ALL,
       "A new sandbox begins with no init container's record, so all but the first count their restarts from 0.",
       Kubelet134Oddities::purgesInitContainers),
@@ -86,6 +86,8 @@ public enum Trait {
       Releases.upTo(32),
       "A pod stays Running while its sidecars start again in a new sandbox.",
       OlderKubelets::staysRunningForSidecars),
+  EPHEMERAL_CONTAINER_RUNS_AGAIN(
+      Releases.ALL, "An ephemeral container whose record is gone is started again."),
   FORCE_DELETION_TAKES_FULL_GRACE(
       Releases.upTo(30),
       "A force deletion or a hard eviction gives containers their full grace period."),

@@ -51,6 +51,7 @@ import dev.podrace.model.pod.Resources;
 import dev.podrace.model.pod.SandboxId;
 import dev.podrace.model.port.EventRecorder;
 import dev.podrace.model.port.NetworkPlugin;
+import dev.podrace.model.port.PortException;
 import dev.podrace.model.port.Volumes;
 import dev.podrace.model.prober.ProbeKey;
 import dev.podrace.model.prober.ProbeResults;
@@ -241,7 +242,17 @@ public final class ExploredNode extends Assembly implements SubstitutedNode {
                   .getPod(pod.name())
                   .filter(now -> Facts.runtimeUid(now).equals(pod.uid()))
                   .ifPresent(now -> copy.set(fact.test(now)));
-      model.actor("refresh " + pod.uid(), refresh).periodic().atomic();
+      model
+          .actor(
+              "refresh " + pod.uid(),
+              () -> {
+                try {
+                  refresh.run();
+                } catch (PortException e) { // The copy stays as it is.
+                }
+              })
+          .periodic()
+          .atomic();
     }
     return uid -> requireNonNull(copies.get(uid)).get();
   }
