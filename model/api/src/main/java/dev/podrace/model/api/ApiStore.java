@@ -9,6 +9,11 @@ import java.util.Map;
 public final class ApiStore {
   private final Map<String, StoreView<?>> kinds = new HashMap<>();
 
+  /** Gives up the kind of this name, so that its table can be held under other rules. */
+  public synchronized void release(String kind) {
+    kinds.remove(kind);
+  }
+
   /** Returns the objects of a kind, of which there are none at first. */
   public <T> StoreView<T> view(Kind<T> kind) {
     return view(kind, Table.<T>empty().writable());

@@ -1,6 +1,7 @@
 package dev.podrace.model.api;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -27,6 +28,21 @@ public interface Kind<T> {
     return Duration.ZERO;
   }
 
+  /** Returns the version that a change gives an object of this version, or a new one for 0. */
+  default long versionAfter(long version) {
+    return version + 1;
+  }
+
+  /** Says whether two objects differ only in what starts no new generation. */
+  default boolean sameGeneration(T old, T next) {
+    return withMetadata(next, metadataOf(old)).equals(old);
+  }
+
+  /** Returns the keys under which {@link View#find} has the object. */
+  default List<String> keysOf(T object) {
+    return List.of();
+  }
+
   /** Makes the UID of an object that brings none. */
   default String uidFor(Name name, long serial) {
     return name() + "/" + name.name() + "-" + serial;
@@ -36,6 +52,11 @@ public interface Kind<T> {
   interface WithStatus<T> extends Kind<T> {
     /** Returns the object with the status of {@code source}, or with a new object's if none. */
     T withStatusOf(T object, Optional<T> source);
+
+    /** Returns what a write to the subresource makes of the old object. */
+    default T statusWritten(T old, T wanted) {
+      return withStatusOf(old, Optional.of(wanted));
+    }
   }
 
   /** Returns a kind that has no status subresource and gets no grace. */

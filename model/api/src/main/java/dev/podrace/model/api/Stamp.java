@@ -18,7 +18,7 @@ public record Stamp(
     return new Stamp(uid, 0, version, 0, Optional.empty());
   }
 
-  Stamp next(boolean newGeneration, Optional<Duration> grace) {
-    return new Stamp(uid, serial, version + 1, generation + (newGeneration ? 1 : 0), grace);
+  Stamp next(long newVersion, boolean newGeneration, Optional<Duration> grace) {
+    return new Stamp(uid, serial, newVersion, generation + (newGeneration ? 1 : 0), grace);
   }
 }

@@ -5,6 +5,7 @@ import dev.podrace.model.collection.SwappedMap;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -17,7 +18,9 @@ public final class StoreView<T> implements View<T> {
   private final Kind<T> kind;
   private final WriteRules<T> rules;
   private final List<Runnable> listeners = new ArrayList<>();
+  private final List<BiConsumer<Optional<T>, Optional<T>>> observers = new ArrayList<>();
   private final Table<T> table;
+  private Optional<Index<T>> index = Optional.empty();
 
   StoreView(Kind<T> kind, Table<T> table) {
     this.kind = kind;
@@ -50,6 +53,7 @@ public final class StoreView<T> implements View<T> {
       table.setCreated(serial);
     }
     table.set(kind.metadataOf(stored).name(), Optional.of(stored));
+    observers.forEach(each -> each.accept(Optional.empty(), Optional.of(stored)));
     announce(new WatchEvent.Changed<>(stored));
     return stored;
   }
@@ -108,6 +112,26 @@ public final class StoreView<T> implements View<T> {
         });
   }
 
+  /** Adds something to call, within the write, with each object as it was and as it is. */
+  public synchronized void observe(BiConsumer<Optional<T>, Optional<T>> observer) {
+    observers.add(observer);
+  }
+
+  /** Makes {@link #find} fast. A search must not: the index is state that it would not see. */
+  public synchronized void keepIndex() {
+    Index<T> kept = new Index<>(kind);
+    list().forEach(each -> kept.changed(Optional.empty(), Optional.of(each)));
+    observe(kept::changed);
+    index = Optional.of(kept);
+  }
+
+  @Override
+  public synchronized List<T> find(String key) {
+    return index
+        .map(kept -> kept.find(key))
+        .orElseGet(() -> list().stream().filter(each -> kind.keysOf(each).contains(key)).toList());
+  }
+
   boolean holds(Kind<?> other) {
     return kind.equals(other);
   }
@@ -117,6 +141,7 @@ public final class StoreView<T> implements View<T> {
     Optional<T> next = decision.apply(old);
     if (!next.equals(Optional.of(old))) {
       table.set(target.name(), next);
+      observers.forEach(each -> each.accept(Optional.of(old), next));
       announce(
           next.isEmpty() ? new WatchEvent.Deleted<>(old) : new WatchEvent.Changed<>(next.get()));
     }

@@ -41,6 +41,13 @@ public record Table<T>(Map<Key, Object> entries) {
     return view.snapshot();
   }
 
+  /** Returns a table that holds this stored object just as it is, to try a write on. */
+  public static <T> Table<T> holding(Name name, T object) {
+    Table<T> table = Table.<T>empty().writable();
+    table.set(name, Optional.of(object));
+    return table;
+  }
+
   /** Returns the objects, in the order of their names. */
   @SuppressWarnings("unchecked") // Here and below: only this class puts anything in the map.
   public List<T> list() {

@@ -13,6 +13,9 @@ public interface View<T> {
   /** Returns the objects, in the order of their names. */
   List<T> list();
 
+  /** Returns the objects that have this among their {@linkplain Kind#keysOf keys}, by name. */
+  List<T> find(String key);
+
   /** Finds an object by its name. */
   Optional<T> get(Name name);
 

@@ -5,7 +5,6 @@ import static dev.podrace.model.port.PortException.Kind.NOT_FOUND;
 
 import dev.podrace.model.port.PortException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -45,7 +44,7 @@ record WriteRules<T>(Kind<T> kind) {
       throw refusal(CONFLICT, name, "already exists");
     }
     String uid = asked.uid().isEmpty() ? kind.uidFor(name, serial) : asked.uid();
-    Stamp stamp = new Stamp(uid, serial, 1, 1, Optional.empty());
+    Stamp stamp = new Stamp(uid, serial, kind.versionAfter(0), 1, Optional.empty());
     return kind.withMetadata(
         withStatusOf(wanted, Optional.empty()),
         new Metadata(
@@ -63,16 +62,16 @@ record WriteRules<T>(Kind<T> kind) {
     }
     T next =
         withStatusOf(kind.withMetadata(wanted, asked.withStamp(was.stamp())), Optional.of(old));
-    boolean newBody = !kind.withMetadata(next, was).equals(old);
+    boolean newBody = !kind.sameGeneration(old, next);
     return written(old, next, newBody, was.stamp().deletion());
   }
 
   Optional<T> statusUpdated(T old, T wanted) {
     Metadata was = kind.metadataOf(old);
-    if (!(kind instanceof Kind.WithStatus)) {
+    if (!(kind instanceof Kind.WithStatus<T> split)) {
       throw refusal(NOT_FOUND, was.name(), "has no status of its own");
     }
-    return written(old, withStatusOf(old, Optional.of(wanted)), false, was.stamp().deletion());
+    return written(old, split.statusWritten(old, wanted), false, was.stamp().deletion());
   }
 
   Optional<T> deleted(T old, Deletion how) {
@@ -80,10 +79,10 @@ record WriteRules<T>(Kind<T> kind) {
     Duration granted = kind.graceFor(old, how.grace().isNegative() ? LEAST_GRACE : how.grace());
     Duration grace =
         was.stamp().deletion().filter(set -> set.compareTo(granted) < 0).orElse(granted);
-    List<String> finalizers = new ArrayList<>(was.finalizers());
-    if (how.orphans() && !finalizers.contains(Deletion.ORPHAN)) {
-      finalizers.add(Deletion.ORPHAN);
+    if (!grace.isZero() && was.stamp().deletion().equals(Optional.of(grace))) {
+      return Optional.of(old); // While its grace runs, only a shorter one is heard.
     }
+    List<String> finalizers = how.dependents().finalizersFrom(was.finalizers());
     T next = kind.withMetadata(old, was.withFinalizers(finalizers));
     return written(old, next, !was.isDeleting(), Optional.of(grace));
   }
@@ -98,7 +97,10 @@ record WriteRules<T>(Kind<T> kind) {
     return Optional.of(
         next.equals(old) && deletion.equals(stamp.deletion())
             ? old
-            : kind.withMetadata(next, metadata.withStamp(stamp.next(newGeneration, deletion))));
+            : kind.withMetadata(
+                next,
+                metadata.withStamp(
+                    stamp.next(kind.versionAfter(stamp.version()), newGeneration, deletion))));
   }
 
   private T withStatusOf(T object, Optional<T> source) {
