@@ -17,8 +17,10 @@ module dev.podrace.model {
 
   // For the checks alone. Nothing here is promised to stay.
   exports dev.podrace.model.api to
+      dev.podrace.kube,
       dev.podrace.spec;
   exports dev.podrace.model.assembly to
+      dev.podrace.kube,
       dev.podrace.spec;
   exports dev.podrace.model.cell to
       dev.podrace.spec;
@@ -31,10 +33,12 @@ module dev.podrace.model {
   exports dev.podrace.model.shim to
       dev.podrace.spec;
   exports dev.podrace.model.driver to
+      dev.podrace.kube,
       dev.podrace.spec;
   exports dev.podrace.model.volume to
       dev.podrace.spec;
   exports dev.podrace.model.memory to
+      dev.podrace.kube,
       dev.podrace.spec;
 
   // The control plane, for the checks alone.
@@ -49,5 +53,19 @@ module dev.podrace.model {
   exports dev.podrace.model.controlplane.installer to
       dev.podrace.spec;
   exports dev.podrace.model.controlplane.scheduler to
+      dev.podrace.spec;
+
+  // The embedded cluster's objects and controllers.
+  exports dev.podrace.model.api.tree to
+      dev.podrace.kube,
+      dev.podrace.spec;
+  exports dev.podrace.model.controlplane.cluster to
+      dev.podrace.kube,
+      dev.podrace.spec;
+  exports dev.podrace.model.controlplane.manager to
+      dev.podrace.kube,
+      dev.podrace.spec;
+  exports dev.podrace.model.controlplane.workload to
+      dev.podrace.kube,
       dev.podrace.spec;
 }

@@ -16,6 +16,11 @@ public final class ManualClock {
   /** Creates a clock on which no time has passed. */
   public ManualClock() {}
 
+  /** Returns what other drivers need to run on this clock. It is for podrace's own test kits. */
+  public Timeline timeline() {
+    return timeline;
+  }
+
   /** Returns the time that has passed on this clock. */
   public Duration elapsed() {
     return timeline.now();

@@ -100,7 +100,7 @@ final class Rig<P> {
     Shared<View<T>, Table<T>> view =
         share(model, plural, kind, objects, restored -> listen.accept(restored, wakeups));
     mayFail(
-        view.calls("list", "get", "nextEvent"),
+        view.calls("list", "find", "get", "nextEvent"),
         view.calls("create", "update", "put", "patch", "patchStatus", "delete"));
     story.say(view.calls("list"), "lists the " + plural + ":");
     story.say(view.calls("get"), "reads the " + kind.name() + " %s:");
@@ -139,8 +139,12 @@ final class Rig<P> {
   }
 
   private Actor actorFor(ExplorerDriver<P> driver, Stage<P> pass) {
-    story.inLane(actorOf(pass), laneOf.apply(pass));
-    return controller.pass(actorOf(pass), pass, driver::runStage);
+    // A pass that has fields is one of several.
+    String actor =
+        actorOf(pass)
+            + pass.toString().replaceAll("^\\w+\\[|]$", "").replaceAll("(^|, )\\w+=", " ");
+    story.inLane(actor, laneOf.apply(pass));
+    return controller.pass(actor, pass, driver::runStage);
   }
 
   /** Adds a fair actor outside the controller, which acts in one step whenever it can. */

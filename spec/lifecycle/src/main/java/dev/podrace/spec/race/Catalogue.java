@@ -87,7 +87,8 @@ public final class Catalogue {
 
   /** Returns the scenarios that have no bug to put back. */
   public static List<Survey> surveys() {
-    return Stream.of(Surveys.all(), BroadSurveys.all(), DeepSurveys.all(), Shapes.all())
+    return Stream.of(
+            Surveys.all(), BroadSurveys.all(), DeepSurveys.all(), Shapes.all(), ClusterSurveys.ALL)
         .flatMap(List::stream)
         .toList();
   }

@@ -23,6 +23,7 @@ import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.port.PortException;
 import dev.podrace.spec.controlplane.BalancerRules;
 import dev.podrace.spec.controlplane.BalancerScenario;
+import dev.podrace.spec.controlplane.ClusterRules;
 import dev.podrace.spec.controlplane.CollectorRules;
 import dev.podrace.spec.controlplane.CollectorScenario;
 import dev.podrace.spec.controlplane.EndpointsRules;
@@ -52,7 +53,8 @@ final class ControlPlaneRaces {
               BalancerRules.ALL,
               SchedulerRules.ALL,
               InstallerRules.ALL,
-              EndpointsRules.ALL)
+              EndpointsRules.ALL,
+              ClusterRules.ALL)
           .flatMap(List::stream)
           .toList();
 
