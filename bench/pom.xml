@@ -26,6 +26,10 @@
       <artifactId>podrace-spec</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.podrace</groupId>
+      <artifactId>podrace-kube</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>

@@ -12,6 +12,7 @@ import dev.podrace.cli.io.Build;
 import dev.podrace.cli.io.Console;
 import dev.podrace.cli.io.Exit;
 import dev.podrace.cli.report.ReportCommand;
+import dev.podrace.cli.run.ClusterCommand;
 import dev.podrace.cli.run.NodeCommand;
 import dev.podrace.cli.run.RunCommand;
 import dev.podrace.kube.ManifestException;
@@ -65,6 +66,7 @@ public final class Podrace {
             .addSubcommand(new AuditCommand(library, console))
             .addSubcommand(new RunCommand(console))
             .addSubcommand(new NodeCommand(console))
+            .addSubcommand(new ClusterCommand(console))
             .addSubcommand(new HistoriesCommand(library, console))
             .addSubcommand(new CompletionCommand(library, console))
             .addSubcommand(new CommandLine.HelpCommand())

@@ -18,7 +18,13 @@ class SnippetsTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"README.md", "docs/library.md", "docs/testing.md", "docs/embedded-kubelet.md"})
+      strings = {
+        "README.md",
+        "docs/library.md",
+        "docs/testing.md",
+        "docs/embedded-kubelet.md",
+        "docs/cluster.md"
+      })
   void everySnippetIsPartOfAnExample(String page) throws IOException {
     List<String> snippets =
         JAVA_BLOCK

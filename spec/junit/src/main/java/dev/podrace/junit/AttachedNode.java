@@ -24,7 +24,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** An {@link EmbeddedKubelet} from its start to its close, kept in step with the API server. */
-final class AttachedNode implements AutoCloseable {
+final class AttachedNode implements PodHost, AutoCloseable {
   private static final Duration RUNNING_TICK = Duration.ofMillis(100);
 
   private final KubernetesClient client;
@@ -101,7 +101,8 @@ final class AttachedNode implements AutoCloseable {
    * Waits until the kubelet has seen every pod as the server holds it and has nothing left to do,
    * and returns the server's pods from after that.
    */
-  List<Pod> settle() {
+  @Override
+  public List<Pod> settle() {
     return patience.until(
         () -> {
           List<Pod> before = serversPods();
@@ -130,7 +131,8 @@ final class AttachedNode implements AutoCloseable {
   }
 
   /** Moves the clock with no regard to what the kubelet has not seen yet. */
-  void tick(Duration time) {
+  @Override
+  public void tick(Duration time) {
     try {
       clock.advance(time);
     } catch (InterruptedException e) {
@@ -150,33 +152,40 @@ final class AttachedNode implements AutoCloseable {
     scripts.put(container, script);
   }
 
-  List<Pod> serversPods() {
+  @Override
+  public List<Pod> serversPods() {
     return client.pods().inAnyNamespace().list().getItems();
   }
 
   /** Returns the pod's latest version, unless it is gone or has been replaced. */
-  Optional<Pod> reread(Pod pod) {
+  @Override
+  public Optional<Pod> reread(Pod pod) {
     return Optional.ofNullable(client.pods().resource(pod).get())
         .filter(now -> now.getMetadata().getUid().equals(pod.getMetadata().getUid()));
   }
 
-  boolean hosts(Pod pod) {
+  @Override
+  public boolean hosts(Pod pod) {
     return controlPlane.hosts(pod);
   }
 
-  String whyNotHosted(Pod pod) {
+  @Override
+  public String whyNotHosted(Pod pod) {
     return controlPlane.whyNotHosted(pod);
   }
 
-  Workloads workloads() {
+  @Override
+  public Workloads workloadsOf(Pod pod) {
     return node.kubelet().workloads();
   }
 
-  Duration elapsed() {
+  @Override
+  public Duration elapsed() {
     return clock.elapsed();
   }
 
-  boolean clockRuns() {
+  @Override
+  public boolean clockRuns() {
     return clockRuns;
   }
 

@@ -14,7 +14,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * Makes things happen to one pod of an {@link EmbeddedKubelet}.
+ * Makes things happen to one pod of an {@link EmbeddedKubelet} or an {@link EmbeddedCluster}.
  *
  * <p>Each method waits for the code under test to create the pod, and for the container to run. If
  * that does not come about, it throws an {@link AssertionError} that shows the pod's state. A
@@ -25,12 +25,12 @@ public final class PodControl {
   private static final Duration LONGEST_ADVANCE = Duration.ofMinutes(15);
   private static final int HIGHEST_EXIT_CODE = 255;
 
-  private final AttachedNode node;
+  private final PodHost node;
   private final Patience patience;
   private final String description;
   private final Predicate<Pod> selector;
 
-  PodControl(AttachedNode node, Patience patience, String description, Predicate<Pod> selector) {
+  PodControl(PodHost node, Patience patience, String description, Predicate<Pod> selector) {
     this.node = node;
     this.patience = patience;
     this.description = description;
@@ -105,7 +105,7 @@ public final class PodControl {
    * starts the pod again from its init containers.
    */
   public PodControl loseSandbox() {
-    await("kill the sandbox of", pod -> node.workloads().killSandbox(uidOf(pod)));
+    await("kill the sandbox of", pod -> node.workloadsOf(pod).killSandbox(uidOf(pod)));
     node.settle();
     return this;
   }
@@ -126,7 +126,7 @@ public final class PodControl {
         pod -> {
           Container container = container(pod, name);
           probe.ifPresent(type -> requireProbe(container, type));
-          if (action.test(node.workloads(), uidOf(pod))) {
+          if (action.test(node.workloadsOf(pod), uidOf(pod))) {
             return true;
           }
           if (!node.clockRuns() && PodSummary.backsOff(pod, name)) {

@@ -7,15 +7,15 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.podrace.junit.EmbeddedKubelet;
+import dev.podrace.junit.EmbeddedCluster;
 import dev.podrace.junit.PodControl;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.readiness.Readiness;
-import io.fabric8.kubernetes.client.server.mock.EnableKubernetesMockClient;
 import io.javaoperatorsdk.operator.Operator;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -23,24 +23,16 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.opentest4j.AssertionFailedError;
 
-@EnableKubernetesMockClient(crud = true)
 class WebsiteReconcilerTest {
-  KubernetesClient client;
+  @RegisterExtension EmbeddedCluster cluster = EmbeddedCluster.create();
 
-  @RegisterExtension EmbeddedKubelet kubelet = EmbeddedKubelet.on(() -> client);
-
+  private KubernetesClient client;
   private Operator operator;
 
   @BeforeEach
   void createTheOperator() {
-    // The mock server has no server-side apply.
-    operator =
-        new Operator(
-            settings ->
-                settings
-                    .withKubernetesClient(client)
-                    .withCloseClientOnStop(false)
-                    .withUseSSAToPatchPrimaryResource(false));
+    client = cluster.install(Website.class).client();
+    operator = new Operator(settings -> settings.withKubernetesClient(client));
   }
 
   @AfterEach
@@ -65,20 +57,20 @@ class WebsiteReconcilerTest {
   }
 
   private void crashAndRecover() {
-    PodControl shop = kubelet.pod("shop");
+    PodControl shop = cluster.pod("shop");
     assertTrue(isAvailableGiven(shop.advanceUntil(Readiness::isPodReady)));
 
     shop.exit("server", 137).exit("server", 137); // The first restart is at once.
     assertFalse(isAvailableGiven(shop.get()), "available in CrashLoopBackOff");
 
-    kubelet.advance(Duration.ofMinutes(5));
+    cluster.advance(Duration.ofMinutes(5));
     assertTrue(isAvailableGiven(shop.get()));
   }
 
   @Test
   void aPodThatShutsDownDoesNotServeAndIsReplaced() {
     deployShop(Availability::correct);
-    PodControl shop = kubelet.pod("shop");
+    PodControl shop = cluster.pod("shop");
     Pod first = shop.advanceUntil(Readiness::isPodReady);
 
     shop.ignoreStopSignal("server");
@@ -86,11 +78,21 @@ class WebsiteReconcilerTest {
     assertTrue(Readiness.isPodReady(shop.get()), "the kubelet leaves it Ready");
     assertFalse(isAvailableGiven(shop.get()));
 
-    kubelet.advance(Duration.ofSeconds(30));
+    cluster.advance(Duration.ofSeconds(30));
     Pod second = shop.advanceUntil(Readiness::isPodReady);
     assertNotEquals(first.getMetadata().getUid(), second.getMetadata().getUid());
     assertEquals(0, second.getStatus().getContainerStatuses().get(0).getRestartCount());
     assertTrue(isAvailableGiven(second));
+  }
+
+  @Test
+  void thePodGoesWithItsWebsite() {
+    deployShop(Availability::correct);
+    assertTrue(isAvailableGiven(cluster.pod("shop").advanceUntil(Readiness::isPodReady)));
+
+    client.resources(Website.class).withName("shop").delete();
+
+    client.pods().withName("shop").waitUntilCondition(Objects::isNull, 1, MINUTES);
   }
 
   private void deployShop(Predicate<Pod> serves) {
