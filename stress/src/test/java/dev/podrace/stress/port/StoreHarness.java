@@ -57,6 +57,11 @@ final class StoreHarness {
     public Note withStatusOf(Note note, Optional<Note> source) {
       return note.withStatus(source.map(Note::status).orElse(0));
     }
+
+    @Override
+    public List<String> keysOf(Note note) {
+      return List.of("text " + note.text());
+    }
   }
 
   private static final Target A = Target.of(Name.of("a"));
@@ -81,6 +86,7 @@ final class StoreHarness {
                   given("create a").race("put a", "delete a"),
                   given("create a").race("delete a", "get a"),
                   given("create a").race("create b", "list"),
+                  given("create a").race("edit a", "find"),
                   given("watch", "create a").race("watch", "edit a"),
                   given("watch").race("close", "create a")),
               "list",
@@ -99,6 +105,7 @@ final class StoreHarness {
         .ask("delete a", view -> orRefusal(() -> view.delete(A, Deletion.NOW)))
         .ask("get a", view -> view.get(A.name()))
         .ask("list", View::list)
+        .ask("find", view -> view.find("text 0"))
         .ask("watch", view -> view.nextEvent("w"))
         .tell("close", view -> view.closeWatch("w"));
   }
@@ -111,6 +118,11 @@ final class StoreHarness {
     @Override
     public List<Note> list() {
       return List.copyOf(notes.values());
+    }
+
+    @Override
+    public List<Note> find(String key) {
+      return list().stream().filter(note -> key.equals("text " + note.text())).toList();
     }
 
     @Override
