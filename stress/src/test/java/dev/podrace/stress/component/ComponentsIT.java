@@ -45,6 +45,22 @@ final class ComponentsIT {
             harness -> Stream.of(Concurrency.values()).map(kind -> Arguments.of(harness, kind)));
   }
 
+  /** By default, only where the synchronization is. The others make one call on their cells. */
+  static Stream<Arguments> withLongerScenarios() {
+    List<Harness<?, ?>> synchronizing =
+        List.of(
+            CellsHarness.HARNESS,
+            AddressPoolHarness.HARNESS,
+            VolumeStatesHarness.HARNESS,
+            HealthTrackerHarness.HARNESS);
+    return implementations()
+        .filter(
+            each ->
+                Effort.times(1) > 1
+                    || System.getProperty("stress.only") != null
+                    || synchronizing.contains(each.get()[0]));
+  }
+
   @ParameterizedTest
   @MethodSource("implementations")
   void everyInterleavingOfEachPairIsLinearizable(Harness<?, ?> harness, Concurrency kind) {
@@ -54,7 +70,7 @@ final class ComponentsIT {
   }
 
   @ParameterizedTest
-  @MethodSource("implementations")
+  @MethodSource("withLongerScenarios")
   void longerScenariosAreLinearizable(Harness<?, ?> harness, Concurrency kind) {
     List<Scenario> scenarios =
         Lists.concat(harness.longerConflicts(), drawn(harness, DRAWN_FOR_MODEL, 3, 2));

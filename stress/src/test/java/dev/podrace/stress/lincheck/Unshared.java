@@ -115,6 +115,10 @@ public final class Unshared {
         forClasses((String name) -> name.startsWith("dev.podrace.model.driver."))
             .methods("life", "stripeOf", "newStripes")
             .ignore(),
+        // Pure functions of their arguments.
+        forClasses((String name) -> name.startsWith("dev.podrace.model.memory."))
+            .methods("podOf", "oldestFirst", "keepingOthers")
+            .ignore(),
         forClasses("dev.podrace.model.cell.Contention").allMethods().ignore(),
         forClasses(Unshared::isTable).methods(TABLE_CALLS::contains).treatAsAtomic(),
         forClasses("dev.podrace.model.cell.LockingCells").methods("newSlot").ignore(),
