@@ -2,6 +2,7 @@ package dev.podrace.model.controlplane.workload;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -12,7 +13,7 @@ final class Indexes {
   private Indexes() {}
 
   /** Leaves out what is no index below the limit. */
-  static TreeSet<Long> parse(String text, long limit) {
+  static NavigableSet<Long> parse(String text, long limit) {
     TreeSet<Long> all = new TreeSet<>();
     Matcher range = Pattern.compile("(\\d{1,9})(?:-(\\d{1,9}))?").matcher(text);
     while (range.find()) {
@@ -22,7 +23,7 @@ final class Indexes {
     return all;
   }
 
-  static String format(TreeSet<Long> all) {
+  static String format(NavigableSet<Long> all) {
     List<String> ranges = new ArrayList<>();
     for (long first : all) {
       if (!all.contains(first - 1)) {

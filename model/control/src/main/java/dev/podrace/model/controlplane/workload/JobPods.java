@@ -7,8 +7,8 @@ import dev.podrace.model.api.tree.Times;
 import dev.podrace.model.api.tree.Tree;
 import dev.podrace.model.controlplane.manager.Pods;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.Optional;
-import java.util.TreeSet;
 import java.util.function.Predicate;
 
 /** A job with its pods, and what the job's spec makes of them. */
@@ -63,7 +63,7 @@ record JobPods(Tree job, List<Tree> pods) {
         || (Meta.isDeleting(pod) && !hasSucceeded(pod) && !waitsForFailure());
   }
 
-  TreeSet<Long> indexes(Tree text) {
+  NavigableSet<Long> indexes(Tree text) {
     return Indexes.parse(text.text(), spec("completions").number());
   }
 

@@ -13,8 +13,8 @@ import dev.podrace.model.controlplane.manager.Owned;
 import dev.podrace.model.controlplane.manager.Pods;
 import dev.podrace.model.controlplane.manager.Sync;
 import java.time.Duration;
+import java.util.NavigableSet;
 import java.util.Optional;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /**
@@ -135,8 +135,8 @@ public record SyncJob(Name name) implements Sync {
   /** Puts the pods that have newly ended into the status. In a failing job, all the others fail. */
   private static Tree noteEnds(JobPods pods, Tree old) {
     Tree status = old;
-    TreeSet<Long> completed = pods.indexes(old.get("completedIndexes"));
-    TreeSet<Long> lost = pods.indexes(old.get("failedIndexes"));
+    NavigableSet<Long> completed = pods.indexes(old.get("completedIndexes"));
+    NavigableSet<Long> lost = pods.indexes(old.get("failedIndexes"));
     boolean failing = Conditions.isTrue(pods.job(), JobOutcome.FAILING);
     for (Tree pod : pods.pods()) {
       if (!JobPods.isTracked(pod) || isUncounted(pods.job(), pod)) {
