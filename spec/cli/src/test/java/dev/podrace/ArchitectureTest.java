@@ -168,11 +168,19 @@ class ArchitectureTest {
         .resideInAPackage("dev.podrace.model.driver")
         .should()
         .onlyDependOnClassesThat()
-        .resideInAnyPackage("dev.podrace.model.driver", "java..", "org.jspecify..")
+        .resideInAnyPackage(
+            "dev.podrace.model.driver",
+            "dev.podrace.model.component",
+            "dev.podrace.model.collection",
+            "java..",
+            "org.jspecify..")
         .check(CODE);
   }
 
-  /** Threads, clocks and chance would be state that the explorer does not see. */
+  /**
+   * Threads, clocks and chance would be state that the explorer does not see. Two components keep
+   * theirs in a concurrent table or an atomic, and read all of it out.
+   */
   @Test
   void onlyCellsAndTheDriverTouchThreadsOrTime() {
     noClasses()
@@ -180,6 +188,8 @@ class ArchitectureTest {
         .resideInAPackage(MODEL)
         .and()
         .resideOutsideOfPackages("dev.podrace.model.cell", "dev.podrace.model.driver")
+        .and()
+        .haveNameNotMatching(".*\\.(LockingAddressPool|LockFreeHealthTracker)")
         .should()
         .dependOnClassesThat()
         .haveNameMatching(
