@@ -159,7 +159,7 @@ record Writes(Registry registry, Call call) {
             .fields(call.write())
             .applied(live, intent(call.identified(body)), call.request().flag("force"));
     Tree object =
-        Defaults.of(type().resource(), Shape.whole().of(type(), Registry.limited(merged), live));
+        Defaults.of(type().resource(), Shape.merged().of(type(), Registry.limited(merged), live));
     if (!live.exists()) {
       if (object.get("metadata").has("uid")) {
         throw ApiError.conflict(

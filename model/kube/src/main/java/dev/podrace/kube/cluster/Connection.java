@@ -230,6 +230,9 @@ final class Connection {
       }
     }
     endStream();
+    // A client that loses the connection before it has sent all of its close reports an error.
+    plain.setSoTimeout(1000);
+    in.skipNBytes(LARGEST_HEAD);
   }
 
   private void frame(int opcode, byte[] payload) throws IOException {

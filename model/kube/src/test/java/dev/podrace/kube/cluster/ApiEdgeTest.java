@@ -67,6 +67,31 @@ class ApiEdgeTest {
   }
 
   @Test
+  void aRuleThatCannotBeJudgedPassesNothing() {
+    create(
+        Api.pathOf(Resources.DEFINITIONS, ""),
+        """
+      metadata: {name: gates.example.com}
+      spec:
+        group: example.com
+        scope: Cluster
+        names: {kind: Gate, plural: gates}
+        versions:
+          - name: v1
+            served: true
+            storage: true
+            schema:
+              openAPIV3Schema:
+                type: object
+                properties: {link: {type: string, x-kubernetes-validations: [{rule: "self == '' || isURL(self)"}]}}
+      """);
+    assertThat(codeOf("POST", "/apis/example.com/v1/gates", "{metadata: {name: a}, link: ''}"))
+        .isEqualTo(201);
+    assertThat(codeOf("POST", "/apis/example.com/v1/gates", "{metadata: {name: b}, link: x}"))
+        .isEqualTo(501);
+  }
+
+  @Test
   void aBindingIsMadeOnceAndMarksThePodScheduled() {
     String pods = "/api/v1/namespaces/default/pods";
     create(pods, "{metadata: {name: p}, spec: {containers: [{name: c, image: i}]}}");

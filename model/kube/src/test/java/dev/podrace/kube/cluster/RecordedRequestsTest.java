@@ -23,7 +23,7 @@ class RecordedRequestsTest {
       Pattern.compile(
           // A write that changes no more than the time or the order of managers makes a version
           // there.
-          "\\d+ PATCH \\S+/(jobs/|./scale).* \\.newVersion: Kubernetes has true, and we have false"
+          "\\d+ (PATCH|PUT) \\S+/(jobs/|./scale).* \\.newVersion: Kubernetes has true, and we have false"
               // Scaling can split a manager's entry in two there, and the next write loses one.
               + "|.*/deployments.* Update \\.fieldsV1\\.f:spec\\.f:replicas: Kubernetes has null, and we have \\{}"
               // Applying the status of a service that does not exist tries to create it there.

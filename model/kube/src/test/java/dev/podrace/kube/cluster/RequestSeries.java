@@ -37,9 +37,11 @@ final class RequestSeries {
     this.samples = Api.yaml(Files.readString(Recordings.FOLDER.resolve("samples.yaml")));
   }
 
-  Api.Answer install() {
-    return api.send(
-        "POST", Api.pathOf(Resources.DEFINITIONS, ""), Api.JSON, samples.get("definition"));
+  void install() {
+    samples
+        .get("definitions")
+        .items()
+        .forEach(each -> api.must("POST", Api.pathOf(Resources.DEFINITIONS, ""), Api.JSON, each));
   }
 
   List<Tree> play() {

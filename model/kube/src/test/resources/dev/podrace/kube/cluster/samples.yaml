@@ -1,37 +1,69 @@
 # What the seeded series of requests draw on. A change is laid over an object, or is sent as a patch.
-definition:
-  apiVersion: apiextensions.k8s.io/v1
-  kind: CustomResourceDefinition
-  metadata: {name: sites.example.com}
-  spec:
-    group: example.com
-    scope: Namespaced
-    names: {kind: Site, plural: sites}
-    versions:
-      - name: v1
-        served: true
-        storage: true
-        subresources: {status: {}, scale: {specReplicasPath: .spec.replicas, statusReplicasPath: .status.replicas}}
-        schema:
-          openAPIV3Schema:
-            type: object
-            properties:
-              status: {type: object, properties: {replicas: {type: integer}, phase: {type: string}}}
-              spec:
-                type: object
-                required: [image]
-                properties:
-                  image: {type: string, pattern: '^[a-z]+$'}
-                  replicas: {type: integer, minimum: 0, default: 1}
-                  mode: {type: string, enum: [fast, safe]}
-                  extra: {type: object, x-kubernetes-preserve-unknown-fields: true}
-                  hosts: {type: array, items: {type: string}, x-kubernetes-list-type: set}
-                  args: {type: array, items: {type: string}}
-                  routes:
-                    type: array
-                    x-kubernetes-list-type: map
-                    x-kubernetes-list-map-keys: [path]
-                    items: {type: object, required: [path], properties: {path: {type: string}, weight: {type: integer, default: 10}}}
+definitions:
+  - apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata: {name: sites.example.com}
+    spec:
+      group: example.com
+      scope: Namespaced
+      names: {kind: Site, plural: sites}
+      versions:
+        - name: v1
+          served: true
+          storage: true
+          subresources: {status: {}, scale: {specReplicasPath: .spec.replicas, statusReplicasPath: .status.replicas}}
+          schema:
+            openAPIV3Schema:
+              type: object
+              properties:
+                status: {type: object, properties: {replicas: {type: integer}, phase: {type: string}}}
+                spec:
+                  type: object
+                  required: [image]
+                  properties:
+                    image: {type: string, pattern: '^[a-z]+$'}
+                    replicas: {type: integer, minimum: 0, default: 1}
+                    mode: {type: string, enum: [fast, safe]}
+                    extra: {type: object, x-kubernetes-preserve-unknown-fields: true}
+                    hosts: {type: array, items: {type: string}, x-kubernetes-list-type: set}
+                    args: {type: array, items: {type: string}}
+                    routes:
+                      type: array
+                      x-kubernetes-list-type: map
+                      x-kubernetes-list-map-keys: [path]
+                      items: {type: object, required: [path], properties: {path: {type: string}, weight: {type: integer, default: 10}}}
+  - apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata: {name: gates.example.com}
+    spec:
+      group: example.com
+      scope: Namespaced
+      names: {kind: Gate, plural: gates}
+      versions:
+        - name: v1
+          served: true
+          storage: true
+          schema:
+            openAPIV3Schema:
+              type: object
+              properties:
+                spec:
+                  type: object
+                  x-kubernetes-validations:
+                    - {rule: '!has(self.low) || self.low * 2 <= self.?high.orValue(10) - 1', fieldPath: .low}
+                    - {rule: "has(self.fixed) || !has(oldSelf.fixed)", reason: FieldValueForbidden}
+                    - {rule: "self.high > 0 || !has(self.high)", fieldPath: .high}
+                  properties:
+                    low: {type: integer}
+                    high: {type: integer, x-kubernetes-validations: [{rule: 'self >= oldSelf && self % 2 == 0'}]}
+                    fixed: {type: string, maxLength: 9, x-kubernetes-validations: [{rule: self == oldSelf}]}
+                    host: {type: string, maxLength: 20, x-kubernetes-validations: [{rule: "self.matches('^[a-z.]+$') ? self.split('.').size() > 1 : self.lowerAscii() in ['any', 'none']"}]}
+                    tags: {type: object, maxProperties: 5, additionalProperties: {type: string, maxLength: 9}, x-kubernetes-validations: [{rule: "self.all(k, k.startsWith('a') || self[k] != '')"}]}
+                    ports:
+                      type: array
+                      maxItems: 5
+                      items: {type: object, properties: {port: {type: integer}, is-main: {type: boolean}}}
+                      x-kubernetes-validations: [{rule: 'self.exists_one(p, p.is__dash__main) && self.map(p, p.port).sum() < 1000'}]
 queries: ['', '?limit=1', '?labelSelector=tier', '?labelSelector=tier+in+(web,db),!gone', '?labelSelector=tier!%3Dweb', '?labelSelector=a+b', '?fieldSelector=metadata.name%3Db', '?fieldSelector=spec.colour%3Dred']
 operations:
   - [{op: add, path: /metadata/labels, value: {tier: cache}}]
@@ -47,7 +79,7 @@ changes:
   - metadata: {annotations: {note: null}}
   - metadata: {finalizers: [example.com/hold]}
   - metadata: {finalizers: null}
-  - metadata: {ownerReferences: [{apiVersion: v1, kind: Node, name: n, uid: u}]}
+  - metadata: {ownerReferences: [{apiVersion: v1, kind: Node, name: one, uid: u}]}
   - colour: red
 kinds:
   - path: /api/v1/namespaces/NAMESPACE/configmaps
@@ -120,3 +152,17 @@ kinds:
       - spec: {routes: [{path: /a}]}
       - spec: {routes: [{path: /b, weight: 1}, {path: /a, weight: 2}]}
       - status: {phase: Sneaked}
+  - path: /apis/example.com/v1/namespaces/NAMESPACE/gates
+    object: {apiVersion: example.com/v1, kind: Gate, spec: {}}
+    changes:
+      - spec: {low: 4, high: 6}
+      - spec: {low: 4, high: 12}
+      - spec: {low: 5, high: null}
+      - spec: {high: -2, fixed: one}
+      - spec: {fixed: two, host: ANY}
+      - spec: {fixed: null, host: a.b}
+      - spec: {host: ab, tags: {a: '', b: x}}
+      - spec: {tags: {b: ''}}
+      - spec: {ports: [{port: 80, is-main: true}, {port: 443, is-main: false}]}
+      - spec: {ports: [{port: 80, is-main: true}, {port: 443}]}
+      - spec: {ports: [{port: 8080, is-main: true}]}

@@ -66,7 +66,9 @@ final class CustomRules {
       throw ApiError.notImplemented(
           "a part of the schema of " + type.qualified() + ": " + e.getMessage());
     }
-    extensions(faults, type.schema(), "", old, object);
+    boolean judges = !faults.blocksRules();
+if (!judges && type.schema().node().toString().contains("x-kubernetes-validations")) { faults.invalid("<nil>", Tree.NULL, "the validation rules were not checked, since the object is invalid"); }
+extensions(faults, judges, type.schema(), "", old, object);
     String replicas = type.served().at("subresources.scale.specReplicasPath").text();
     if (replicas.startsWith(".") && object.at(replicas.substring(1)).number() < 0) {
       faults.invalid(
@@ -147,23 +149,27 @@ final class CustomRules {
   }
 
   /** Checks what JSON Schema has no word for. */
-  private static void extensions(Faults faults, Schema schema, String path, Tree old, Tree value) {
+  private static void extensions(
+      Faults faults, boolean judges, Schema schema, String path, Tree old, Tree value) {
     if (schema.equals(Schema.ANY)
         || !value.isSet()
         || value.equals(old)
         || path.equals("metadata")) {
       return;
     }
-    schema
-        .extension("validations")
-        .items()
-        .forEach(rule -> CelRules.check(faults, rule, path, old, value));
+    if (judges) {
+      schema
+          .extension("validations")
+          .items()
+          .forEach(rule -> CelRules.check(faults, rule, path, old, value));
+    }
     value
         .keys()
         .forEach(
             key ->
                 extensions(
                     faults,
+                    judges,
                     schema.field(key),
                     path.isEmpty() ? key : path + "." + key,
                     old.get(key),
@@ -184,6 +190,7 @@ final class CustomRules {
       }
       extensions(
           faults,
+          judges,
           schema.items(),
           path + "[" + i + "]",
           keys.isEmpty()

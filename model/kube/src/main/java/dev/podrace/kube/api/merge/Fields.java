@@ -140,9 +140,9 @@ final class Fields {
               isNamed(schema, step)
                   ? last.has(step) && !owned.has(step)
                   : FieldSets.isMember(last.get(step)) && !FieldSets.isMember(owned.get(step));
-          return goes
-              ? Tree.MISSING
-              : pruned(schemaAt(schema, step), part, last.get(step), owned.get(step));
+          Tree rest = goes ? Tree.MISSING : pruned(schemaAt(schema, step), part, last.get(step), owned.get(step));
+// A real server leaves null where it has taken out the last part, and may then refuse that.
+return rest.exists() && rest.isEmpty() && !part.isEmpty() ? Tree.NULL : rest;
         });
     return joined(value, parts);
   }

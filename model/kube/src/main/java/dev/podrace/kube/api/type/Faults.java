@@ -69,6 +69,18 @@ public final class Faults {
             summary + (detail.isEmpty() ? "" : ": " + detail)));
   }
 
+  /**
+   * Says whether a value is missing, or is of the wrong type or size, so that no rule can judge it.
+   */
+  public boolean blocksRules() {
+    return causes.stream()
+        .anyMatch(
+            each ->
+                each.get("reason")
+                    .text()
+                    .matches(".*(Required|TypeInvalid|TooLong|TooMany|NotSupported)"));
+  }
+
   /** Refuses the object if anything is wrong with it. */
   public void refuse(ResourceType type, String name) {
     if (!causes.isEmpty()) {

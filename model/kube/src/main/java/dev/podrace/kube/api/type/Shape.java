@@ -19,21 +19,26 @@ public final class Shape {
   private final boolean completes;
   private final List<String> unknown = new ArrayList<>();
 
-  private Shape(boolean completes) {
+  private final boolean dropsNulls;
+
+private Shape(boolean completes, boolean dropsNulls) { this.dropsNulls = dropsNulls;
     this.completes = completes;
   }
 
   /** Returns a shape for whole objects. */
   public static Shape whole() {
-    return new Shape(true);
+    return new Shape(true, true);
   }
 
   /** Returns a shape that adds and drops no known field, for the intent that is applied. */
   public static Shape partial() {
-    return new Shape(false);
+    return new Shape(false, false);
   }
 
-  /** Returns the paths of the fields that it has dropped as unknown. */
+  /** Returns a shape for what applying has made, in which a custom object keeps its nulls. */
+public static Shape merged() { return new Shape(true, false); }
+
+/** Returns the paths of the fields that it has dropped as unknown. */
   public List<String> unknown() {
     return unknown;
   }
@@ -221,7 +226,7 @@ public final class Shape {
         continue;
       }
       if (!field.equals(Schema.ANY)) {
-        boolean drops = completes && !value.has(key) && !field.node().get("nullable").isTrue();
+        boolean drops = (dropsNulls || (completes && field.node().has("default"))) && !value.has(key) && !field.node().get("nullable").isTrue();
         kept = kept.with(key, drops ? Tree.MISSING : pruned(field, value.get(key), at));
       } else if (!keepsAll) {
         unknown.add(at);
