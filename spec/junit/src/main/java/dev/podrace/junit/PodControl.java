@@ -110,6 +110,20 @@ public final class PodControl {
     return this;
   }
 
+  /**
+   * Makes this instance of the container fail every probe that it has, and outlive its stop signal.
+   */
+  public PodControl hang(String container) {
+    return act(
+        "hang",
+        container,
+        Optional.empty(),
+        (all, uid) ->
+            all.ignoreStopSignal(uid, container)
+                && Stream.of(ProbeType.values())
+                    .allMatch(type -> all.setProbeResult(uid, container, type, false)));
+  }
+
   private PodControl answer(String container, ProbeType type, boolean passes) {
     return act(
         "change a probe of",

@@ -81,6 +81,17 @@ class EmbeddedClusterIT {
   }
 
   @Test
+  void aHungReplicaIsUnreadyAndHoldsItsDeletionUp() {
+    deployWeb();
+    PodControl hung = cluster.pods(WEB).any().hang("app");
+    cluster.client().resource(hung.advanceUntil(pod -> !Readiness.isPodReady(pod))).delete();
+    cluster.advance(Duration.ofSeconds(29));
+    assertThat(cluster.pods(WEB).get()).hasSize(4);
+    cluster.advance(Duration.ofSeconds(2));
+    assertThat(cluster.pods(WEB).get()).hasSize(3);
+  }
+
+  @Test
   void aScriptedJobBacksOffForMinutesOnTheClock() {
     cluster.pods(Map.of("job-name", "once")).script("app", "exit 1");
     apply(

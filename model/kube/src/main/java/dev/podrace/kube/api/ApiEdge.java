@@ -13,6 +13,8 @@ import java.util.function.Supplier;
  * what it has derived from the definitions, so equal requests to equal storage get equal replies.
  */
 public final class ApiEdge {
+  private static final Tree ALL = Tree.list("*");
+
   private final Registry registry;
 
   public ApiEdge(Storage storage) {
@@ -132,6 +134,20 @@ public final class ApiEdge {
     return switch (call.type().kind()) {
       case "Binding" -> new PodCalls(registry, call).bind();
       case "SelfSubjectAccessReview" -> Reply.json(201, asked.get().withAt("status.allowed", true));
+      case "SelfSubjectRulesReview" ->
+          Reply.json(
+              201,
+              asked
+                  .get()
+                  .with(
+                      "status",
+                      Tree.map(
+                          "incomplete",
+                          false,
+                          "resourceRules",
+                          Tree.list(Tree.map("verbs", ALL, "apiGroups", ALL, "resources", ALL)),
+                          "nonResourceRules",
+                          Tree.list(Tree.map("verbs", ALL, "nonResourceURLs", ALL)))));
       case "SelfSubjectReview" ->
           Reply.json(
               201,

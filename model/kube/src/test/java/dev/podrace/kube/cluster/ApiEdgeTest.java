@@ -92,6 +92,14 @@ class ApiEdgeTest {
   }
 
   @Test
+  void theOneUserIsToldThatItMayDoEverything() {
+    Tree review =
+        create(
+            "/apis/authorization.k8s.io/v1/selfsubjectrulesreviews", "spec: {namespace: default}");
+    assertThat(review.at("status.resourceRules").get(0).get("verbs").texts()).containsExactly("*");
+  }
+
+  @Test
   void aBindingIsMadeOnceAndMarksThePodScheduled() {
     String pods = "/api/v1/namespaces/default/pods";
     create(pods, "{metadata: {name: p}, spec: {containers: [{name: c, image: i}]}}");

@@ -25,7 +25,7 @@ class RecordedRequestsTest {
           // there.
           "\\d+ (PATCH|PUT) \\S+/(jobs/|./scale).* \\.newVersion: Kubernetes has true, and we have false"
               // Scaling can split a manager's entry in two there, and the next write loses one.
-              + "|.*/deployments.* Update \\.fieldsV1\\.f:spec\\.f:replicas: Kubernetes has null, and we have \\{}"
+              + "|.* Update \\.fieldsV1\\.f:spec\\.f:replicas: Kubernetes has null, and we have \\{}"
               // Applying the status of a service that does not exist tries to create it there.
               + "|\\d+ PATCH \\S+/services/./status\\S+ application/apply-patch.* (\\.code: Kubernetes has 422, and we have 404|\\.reply\\.(causes|reason): .*)");
 

@@ -67,8 +67,11 @@ final class CustomRules {
           "a part of the schema of " + type.qualified() + ": " + e.getMessage());
     }
     boolean judges = !faults.blocksRules();
-if (!judges && type.schema().node().toString().contains("x-kubernetes-validations")) { faults.invalid("<nil>", Tree.NULL, "the validation rules were not checked, since the object is invalid"); }
-extensions(faults, judges, type.schema(), "", old, object);
+    if (!judges && type.schema().node().toString().contains("x-kubernetes-validations")) {
+      faults.invalid(
+          "<nil>", Tree.NULL, "the validation rules were not checked, since the object is invalid");
+    }
+    extensions(faults, judges, type.schema(), "", old, object);
     String replicas = type.served().at("subresources.scale.specReplicasPath").text();
     if (replicas.startsWith(".") && object.at(replicas.substring(1)).number() < 0) {
       faults.invalid(

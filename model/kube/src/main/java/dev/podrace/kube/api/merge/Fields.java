@@ -92,7 +92,8 @@ final class Fields {
         (step, part) ->
             written(
                 schemaAt(schema, step), before.getOrDefault(step, Tree.MISSING), part, changes));
-    return FieldSets.node(!old.exists() || (changes && !isDivisible(schema, next)), parts);
+    return FieldSets.node(
+        !old.exists() || (changes && !isDivisible(schema, next.orElse(old))), parts);
   }
 
   /** Lays an applied value over the live one. */
@@ -140,9 +141,13 @@ final class Fields {
               isNamed(schema, step)
                   ? last.has(step) && !owned.has(step)
                   : FieldSets.isMember(last.get(step)) && !FieldSets.isMember(owned.get(step));
-          Tree rest = goes ? Tree.MISSING : pruned(schemaAt(schema, step), part, last.get(step), owned.get(step));
-// A real server leaves null where it has taken out the last part, and may then refuse that.
-return rest.exists() && rest.isEmpty() && !part.isEmpty() ? Tree.NULL : rest;
+          Tree rest =
+              goes
+                  ? Tree.MISSING
+                  : pruned(schemaAt(schema, step), part, last.get(step), owned.get(step));
+          // A real server leaves null where it has taken out the last part, and may then refuse
+          // that.
+          return rest.exists() && rest.isEmpty() && !part.isEmpty() ? Tree.NULL : rest;
         });
     return joined(value, parts);
   }

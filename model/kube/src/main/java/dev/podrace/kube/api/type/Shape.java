@@ -21,7 +21,8 @@ public final class Shape {
 
   private final boolean dropsNulls;
 
-private Shape(boolean completes, boolean dropsNulls) { this.dropsNulls = dropsNulls;
+  private Shape(boolean completes, boolean dropsNulls) {
+    this.dropsNulls = dropsNulls;
     this.completes = completes;
   }
 
@@ -36,9 +37,11 @@ private Shape(boolean completes, boolean dropsNulls) { this.dropsNulls = dropsNu
   }
 
   /** Returns a shape for what applying has made, in which a custom object keeps its nulls. */
-public static Shape merged() { return new Shape(true, false); }
+  public static Shape merged() {
+    return new Shape(true, false);
+  }
 
-/** Returns the paths of the fields that it has dropped as unknown. */
+  /** Returns the paths of the fields that it has dropped as unknown. */
   public List<String> unknown() {
     return unknown;
   }
@@ -226,7 +229,10 @@ public static Shape merged() { return new Shape(true, false); }
         continue;
       }
       if (!field.equals(Schema.ANY)) {
-        boolean drops = (dropsNulls || (completes && field.node().has("default"))) && !value.has(key) && !field.node().get("nullable").isTrue();
+        boolean drops =
+            (dropsNulls || (completes && field.node().has("default")))
+                && !value.has(key)
+                && !field.node().get("nullable").isTrue();
         kept = kept.with(key, drops ? Tree.MISSING : pruned(field, value.get(key), at));
       } else if (!keepsAll) {
         unknown.add(at);
