@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -18,6 +19,10 @@ class ScenariosIT {
   private static final Path SCENARIOS = Lab.SCRIPTS.resolve("scenarios");
   private static final Path OUTPUT = Path.of("target/lab").toAbsolutePath();
   private static final String AT_ONCE = "10";
+
+  /** The node does these only in memory. */
+  private static final Set<String> BEYOND_REAL_CONTAINERS =
+      Set.of("ephemeral-container", "evicted-for-storage", "resize-in-place");
 
   @TestFactory
   Stream<DynamicTest> eachEndsAsOnTheKubelet() throws IOException {
@@ -62,7 +67,9 @@ class ScenariosIT {
     }
     try (Stream<Path> files = Files.list(SCENARIOS)) {
       return files
+          .filter(Files::isRegularFile)
           .map(file -> file.getFileName().toString().replace(".json", ""))
+          .filter(name -> !BEYOND_REAL_CONTAINERS.contains(name))
           .sorted()
           .toList();
     }
