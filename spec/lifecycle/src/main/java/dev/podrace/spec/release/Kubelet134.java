@@ -130,15 +130,32 @@ public final class Kubelet134 {
         });
   }
 
-  /** The last address of a stopped sandbox is in the pod cache alone, which a restart empties. */
+  /**
+   * The last address of a stopped sandbox is in the pod cache alone, which a restart empties.
+   * Nothing is published before the first sync, which reads the address of a sandbox that is up.
+   */
   static void forgetsTheAddress(SubstitutedNode node) {
+    Function<PodUid, Register<Boolean>> unsynced = node.memoryOfPods("first status", false);
     node.seams()
         .replaceVoid(
             StatusStore::addPod,
             (statuses, pod) -> {
+              if (pod.status().podIp().isPresent()) {
+                unsynced.apply(pod.uid()).set(true);
+              }
               statuses.addPod(withoutAddress(pod));
             });
-    afterFirstSync(node, "first status", (statuses, pod) -> {});
+    node.seams()
+        .replace(
+            StatusStore::setPodStatus,
+            (statuses, uid, seen) -> {
+              boolean changed = statuses.setPodStatus(uid, seen);
+              return unsynced.apply(uid).compareAndSet(true, false) || changed;
+            });
+    node.seams()
+        .replace(
+            StatusStore::get,
+            (statuses, uid) -> unsynced.apply(uid).get() ? Optional.empty() : statuses.get(uid));
   }
 
   /**
