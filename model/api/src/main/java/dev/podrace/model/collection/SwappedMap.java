@@ -24,6 +24,12 @@ public final class SwappedMap<K extends Comparable<K>, V> extends AbstractMap<K,
     return current.get(key);
   }
 
+  /** The inherited method reads twice, and gives null for a key that is added in between. */
+  @Override
+  public V getOrDefault(@Nullable Object key, V otherwise) {
+    return current.getOrDefault(key, otherwise);
+  }
+
   @Override
   public boolean containsKey(@Nullable Object key) {
     return current.containsKey(key);
