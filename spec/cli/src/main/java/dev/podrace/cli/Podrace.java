@@ -16,6 +16,7 @@ import dev.podrace.cli.run.ClusterCommand;
 import dev.podrace.cli.run.NodeCommand;
 import dev.podrace.cli.run.RunCommand;
 import dev.podrace.kube.ManifestException;
+import dev.podrace.kube.cluster.ClusterServer;
 import dev.podrace.kube.text.TextException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -41,12 +42,22 @@ public final class Podrace {
 
   /** Runs one command and exits. */
   public static void main(String[] args) {
-    System.exit(run(Library.shipped(), Console.ofProcess(), args));
+    Console console = Console.ofProcess();
+    if (args.length > 0 && args[0].equals("cluster")) {
+      // The catalogue and the other commands would take as long to load as the cluster to start.
+      ClusterServer.prepare();
+      System.exit(
+          execute(
+              new CommandLine(new Podrace()).addSubcommand(new ClusterCommand(console)),
+              console,
+              args));
+    }
+    System.exit(run(Library.shipped(), console, args));
   }
 
   /** Runs one command. Output that was lost, as on a full disk, is an error whatever it said. */
   public static int run(Library library, Console console, String... args) {
-    int status = execute(library, console, args);
+    int status = execute(commands(library, console), console, args);
     boolean lost = console.out().checkError();
     if (lost) {
       console.complain(
@@ -55,27 +66,29 @@ public final class Podrace {
     return console.err().checkError() || lost ? Exit.BAD_INPUT.code : status;
   }
 
-  private static int execute(Library library, Console console, String... args) {
-    CommandLine line =
-        new CommandLine(new Podrace())
-            .addSubcommand(new ListCommand(library, console))
-            .addSubcommand(new CheckCommand(library, console))
-            .addSubcommand(new ReportCommand(console))
-            .addSubcommand(new ExplainCommand(library, console))
-            .addSubcommand(new ReplayCommand(library, console))
-            .addSubcommand(new AuditCommand(library, console))
-            .addSubcommand(new RunCommand(console))
-            .addSubcommand(new NodeCommand(console))
-            .addSubcommand(new ClusterCommand(console))
-            .addSubcommand(new HistoriesCommand(library, console))
-            .addSubcommand(new CompletionCommand(library, console))
-            .addSubcommand(new CommandLine.HelpCommand())
-            .setExpandAtFiles(false)
-            .setColorScheme(CommandLine.Help.defaultColorScheme(CommandLine.Help.Ansi.OFF))
-            .setOut(console.out())
-            .setErr(console.err())
-            .setParameterExceptionHandler((e, unused) -> misuse(e, console))
-            .setExecutionExceptionHandler((e, command, parsed) -> failure(e, console));
+  private static CommandLine commands(Library library, Console console) {
+    return new CommandLine(new Podrace())
+        .addSubcommand(new ListCommand(library, console))
+        .addSubcommand(new CheckCommand(library, console))
+        .addSubcommand(new ReportCommand(console))
+        .addSubcommand(new ExplainCommand(library, console))
+        .addSubcommand(new ReplayCommand(library, console))
+        .addSubcommand(new AuditCommand(library, console))
+        .addSubcommand(new RunCommand(console))
+        .addSubcommand(new NodeCommand(console))
+        .addSubcommand(new ClusterCommand(console))
+        .addSubcommand(new HistoriesCommand(library, console))
+        .addSubcommand(new CompletionCommand(library, console))
+        .addSubcommand(new CommandLine.HelpCommand());
+  }
+
+  private static int execute(CommandLine line, Console console, String... args) {
+    line.setExpandAtFiles(false)
+        .setColorScheme(CommandLine.Help.defaultColorScheme(CommandLine.Help.Ansi.OFF))
+        .setOut(console.out())
+        .setErr(console.err())
+        .setParameterExceptionHandler((e, unused) -> misuse(e, console))
+        .setExecutionExceptionHandler((e, command, parsed) -> failure(e, console));
     try {
       if (args.length == 0) {
         line.usage(console.err());

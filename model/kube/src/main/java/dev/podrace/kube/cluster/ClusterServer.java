@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.podrace.kube.api.Reply;
 import dev.podrace.kube.api.Request;
 import dev.podrace.kube.api.type.ApiError;
+import dev.podrace.kube.api.type.Catalog;
+import dev.podrace.model.api.tree.Resources;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -14,6 +16,7 @@ import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -74,11 +77,19 @@ public final class ClusterServer implements AutoCloseable {
     threads.execute(this::cutOffStuckClients);
   }
 
-  /** Begins to make the key in the background, so that a server can start sooner. */
+  /**
+   * Begins, in the background, what takes long once in a process: the key, and loading the kinds.
+   */
   public static void prepare() {
-    Thread thread = new Thread(() -> Identity.OURS.tls().getSocketFactory(), "podrace-cluster-key");
-    thread.setDaemon(true);
-    thread.start();
+    List<Runnable> chores =
+        List.of(
+            () -> Identity.OURS.tls().getSocketFactory(),
+            () -> Catalog.builtIn(Resources.PODS).schema());
+    for (Runnable chore : chores) {
+      Thread thread = new Thread(chore, "podrace-cluster-start");
+      thread.setDaemon(true);
+      thread.start();
+    }
   }
 
   public String url() {

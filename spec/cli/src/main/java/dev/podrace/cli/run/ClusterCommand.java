@@ -63,7 +63,7 @@ public final class ClusterCommand implements Callable<Integer> {
   }
 
   private void serve() throws IOException, InterruptedException {
-    ClusterServer.prepare();
+
     KubeconfigFile.makeRoom(kubeconfig);
     try (LocalCluster cluster =
             new LocalCluster(nodes, new ScriptedRuntime(), () -> Overrides.NONE);
