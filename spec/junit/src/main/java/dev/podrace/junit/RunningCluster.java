@@ -100,7 +100,8 @@ final class RunningCluster implements PodHost, AutoCloseable {
   }
 
   synchronized KubernetesClient client() {
-    if (client == null) {
+    // An operator that stops closes the client that it was given.
+    if (client == null || client.getHttpClient().isClosed()) {
       // Nothing comes from the environment, so no setting of the machine can lead it elsewhere.
       Config config =
           new ConfigBuilder(Config.empty())

@@ -92,6 +92,12 @@ class EmbeddedClusterIT {
   }
 
   @Test
+  void aClientThatTheCodeUnderTestHasClosedIsReplaced() {
+    cluster.client().close();
+    assertThat(cluster.client().nodes().list().getItems()).hasSize(3);
+  }
+
+  @Test
   void aScriptedJobBacksOffForMinutesOnTheClock() {
     cluster.pods(Map.of("job-name", "once")).script("app", "exit 1");
     apply(

@@ -1,4 +1,5 @@
 package dev.podrace.kube.api.admit;
+import dev.podrace.kube.api.type.ApiError;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -18,7 +19,8 @@ import java.util.stream.Stream;
 
 /** Refuses an object that breaks a rule of its kind. A new object has no old. */
 public final class Validation {
-  private static final int MOST_DATA = 1024 * 1024;
+  private static final int MOST_REPLICAS = 30_000;
+private static final int MOST_DATA = 1024 * 1024;
 
   private final Faults faults = new Faults();
   private final PodRules pods = new PodRules(faults);
@@ -101,6 +103,7 @@ public final class Validation {
   private void workload(String... restartPolicies) {
     Tree selector = spec.get("selector");
     Tree template = spec.get("template");
+if (Math.max(spec.get("replicas").number(), spec.get("parallelism").number()) > MOST_REPLICAS) { throw ApiError.notImplemented("a workload of more than " + MOST_REPLICAS + " pods, which would fill the heap"); }
     faults.nonNegative(
         object, "spec.replicas", "spec.minReadySeconds", "spec.revisionHistoryLimit");
     if (!selector.isSet()) {

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** The edge answers each series of requests as kube-apiserver 1.34 did. */
-class RecordedRequestsTest {
+class RecordedRequestsIT {
   private static final int SERIES = 8;
 
   /** The differences that docs/cluster.md lists. */
