@@ -58,9 +58,15 @@ class ApiEdgeTest {
     assertThat(codeOf("POST", "/apis/authentication.k8s.io/v1/tokenreviews", "spec: {token: t}"))
         .isEqualTo(501);
 
-    assertThat(codeOf("POST", Api.pathOf(Resources.REPLICA_SETS, "default"), "{metadata: {name: r}, spec: {replicas: 30001}}")).isEqualTo(501);
+    assertThat(
+            codeOf(
+                "POST",
+                Api.pathOf(Resources.REPLICA_SETS, "default"),
+                "{metadata: {name: r}, spec: {replicas: 30001}}"))
+        .isEqualTo(501);
 
-create("/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations",
+    create(
+        "/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations",
         "{metadata: {name: guard}, webhooks: [{name: a.b.c, rules: [{operations: [CREATE], apiGroups: [''], resources: [configmaps]}]}]}");
     assertThat(codeOf("POST", MAPS, "metadata: {name: a}")).isEqualTo(501);
     assertThat(codeOf("POST", "/api/v1/namespaces/default/secrets", "metadata: {name: a}"))

@@ -1,8 +1,8 @@
 package dev.podrace.kube.api.admit;
-import dev.podrace.kube.api.type.ApiError;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.podrace.kube.api.type.ApiError;
 import dev.podrace.kube.api.type.Faults;
 import dev.podrace.kube.api.type.ResourceType;
 import dev.podrace.model.api.tree.Meta;
@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 /** Refuses an object that breaks a rule of its kind. A new object has no old. */
 public final class Validation {
   private static final int MOST_REPLICAS = 30_000;
-private static final int MOST_DATA = 1024 * 1024;
+  private static final int MOST_DATA = 1024 * 1024;
 
   private final Faults faults = new Faults();
   private final PodRules pods = new PodRules(faults);
@@ -103,7 +103,10 @@ private static final int MOST_DATA = 1024 * 1024;
   private void workload(String... restartPolicies) {
     Tree selector = spec.get("selector");
     Tree template = spec.get("template");
-if (Math.max(spec.get("replicas").number(), spec.get("parallelism").number()) > MOST_REPLICAS) { throw ApiError.notImplemented("a workload of more than " + MOST_REPLICAS + " pods, which would fill the heap"); }
+    if (Math.max(spec.get("replicas").number(), spec.get("parallelism").number()) > MOST_REPLICAS) {
+      throw ApiError.notImplemented(
+          "a workload of more than " + MOST_REPLICAS + " pods, which would fill the heap");
+    }
     faults.nonNegative(
         object, "spec.replicas", "spec.minReadySeconds", "spec.revisionHistoryLimit");
     if (!selector.isSet()) {
