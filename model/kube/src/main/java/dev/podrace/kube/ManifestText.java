@@ -41,6 +41,10 @@ record ManifestText(Source source, List<Field> documents, List<String> notes) {
   /** What {@code helm install --dry-run} prints after the last object. */
   private static final Pattern HELM_NOTES = Pattern.compile("(?md)^NOTES:$");
 
+  /** The chart's values, which {@code --debug} puts into that header. They are no object. */
+  private static final Pattern HELM_VALUES =
+      Pattern.compile("(?msd)^(?:USER-SUPPLIED|COMPUTED) VALUES:$.*?^(?:HOOKS|MANIFEST):$");
+
   static ManifestText read(String name, InputStream in) throws IOException {
     byte[] bytes = in.readNBytes(MAX_BYTES + 1);
     if (bytes.length > MAX_BYTES) {
@@ -81,10 +85,15 @@ record ManifestText(Source source, List<Field> documents, List<String> notes) {
     Matcher first = FIRST_OBJECT.matcher(text);
     int start = first.find() ? first.start() : 0;
     String header = text.substring(0, start);
+    Matcher values = HELM_VALUES.matcher(text);
+    boolean hasValues = header.contains(" VALUES:") && values.find() && first.find(values.end());
     // An object with odd keys, or in brackets, is no header.
-    if (header.isBlank() || header.matches("(?si).*(kind|apiVersion|containers).*|\\s*\\[\\W.*")) {
+    if (!hasValues
+        && (header.isBlank()
+            || header.matches("(?si).*(kind|apiVersion|containers).*|\\s*\\[\\W.*"))) {
       start = 0;
     } else {
+      start = hasValues ? first.start() : start;
       notes.add(name + ":1: passed over the text above the first object");
     }
     Matcher helm = HELM_NOTES.matcher(text);

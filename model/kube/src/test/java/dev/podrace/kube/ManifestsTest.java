@@ -205,6 +205,7 @@ class ManifestsTest {
         "Pulled: a/b:1\nDigest: sha256:0\n---\n",
         "$ helm template .\n",
         "NAME: a\nLAST DEPLOYED: Mon 10:00\nHOOKS:\n---\n",
+        "install.go:214: [debug] Original chart version: \"\"\nNAME: a\nUSER-SUPPLIED VALUES:\n{}\n\nCOMPUTED VALUES:\nkind: Pod\n\nHOOKS:\nMANIFEST:\n---\n",
         "// a pod\n"
       })
   void aHeaderIsPassedOverAndItsLinesCount(String header) {
