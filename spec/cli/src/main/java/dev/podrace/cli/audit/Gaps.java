@@ -17,6 +17,7 @@ final class Gaps {
   private long count;
   private long objects;
   private boolean damaged;
+  private boolean hasToldOfGarbage;
 
   Gaps(Console console) {
     this.console = console;
@@ -27,6 +28,13 @@ final class Gaps {
     damaged |= part.kind() == Unread.Kind.DAMAGED_GZIP;
     if (++count <= MOST_LISTED) {
       listed.add(part);
+    }
+    boolean isGzip = part.kind() == Unread.Kind.DAMAGED_GZIP || part.kind() == Unread.Kind.CUT_GZIP;
+    if (count > MOST_TOLD && isGzip && !hasToldOfGarbage) {
+      // The damage shows only after all that it has caused.
+      hasToldOfGarbage = true;
+      console.complain(
+          "warning: " + part + "; such data can unpack to garbage, which counts among the parts");
     }
     if (count <= MOST_TOLD) {
       console.complain("warning: " + part);

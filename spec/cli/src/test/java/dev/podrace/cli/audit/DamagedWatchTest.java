@@ -197,6 +197,20 @@ class DamagedWatchTest {
   }
 
   @Test
+  void aCutInGzipDataIsToldHoweverManyWarningsPrecedeIt() throws IOException {
+    String pod = Watches.lines(FAILED_BUT_READY.pods().subList(0, 1));
+    byte[] packed = SavedForm.gzip((pod + "stray\n").repeat(30).getBytes(UTF_8));
+
+    Ran ran =
+        Ran.audit(
+            Files.write(folder.resolve("watch"), Arrays.copyOf(packed, packed.length - 4))
+                .toString());
+
+    assertThat(ran.err())
+        .contains("only counted", "the gzip data is cut off", "can unpack to garbage");
+  }
+
+  @Test
   void aLossIsInTheJsonWithItsPlace() throws IOException {
     String file = CASES + "cut-then-resumed/pods.json";
 
