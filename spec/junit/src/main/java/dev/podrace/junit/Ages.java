@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
 record Ages(Map<PodUid, Set<Fact>> old) {
   static final Ages FRESH = new Ages(Map.of());
 
-  /** The pods that run at the start were created so long before all else. */
+  /** The pods that run at the start were created so long before all else, unless they tie. */
   private static final Duration HEAD_START = Duration.ofSeconds(2);
 
   private static final Set<String> READINESS =
@@ -40,11 +40,11 @@ record Ages(Map<PodUid, Set<Fact>> old) {
     return new Ages(Map.copyOf(old));
   }
 
-  Function<Fact, Duration> of(Pod pod, boolean ranAtStart) {
+  Function<Fact, Duration> of(Pod pod, boolean hasHeadStart) {
     Set<Fact> known = old.getOrDefault(pod.uid(), Set.of());
     return fact ->
         (known.contains(fact) && !hasTurnedBack(fact, pod, known) ? Stamp.DAYS : Duration.ZERO)
-            .plus(ranAtStart && fact.equals(Fact.CREATED) ? HEAD_START : Duration.ZERO);
+            .plus(hasHeadStart && fact.equals(Fact.CREATED) ? HEAD_START : Duration.ZERO);
   }
 
   /** A pod that is Ready with a new container was not so all along, nor unready with a new exit. */

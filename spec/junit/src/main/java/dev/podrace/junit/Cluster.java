@@ -14,6 +14,7 @@ import dev.podrace.model.port.PortException;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -39,6 +40,7 @@ public final class Cluster {
   private final Set<Throwable> failures = new HashSet<>();
   private volatile @Nullable Thread passThread = Thread.currentThread();
   private int calls;
+  private boolean hasListedSeveralCached;
 
   /** Opens the cluster to one run of a pass, on this thread. */
   Cluster(
@@ -55,11 +57,16 @@ public final class Cluster {
   }
 
   /**
-   * Lists the pods in the informer's cache, by name. It lags, even behind the controller's own
+   * Lists the pods in the informer's cache, in any order. It lags, even behind the controller's own
    * writes.
    */
   public List<Pod> cachedPods() {
-    return declared.render(call(cache), now, ages, versions::ofCached);
+    List<Pod> pods = declared.render(call(cache), now, ages, versions::ofCached);
+    hasListedSeveralCached |= pods.size() > 1;
+    if (declared.variant().reversesCache()) {
+      Collections.reverse(pods);
+    }
+    return pods;
   }
 
   /** Lists the pods that the API server has now, by name. */
@@ -127,9 +134,19 @@ public final class Cluster {
     return calls > 0;
   }
 
-  /** Says whether an exception is, or was caused by, the failure of a call. */
-  boolean hasCaused(@Nullable Throwable thrown) {
-    return thrown != null && (failures.contains(thrown) || hasCaused(thrown.getCause()));
+  boolean hasListedSeveralCached() {
+    return hasListedSeveralCached;
+  }
+
+  /** Says whether an exception is the failure of a call, or quotes one. */
+  boolean hasCaused(Throwable thrown) {
+    String message = String.valueOf(thrown.getMessage());
+    return failures.stream()
+        .anyMatch(
+            each ->
+                message.contains(each.toString())
+                    || message.endsWith(": " + each.getMessage())
+                    || message.equals(each.getMessage()));
   }
 
   private void enter() {

@@ -1,6 +1,7 @@
 package dev.podrace.junit;
 
 import dev.podrace.junit.internal.guard.Guard;
+import dev.podrace.junit.internal.guard.NoVerdict;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
@@ -34,18 +35,18 @@ record Code<S extends @Nullable Object>(Optional<Value<S>> initial, Step<S> step
 
   static <S> Code<S> of(S initial, BiFunction<S, Pod, S> onUpdate, BiFunction<S, Pod, S> onDelete) {
     return new Code<S>(
-        Optional.of(new Value<>(requireValue(initial))),
+        Optional.of(new Value<>(requireValue(initial, IllegalArgumentException::new))),
         (known, pod, gone) -> {
           S state = known.orElseThrow().value();
           int hash = state.hashCode();
           S next = (gone ? onDelete : onUpdate).apply(state, pod);
           if (state.hashCode() != hash) {
-            throw new Unfit(
+            throw new NoVerdict(
                 "the code has changed the "
                     + state.getClass().getSimpleName()
                     + " that it was given. Histories share their states, so return a changed copy");
           }
-          return requireValue(next);
+          return requireValue(next, NoVerdict::new);
         },
         // A hash shows all of a collection, but need not show every field of another class.
         initial instanceof Collection<?> || initial instanceof Map<?, ?>
@@ -67,12 +68,12 @@ record Code<S extends @Nullable Object>(Optional<Value<S>> initial, Step<S> step
     return initial.isPresent() ? result : initial;
   }
 
-  private static <S> S requireValue(@Nullable S state) {
+  private static <S> S requireValue(@Nullable S state, Function<String, RuntimeException> refusal) {
     if (state == null) {
-      throw new Unfit("a watcher's state cannot be null. Use an Optional, or a constant");
+      throw refusal.apply("a watcher's state cannot be null. Use an Optional, or a constant");
     }
     if (!comparesByValue(state)) {
-      throw new Unfit(
+      throw refusal.apply(
           "a watcher's state must compare by value, and "
               + state.getClass().getName()
               + " or a part of it does not. Use a record, an enum or an immutable collection");
@@ -101,15 +102,6 @@ record Code<S extends @Nullable Object>(Optional<Value<S>> initial, Step<S> step
           && parts.stream().allMatch(part -> part == null || comparesByValue(part));
     } catch (ReflectiveOperationException e) {
       throw new LinkageError("cannot look into " + value.getClass(), e);
-    }
-  }
-
-  /** The code cannot be checked, which is not to say that it is wrong. */
-  static final class Unfit extends IllegalArgumentException {
-    private static final long serialVersionUID = 1L;
-
-    Unfit(String message) {
-      super(message);
     }
   }
 }

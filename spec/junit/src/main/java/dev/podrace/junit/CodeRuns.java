@@ -1,6 +1,9 @@
 package dev.podrace.junit;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.podrace.junit.Code.Value;
+import dev.podrace.junit.internal.guard.CarriedStates;
 import dev.podrace.junit.internal.guard.Guard;
 import dev.podrace.junit.internal.guard.NoVerdict;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -9,6 +12,7 @@ import io.fabric8.kubernetes.api.model.PodStatus;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a user's watcher under guard, for each state and update of one search. */
@@ -16,15 +20,23 @@ final class CodeRuns<S extends @Nullable Object> {
   /** So many changes of state are repeated a millisecond later, if the code reads a clock. */
   private static final int DELAYED_REPEATS = 200;
 
+  private static final String KEEPS_CLOCK =
+      "the code keeps a reading of the clock in its state, and no time passes between two updates here. Keep one of the pod's own times instead";
+
   private record Call<S extends @Nullable Object>(Optional<Value<S>> state, Truth update) {}
 
   private final Code<S> code;
   private final Guard guard;
   private final boolean mayReadClock;
+  private final CarriedStates states;
+  private final Predicate<Truth> showsNoTimeOfToday;
   private final Map<Call<S>, Value<S>> results = new HashMap<>();
   private int delayedRepeats;
 
-  CodeRuns(Code<S> code, Guard guard) {
+  CodeRuns(Code<S> code, Guard guard, Predicate<Truth> showsNoTimeOfToday) {
+    this.showsNoTimeOfToday = showsNoTimeOfToday;
+    this.states = guard.newCarriedStates();
+    code.initial().ifPresent(first -> states.requireFaithfulEquals(requireNonNull(first.value())));
     this.code = code;
     this.guard = guard;
     this.mayReadClock = guard.mayReadClock();
@@ -38,6 +50,16 @@ final class CodeRuns<S extends @Nullable Object> {
     Value<S> result = apply(call, call.update().pod());
     if (results.isEmpty()) {
       introduce(call);
+    }
+    if (call.state().isPresent()) {
+      Object state = requireNonNull(result.value());
+      states.requireFaithfulEquals(state);
+      // A reading in seconds or days is the same in a repeat, but cannot have come from an old pod.
+      if (mayReadClock
+          && showsNoTimeOfToday.test(call.update())
+          && states.holdsTimeOfToday(state)) {
+        throw new NoVerdict(KEEPS_CLOCK);
+      }
     }
     // An age that is only handed to the rule may grow from one run to the next.
     if ((mayReadClock && call.state().isEmpty())
@@ -59,7 +81,7 @@ final class CodeRuns<S extends @Nullable Object> {
     }
     throw new NoVerdict(
         mayReadClock
-            ? "the code keeps a reading of the clock in its state, and no time passes between two updates here. Keep one of the pod's own times instead"
+            ? KEEPS_CLOCK
             : "the code gave two answers for one update, so it draws by chance or keeps a state of its own. Hand that to watch(initial, onUpdate) instead");
   }
 

@@ -8,8 +8,10 @@ import dev.podrace.junit.internal.guard.NoVerdict;
 import dev.podrace.junit.internal.pod.Secrets;
 import dev.podrace.spec.world.ExploredNode;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A user's pass under guard, and what it has shown of itself in one search. */
@@ -19,9 +21,10 @@ final class ControllerPass {
   private final Consumer<Cluster> code;
   private final Guard guard;
   private @Nullable Register<String> thrown;
-  private volatile @Nullable KubernetesClientException failure;
+  private volatile @Nullable Exception failure;
   private volatile boolean hasCalled;
   private volatile boolean hasEnded;
+  private volatile boolean hasSeenOrder;
 
   ControllerPass(Consumer<Cluster> code) {
     this.code = code;
@@ -66,13 +69,21 @@ final class ControllerPass {
           });
       hasEnded = true;
       stopped = false;
-    } catch (KubernetesClientException e) {
+    } catch (Exception e) { // Kotlin and Lombok throw checked ones too.
+      List<Throwable> reasons = reasonsOf(e);
+      boolean isRefusal = reasons.stream().anyMatch(cluster::hasCaused);
+      if (!isRefusal && reasons.stream().noneMatch(KubernetesClientException.class::isInstance)) {
+        throw e;
+      }
       // The next run tries again.
       stopped = false;
       failure = failure == null ? e : failure;
-      own = cluster.hasCaused(e) ? "" : e.getClass().getSimpleName();
+      own = isRefusal ? "" : e.getClass().getSimpleName();
     } finally {
       cluster.close();
+      if (cluster.hasListedSeveralCached()) {
+        hasSeenOrder = true;
+      }
       // The explorer also stops a pass at a call on an object that an extension has added.
       if (cluster.wasCalled() || stopped) {
         hasCalled = true;
@@ -83,7 +94,7 @@ final class ControllerPass {
 
   /** Throws if a finished search has shown that the pass cannot be doing its job. */
   void requireEffective(Secrets secrets) {
-    KubernetesClientException first = failure;
+    Exception first = failure;
     if (!hasEnded && first != null) {
       throw new AssertionError(
           "Broken: the controller comes to its end in some run\nIt always throws, first "
@@ -98,5 +109,21 @@ final class ControllerPass {
                   .map(what -> "It seems that it " + what)
                   .orElse("The search cannot see a client of its own"));
     }
+  }
+
+  /** Says whether the order of the cache can have mattered. */
+  boolean hasSeenOrder() {
+    return hasSeenOrder;
+  }
+
+  /** Returns the exception, and all that it wraps or has suppressed. */
+  private static List<Throwable> reasonsOf(Throwable thrown) {
+    List<Throwable> all = new ArrayList<>(List.of(thrown));
+    for (int i = 0; i < all.size(); i++) {
+      Stream.concat(Stream.ofNullable(all.get(i).getCause()), Stream.of(all.get(i).getSuppressed()))
+          .filter(each -> !all.contains(each))
+          .forEach(all::add);
+    }
+    return all;
   }
 }

@@ -65,6 +65,11 @@ final class DatedHistories implements HistorySource.Graph {
   }
 
   @Override
+  public boolean showsNoTimeOfToday(Truth update) {
+    return !reading.variesTimes() || versionOf(update).timeline().isInPast();
+  }
+
+  @Override
   public int complexityOf(Truth truth) {
     Version version = versionOf(truth);
     return 2 * histories.disturbancesBehind(version.update())

@@ -28,11 +28,17 @@ final class DeclaredPods {
   private final Map<PodUid, PodTemplate> templates = new HashMap<>();
   private final List<PodTemplate> later;
   private final Reading reading;
+  private final Variant variant;
 
   /** The node holds the running pods and then the later ones, each in the order given. */
   DeclaredPods(
-      ExploredNode node, List<PodTemplate> running, List<PodTemplate> later, Reading reading) {
+      ExploredNode node,
+      List<PodTemplate> running,
+      List<PodTemplate> later,
+      Reading reading,
+      Variant variant) {
     this.reading = reading;
+    this.variant = variant;
     this.later = later;
     List<PodTemplate> all = Stream.concat(running.stream(), later.stream()).toList();
     for (int i = 0; i < all.size(); i++) {
@@ -56,12 +62,18 @@ final class DeclaredPods {
               PodTemplate template = templateOf(pod.uid());
               Stamp stamp =
                   new Stamp(
-                      versions.applyAsLong(pod), now, ages.of(pod, !later.contains(template)));
+                      Versions.BASE + versions.applyAsLong(pod),
+                      now,
+                      ages.of(pod, !variant.tiesCreation() && !later.contains(template)));
               Pod version = template.version(pod.uid().value(), Update.Shown.of(pod, false), stamp);
               version.getMetadata().setFinalizers(new ArrayList<>(pod.manifest().finalizers()));
               return reading.watch(version);
             })
         .collect(Collectors.toCollection(ArrayList::new));
+  }
+
+  Variant variant() {
+    return variant;
   }
 
   boolean areVersionsRead() {

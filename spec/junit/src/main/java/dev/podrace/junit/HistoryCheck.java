@@ -42,7 +42,7 @@ record HistoryCheck<S extends @Nullable Object>(HistorySource source, Code<S> co
         "Broken: %s\n%s\nThe watcher sees%s:\n%sOn the node:\n%s%s"
             .formatted(
                 rule.name(),
-                secrets.withheldFrom(failure.what()),
+                failure.what().told(secrets::withheldFrom),
                 history.rest().isPresent() ? " this, and then nothing more" : "",
                 Messages.numbered(history.seen().stream().map(Truth::summary).toList()),
                 Messages.numbered(

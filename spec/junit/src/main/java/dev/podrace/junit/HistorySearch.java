@@ -15,7 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,8 +23,16 @@ import org.jspecify.annotations.Nullable;
  * seen.
  */
 final class HistorySearch<S extends @Nullable Object> {
+  /** Says what went wrong. */
+  interface Account {
+    /**
+     * Returns the sentence, in which the texts of the user's code have gone through {@code quote}.
+     */
+    String told(UnaryOperator<String> quote);
+  }
+
   /** The simplest way to break the rule. */
-  record Failure(String what, SavedHistory history, @Nullable Throwable cause) {}
+  record Failure(Account what, SavedHistory history, @Nullable Throwable cause) {}
 
   /** The end of a search. */
   record Result(boolean hasJudged, Optional<Failure> failure) {}
@@ -56,7 +64,7 @@ final class HistorySearch<S extends @Nullable Object> {
   private record Visit<S extends @Nullable Object>(Point<S> point, @Nullable Path path) {}
 
   private record Breach(
-      Supplier<String> what, Path path, Truth truth, boolean atRest, @Nullable Throwable cause) {}
+      Account what, Path path, Truth truth, boolean atRest, @Nullable Throwable cause) {}
 
   private final HistorySource.Graph graph;
   private final Reading reading;
@@ -74,7 +82,7 @@ final class HistorySearch<S extends @Nullable Object> {
     this.reading = reading;
     this.code = code;
     this.guard = code.newGuard();
-    this.runs = new CodeRuns<>(code, guard);
+    this.runs = new CodeRuns<>(code, guard, graph::showsNoTimeOfToday);
     this.rule = rule;
   }
 
@@ -136,10 +144,16 @@ final class HistorySearch<S extends @Nullable Object> {
       Code.Value<S> result;
       try {
         result = runs.run(point.result(), update);
-      } catch (Code.Unfit | NoVerdict e) {
+      } catch (NoVerdict e) {
         throw e;
       } catch (RuntimeException | AssertionError e) {
-        breaches.add(new Breach(() -> "The code throws " + e + ".", path, update, false, e));
+        breaches.add(
+            new Breach(
+                quote -> "The code throws " + quote.apply(e.toString()) + ".",
+                path,
+                update,
+                false,
+                e));
         return;
       }
       if (!rule.atRest()) {
@@ -161,10 +175,16 @@ final class HistorySearch<S extends @Nullable Object> {
     } catch (AssertionError | RuntimeException e) {
       cause = e;
     }
-    String thrown = cause == null ? "" : " The rule throws " + cause;
+    Throwable thrown = cause;
     breaches.add(
         new Breach(
-            () -> "The code says " + result.value() + ", while in truth " + truth + "." + thrown,
+            quote ->
+                "The code says "
+                    + quote.apply(String.valueOf(result.value()))
+                    + ", while in truth "
+                    + truth
+                    + "."
+                    + (thrown == null ? "" : " The rule throws " + quote.apply(thrown.toString())),
             path,
             truth,
             rule.atRest(),
@@ -177,6 +197,6 @@ final class HistorySearch<S extends @Nullable Object> {
       path.add(0, each.last);
     }
     Optional<Truth> rest = Optional.of(breach.truth()).filter(any -> breach.atRest());
-    return new Failure(breach.what().get(), graph.cut(path, rest), breach.cause());
+    return new Failure(breach.what(), graph.cut(path, rest), breach.cause());
   }
 }

@@ -21,6 +21,11 @@ interface HistorySource {
     /** Says whether a watcher may miss updates. In a saved history they are missing already. */
     boolean skips();
 
+    /** Says whether all the times that the code has read, up to this update, are days old. */
+    default boolean showsNoTimeOfToday(Truth update) {
+      return false;
+    }
+
     /** Returns how much it takes for things to stand so: the faults, and then the pod's age. */
     int complexityOf(Truth truth);
 

@@ -13,6 +13,7 @@ import dev.podrace.explorer.State;
 import dev.podrace.explorer.Step;
 import dev.podrace.explorer.Verdict;
 import dev.podrace.junit.internal.guard.NoVerdict;
+import dev.podrace.junit.internal.pod.Detail;
 import dev.podrace.junit.internal.pod.PodTemplate;
 import dev.podrace.junit.internal.pod.Reading;
 import dev.podrace.junit.internal.pod.Secrets;
@@ -58,7 +59,8 @@ record InterleavingSearch(
     Map<String, Predicate<List<Pod>>> always,
     Map<String, Predicate<List<Pod>>> eventually,
     List<Consumer<Controller>> extensions,
-    Reading reading) {
+    Reading reading,
+    Variant variant) {
   private static final long MAX_STATES = 10_000_000;
   private static final String CONTROLLER = "controller";
   private static final String CACHE = "controller's cache";
@@ -110,7 +112,7 @@ record InterleavingSearch(
       pass.requireEffective(secrets);
     }
     if (result.verdict() == Verdict.HOLDS) {
-      return built.world().bounds();
+      return Stream.concat(built.world().bounds().stream(), Variant.BOUNDS.stream()).toList();
     }
     String rule = result.rule().orElseThrow();
     if (rule.equals(SOME_POD)) {
@@ -124,14 +126,28 @@ record InterleavingSearch(
     if (rule.equals(CREATED_ONCE)) {
       throw new NoVerdict(
           "the controller creates a pod again after its deletion, and each can be created once. Give each attempt a name or a label of its own\n"
-              + run);
+              + run
+              + variant.explanation());
     }
     throw new AssertionError(
         "Broken: "
             + (rule.equals(Model.NO_CRASH) ? "the controller throws nothing" : rule)
             + "\n"
             + run
+            + variant.explanation()
             + "The search is deterministic: run the test again to replay this.");
+  }
+
+  /** Returns the variants that the code could tell from this one, now that it has been searched. */
+  List<Variant> furtherVariants() {
+    List<Variant> further = new ArrayList<>();
+    if (pass.hasSeenOrder()) {
+      further.add(variant.withReversedCache());
+    }
+    if (reading.varies(Detail.CREATION_TIME) && !running.isEmpty() && !later.isEmpty()) {
+      further.add(variant.withTiedCreation());
+    }
+    return further;
   }
 
   private Stream<PodTemplate> declared() {
@@ -173,7 +189,7 @@ record InterleavingSearch(
   }
 
   private void addController(ExploredNode node, Map<Fault, Allowance> limits) {
-    DeclaredPods declared = new DeclaredPods(node, running, later, reading);
+    DeclaredPods declared = new DeclaredPods(node, running, later, reading, variant);
     ApiServer api = node.api.proxy();
     Controller controller = new Controller(node.model, CONTROLLER);
     Register<Boolean> synced =
@@ -325,7 +341,13 @@ record InterleavingSearch(
       lines.add(repeated.isEmpty() ? "and nothing more happens" : "and then for ever:");
       lines.addAll(repeated);
     }
-    lines.replaceAll(line -> line.contains("throws ") ? secrets.withheldFrom(line) : line);
+    lines.replaceAll(
+        line -> {
+          int thrown = line.indexOf("throws ");
+          return thrown < 0
+              ? line
+              : line.substring(0, thrown) + secrets.withheldFrom(line.substring(thrown));
+        });
     String ending =
         steps.isEmpty()
             ? ""

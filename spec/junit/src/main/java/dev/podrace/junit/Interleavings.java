@@ -99,10 +99,10 @@ public final class Interleavings {
 
   /**
    * Sets the controller's pass. It may run at any time, as after a requeue, and so again if it
-   * throws a {@code KubernetesClientException}. It must be deterministic and keep nothing between
-   * runs, since it is run many times over and is stopped at a call by an {@link Error}, which it
-   * must let through. A pass that keeps a state, waits, or uses a thread, a timer or a client of
-   * its own gets no verdict.
+   * throws a {@code KubernetesClientException}, wrapped or not. It must be deterministic and keep
+   * nothing between runs, since it is run many times over and is stopped at a call by an {@link
+   * Error}, which it must let through. A pass that keeps a state, waits, or uses a thread, a timer
+   * or a client of its own gets no verdict.
    */
   public Interleavings controller(Consumer<Cluster> pass) {
     if (this.pass != null) {
@@ -151,17 +151,30 @@ public final class Interleavings {
     Consumer<Cluster> controller = pass;
     return Reading.untilComplete(
         Stream.concat(always.values().stream(), eventually.values().stream()).toList(),
-        reading ->
-            new InterleavingSearch(
-                    running,
-                    later,
-                    budgets,
-                    release,
-                    new ControllerPass(controller),
-                    always,
-                    eventually,
-                    extensions,
-                    reading)
-                .run());
+        reading -> searchVariants(controller, reading));
+  }
+
+  private List<String> searchVariants(Consumer<Cluster> controller, Reading reading) {
+    List<Variant> variants = new ArrayList<>(List.of(Variant.PLAIN));
+    List<String> bounds = List.of();
+    for (int i = 0; i < variants.size(); i++) {
+      InterleavingSearch search =
+          new InterleavingSearch(
+              running,
+              later,
+              budgets,
+              release,
+              new ControllerPass(controller),
+              always,
+              eventually,
+              extensions,
+              reading,
+              variants.get(i));
+      bounds = search.run();
+      search.furtherVariants().stream()
+          .filter(each -> !variants.contains(each))
+          .forEach(variants::add);
+    }
+    return bounds;
   }
 }

@@ -29,7 +29,7 @@ record Timeline(int updates, int tick, Map<Fact, Integer> old) {
 
   /** Versions have gaps and soon gain a digit, so that code which compares their text is caught. */
   static long versionAfter(int updates) {
-    return 985 + 7L * updates;
+    return Versions.BASE + 985 + 7L * updates;
   }
 
   boolean isInPast() {

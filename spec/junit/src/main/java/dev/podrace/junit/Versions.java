@@ -15,6 +15,9 @@ import java.util.TreeMap;
  * have no end, and a pass that keeps nothing can tell only their order.
  */
 final class Versions {
+  /** What is served begins here: too large for an int, and soon a digit longer. */
+  static final long BASE = 9_999_999_000L;
+
   private static final long STEP = 100;
 
   private final Map<PodUid, NavigableMap<Long, Pod>> known = new HashMap<>();

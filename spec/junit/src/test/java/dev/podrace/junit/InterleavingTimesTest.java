@@ -53,27 +53,50 @@ class InterleavingTimesTest {
   }
 
   @Test
-  void aReplacementIsYoungerThanWhatRanAtTheStart() {
-    Pod replacement = Pods.plain("a-new");
+  void aReplacementIsNoOlderThanWhatRanAtTheStartButMayTie() {
+    Comparator<Pod> byAge = Comparator.comparing(pod -> Times.CREATION.of(pod).orElseThrow());
 
-    Interleavings.of(Pods.plain("old"))
+    assertThatThrownBy(deletingTheLeast(byAge)::check)
+        .isInstanceOf(AssertionError.class)
+        .hasMessageContainingAll("deletes pod a-new", "it counts whole seconds");
+    deletingTheLeast(byAge.thenComparing(pod -> pod.getMetadata().getName().equals("a-new")))
+        .check();
+  }
+
+  @Test
+  void aVersionIsTooLargeForAnInt() {
+    Interleavings.of(GATED)
+        .controller(
+            cluster -> assertThat(versionOf(cluster.cachedPods().get(0))).isGreaterThan(1L << 32))
+        .always("large", pods -> versionOf(pods.get(0)) > 1L << 32)
+        .check();
+    PodHistories.of(Pods.job())
+        .allow(1, Fault.CRASH)
+        .watch(InterleavingTimesTest::versionOf)
+        .always("large", (version, truth) -> version > 1L << 32);
+  }
+
+  private static Interleavings deletingTheLeast(Comparator<Pod> order) {
+    Pod replacement = Pods.plain("a-new");
+    return Interleavings.of(Pods.plain("old"))
         .mayCreate(replacement)
         .controller(
             cluster -> {
               List<Pod> pods = cluster.livePods();
               if (pods.size() == 2) {
-                cluster.delete(
-                    pods.stream()
-                        .min(Comparator.comparing(pod -> Times.CREATION.of(pod).orElseThrow()))
-                        .orElseThrow());
+                cluster.delete(pods.stream().min(order).orElseThrow());
               } else {
                 cluster.create(replacement);
               }
             })
-        .eventually(
-            "replaced",
-            pods -> pods.size() == 1 && pods.get(0).getMetadata().getName().equals("a-new"))
-        .check();
+        .always(
+            "the replacement stays",
+            pods ->
+                pods.stream()
+                    .noneMatch(
+                        pod ->
+                            pod.getMetadata().getName().equals("a-new")
+                                && pod.getMetadata().getDeletionTimestamp() != null));
   }
 
   @Test

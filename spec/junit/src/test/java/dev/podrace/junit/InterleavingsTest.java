@@ -5,10 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -26,6 +29,48 @@ class InterleavingsTest {
             .check();
 
     assertThat(bounds).anyMatch(bound -> bound.contains("CONTROLLER_RESTART"));
+  }
+
+  @Test
+  void aFailedCallIsRetriedHoweverItIsWrapped() {
+    for (Function<RuntimeException, RuntimeException> wrap :
+        List.<Function<RuntimeException, RuntimeException>>of(
+            e -> new IllegalStateException("outer", new IOException("inner", e)),
+            e -> new IllegalStateException("cannot list: " + e.getMessage()))) {
+      listing(wrap).check();
+    }
+    assertThatThrownBy(listing(e -> new NullPointerException("a bug"))::check)
+        .hasMessageContainingAll("the controller throws nothing", "a bug");
+  }
+
+  private static Interleavings listing(Function<RuntimeException, RuntimeException> wrap) {
+    return Interleavings.of(OLD)
+        .allow(1, Fault.API_FAILURE)
+        .controller(
+            cluster -> {
+              try {
+                cluster.livePods();
+              } catch (KubernetesClientException e) {
+                throw wrap.apply(e);
+              }
+            })
+        .always("any", pods -> true);
+  }
+
+  @Test
+  void theCacheHasNoOrderButTheServersListHas() {
+    Function<Function<Cluster, List<Pod>>, Interleavings> trusting =
+        list ->
+            Interleavings.of(OLD, NEW)
+                .controller(
+                    cluster -> assertThat(name(list.apply(cluster).get(0))).isEqualTo("new"))
+                .always("any", pods -> true);
+
+    assertThatThrownBy(trusting.apply(Cluster::cachedPods)::check)
+        .isInstanceOf(AssertionError.class)
+        .hasMessageContaining("a cache has no order");
+    assertThat(trusting.apply(Cluster::livePods).check())
+        .anyMatch(bound -> bound.contains("in no other order"));
   }
 
   @Test

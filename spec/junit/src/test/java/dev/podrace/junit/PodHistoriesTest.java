@@ -170,7 +170,7 @@ class PodHistoriesTest {
                           return list;
                         })
                     .always("any", (list, truth) -> true))
-        .isInstanceOf(IllegalArgumentException.class)
+        .isInstanceOf(IllegalStateException.class)
         .hasMessageContaining("return a changed copy");
   }
 

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.podrace.junit.internal.pod.Secrets;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -14,12 +16,15 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What a failure leaves behind holds no secret, and gives the same verdict on any later day. */
 class ReplayTest {
@@ -83,6 +88,50 @@ class ReplayTest {
     assertThat(Files.readString(fileOf(said)))
         .contains("TOKEN", "batch")
         .doesNotContain("SECRET", "opensesame", "primary");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "--password=hunter2go, hunter2go",
+    "db://me:s3!x#9%q@host, s3!x#9%q",
+    "pin 4711, 4711",
+    "ghp0123456789, ghp012",
+    "user:opensesame, OPENSESAME"
+  })
+  void noPartOfASecretIsInAMessage(String secret, String part) {
+    Pod pod =
+        new PodBuilder(Pods.job())
+            .editSpec()
+            .editFirstContainer()
+            .withArgs(secret, "while main")
+            .endContainer()
+            .endSpec()
+            .build();
+
+    assertThat(new Secrets(List.of(pod)).withheldFrom("main cannot parse \"" + part + "\"."))
+        .isEqualTo("main cannot parse \"(withheld)\".");
+  }
+
+  @Test
+  void aSecretThatTheCodeHasSplitIsWithheldFromItsWordsAlone() {
+    Pod pod =
+        new PodBuilder(Pods.job())
+            .editSpec()
+            .editFirstContainer()
+            .withArgs("--key=SECRET", "while code")
+            .endContainer()
+            .endSpec()
+            .build();
+    Function<Pod, String> key =
+        seen -> seen.getSpec().getContainers().get(0).getArgs().get(0).substring(6);
+    PodHistories histories = PodHistories.of(pod).allow(1, Fault.CRASH);
+
+    assertThatThrownBy(() -> histories.watch(key).always("never", (says, truth) -> false))
+        .hasMessageContaining("The code says (withheld), while in truth");
+    StringWriter trace = new StringWriter();
+    failureOf(histories, seen -> Integer.parseInt(key.apply(seen)) > 0)
+        .printStackTrace(new PrintWriter(trace));
+    assertThat(trace.toString()).contains("NumberFormatException").doesNotContain("SECRET");
   }
 
   @Test

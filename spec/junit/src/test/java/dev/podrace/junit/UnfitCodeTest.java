@@ -1,6 +1,7 @@
 package dev.podrace.junit;
 
 import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
@@ -8,6 +9,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -26,6 +28,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.logging.Logger;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -287,6 +290,123 @@ class UnfitCodeTest {
                 .watch(0L, (since, pod) -> since > 0 ? since : System.currentTimeMillis())
                 .always("any", (since, truth) -> true),
         "reading of the clock");
+  }
+
+  @Test
+  void soIsOneThatKeepsItInCoarseUnits() {
+    for (Supplier<Object> clock :
+        List.<Supplier<Object>>of(
+            () -> Instant.now().getEpochSecond() + 300,
+            () -> System.currentTimeMillis() / 60_000,
+            () -> Instant.now().truncatedTo(ChronoUnit.HOURS),
+            () -> Instant.now().truncatedTo(ChronoUnit.SECONDS).toString())) {
+      assertRefused(
+          () ->
+              HISTORIES
+                  .watch(List.of(), (since, pod) -> since.isEmpty() ? List.of(clock.get()) : since)
+                  .always("any", (since, truth) -> true),
+          "reading of the clock");
+    }
+  }
+
+  @Test
+  void aWatcherMayKeepAPodsOwnTime() {
+    HISTORIES
+        .watch(
+            Optional.<Instant>empty(),
+            (since, pod) -> Times.CREATION.of(pod).filter(time -> !time.isAfter(Instant.now())))
+        .always("known", (since, truth) -> since.isPresent());
+  }
+
+  static final class Impatient implements Consumer<Pod> {
+    private final Instant started = Instant.now();
+
+    @Override
+    public void accept(Pod pod) {
+      assertThat(started.plusSeconds(600)).as(Pods.phase(pod)).isAfter(Instant.now());
+    }
+  }
+
+  static final class Dated implements Consumer<Pod> {
+    final Instant unused = Instant.now();
+
+    @Override
+    public void accept(Pod pod) {
+      assertThat(Times.CREATION.of(pod).orElseThrow()).isBeforeOrEqualTo(Instant.now());
+    }
+  }
+
+  @Test
+  void aReadingOfTheClockFromBeforeTheSearchIsRefusedIfItIsUsed() {
+    long millis = System.currentTimeMillis();
+    long nanos = System.nanoTime() | 1;
+
+    assertRefused(
+        () -> control(new Impatient()), "clock in the field UnfitCodeTest$Impatient.started");
+    assertRefused(() -> watch(new Impatient()), "Impatient.started");
+    assertRefused(
+        () ->
+            check(
+                cluster ->
+                    assertThat(cluster.livePods())
+                        .as("%s", System.currentTimeMillis() - millis)
+                        .isNotEmpty()),
+        "clock that it captures");
+    assertRefused(
+        () ->
+            check(
+                cluster ->
+                    assertThat(cluster.livePods())
+                        .as("%s", System.nanoTime() - nanos)
+                        .isNotEmpty()),
+        "clock that it captures");
+    control(new Dated());
+  }
+
+  /** Its equals leaves out the count. */
+  static final class Tally {
+    final String phase;
+    final int count;
+    private int hash;
+
+    Tally(String phase, int count) {
+      this.phase = phase;
+      this.count = count;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Tally tally && phase.equals(tally.phase);
+    }
+
+    @Override
+    public int hashCode() {
+      hash = hash == 0 ? phase.hashCode() : hash;
+      return hash;
+    }
+  }
+
+  @Test
+  void aStateWhoseEqualsIgnoresADifferenceIsRefused() {
+    assertRefused(
+        () ->
+            HISTORIES
+                .watch(new Tally("", 0), (last, pod) -> new Tally("", last.count + 1))
+                .always("any", (last, truth) -> true),
+        "differ in the field UnfitCodeTest$Tally.count");
+    assertRefused(
+        () ->
+            HISTORIES
+                .watch(
+                    Map.<String, Set<Tally>>of(),
+                    (last, pod) ->
+                        Map.of(
+                            "key", Set.of(new Tally("", Pods.phase(pod).length() + last.size()))))
+                .always("any", (last, truth) -> true),
+        "Tally.count");
+    HISTORIES
+        .watch(List.<Tally>of(), (last, pod) -> List.of(new Tally(Pods.phase(pod), 0)))
+        .always("any", (last, truth) -> true);
   }
 
   static final class Tidy implements Consumer<Pod> {

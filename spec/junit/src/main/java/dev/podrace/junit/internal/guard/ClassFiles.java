@@ -106,7 +106,8 @@ final class ClassFiles {
     return (owner + "." + method)
         .matches(
             "java/time/\\w+\\.now|java/time/(Clock|InstantSource)\\.(instant|millis)"
-                + "|java/lang/System\\.(currentTimeMillis|nanoTime)|java/util/Date\\.<init>");
+                + "|java/lang/System\\.(currentTimeMillis|nanoTime)|java/util/Date\\.<init>"
+                + "|java/util/Calendar\\.getInstance");
   }
 
   private static Predicate<FieldInsnNode> writes(Field field) {

@@ -157,9 +157,12 @@ public final class Guard {
 
   /** Says whether the code may read a clock. */
   public boolean mayReadClock() {
-    return possible.calls().stream()
-        .anyMatch(
-            call -> ClassFiles.readsClock(call.owner().getName().replace('.', '/'), call.name()));
+    return possible.calls().stream().anyMatch(ReachableCode.Call::readsClock);
+  }
+
+  /** Returns what checks the states that the code carries from one run to the next. */
+  public CarriedStates newCarriedStates() {
+    return new CarriedStates(origins);
   }
 
   /** Names a hand-off that the code may make, to explain why it never called podrace. */
@@ -211,6 +214,7 @@ public final class Guard {
         if (unchecked > 0) {
           findHiddenState();
         }
+        findKeptTime();
         return result;
       } catch (TimeoutException e) {
         Patrol.Run run = running;
@@ -248,6 +252,18 @@ public final class Guard {
                         + place.strip()
                         + ". "
                         + remedy));
+  }
+
+  private void findKeptTime() {
+    snapshot
+        .clockReadingUsedBy(certain, possible)
+        .ifPresent(
+            place ->
+                stop(
+                    who
+                        + " keeps a reading of the clock "
+                        + place
+                        + ", and the clock does not move on in a search. Measure from one of a pod's own times instead"));
   }
 
   private void findHandOff() {

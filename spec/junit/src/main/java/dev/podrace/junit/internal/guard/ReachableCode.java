@@ -1,6 +1,7 @@
 package dev.podrace.junit.internal.guard;
 
 import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -24,7 +25,12 @@ import org.objectweb.asm.tree.MethodNode;
  */
 final class ReachableCode {
   /** A call, and the line that makes it. */
-  record Call(Class<?> owner, String name, String descriptor, String place) {}
+  record Call(Class<?> owner, String name, String descriptor, String place) {
+    boolean readsClock() {
+      return ClassFiles.readsClock(owner.getName().replace('.', '/'), name)
+          && (!name.equals("<init>") || descriptor.equals("()V"));
+    }
+  }
 
   private record Method(Class<?> owner, MethodNode code) {}
 
@@ -38,6 +44,7 @@ final class ReachableCode {
   private final List<Call> virtualCalls = new ArrayList<>();
   private final List<Call> calls = new ArrayList<>();
   private final Set<Field> statics = new LinkedHashSet<>();
+  private final Set<Field> read = new HashSet<>();
   private final Set<Class<?>> lambdas = new HashSet<>();
   private final Set<Method> met = new HashSet<>();
   private final Deque<Method> open = new ArrayDeque<>();
@@ -54,6 +61,10 @@ final class ReachableCode {
 
   List<Call> calls() {
     return calls;
+  }
+
+  boolean reads(Field field) {
+    return read.contains(field);
   }
 
   List<Field> statics() {
@@ -79,6 +90,13 @@ final class ReachableCode {
     close();
   }
 
+  private void use(Field field) {
+    read.add(field);
+    if (Modifier.isStatic(field.getModifiers()) && !field.isSynthetic()) {
+      statics.add(field);
+    }
+  }
+
   private void close() {
     while (!open.isEmpty()) {
       scan(open.remove());
@@ -101,14 +119,14 @@ final class ReachableCode {
           follow(from, body, place);
         }
       } else if (instruction instanceof FieldInsnNode access
-          && (access.getOpcode() == Opcodes.GETSTATIC || access.getOpcode() == Opcodes.PUTSTATIC)) {
+          && access.getOpcode() != Opcodes.PUTFIELD) {
         ClassFiles.find(access.owner, from).stream()
             .flatMap(ClassFiles::lineOf)
             .filter(origins::isUsers)
             .flatMap(owner -> Stream.of(owner.getDeclaredFields()))
-            .filter(field -> field.getName().equals(access.name) && !field.isSynthetic())
+            .filter(field -> field.getName().equals(access.name))
             .findFirst()
-            .ifPresent(statics::add);
+            .ifPresent(this::use);
       }
     }
   }

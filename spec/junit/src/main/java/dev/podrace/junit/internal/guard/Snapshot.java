@@ -25,18 +25,20 @@ final class Snapshot {
   private record Place(
       String name, @Nullable Field field, Supplier<@Nullable Object> now, @Nullable Object was) {}
 
-  private record Found(Object object, String name) {}
+  /** An object, and the last field on the way to it. */
+  private record Found(Object object, String name, @Nullable Field holder) {}
 
   private final Origins origins;
   private final List<Place> places = new ArrayList<>();
   private final List<Found> found = new ArrayList<>();
+  private final List<Found> times = new ArrayList<>();
   private final Set<Object> met = Collections.newSetFromMap(new IdentityHashMap<>());
   private final Set<Class<?>> types = new LinkedHashSet<>();
 
   /** Takes it, and tells {@code code} of the classes that it meets, which may name more fields. */
   Snapshot(List<?> roots, ReachableCode code, Origins origins) {
     this.origins = origins;
-    roots.forEach(root -> add(root, ""));
+    roots.forEach(root -> add(root, "", null));
     Set<Field> statics = new HashSet<>();
     int next = 0;
     do {
@@ -65,6 +67,41 @@ final class Snapshot {
   /** Names a place whose change is more than the filling of a cache. */
   Optional<String> change() {
     return places.stream().filter(Snapshot::hasChanged).map(Place::name).findFirst();
+  }
+
+  /** Names a reading of a clock that the code both uses and can compare with a new one. */
+  Optional<String> clockReadingUsedBy(ReachableCode certain, ReachableCode possible) {
+    for (Found time : times) {
+      Field holder = time.holder();
+      if (holder == null) {
+        continue;
+      }
+      Class<?> owner = holder.getDeclaringClass();
+      ReachableCode code = isCallback(owner) ? possible : certain;
+      boolean isNanoTime = !ClockReadings.isOfToday(time.object());
+      if ((owner.isHidden() || code.reads(holder))
+          && code.calls().stream()
+              .anyMatch(
+                  call -> call.readsClock() && call.name().equals("nanoTime") == isNanoTime)) {
+        return Optional.of(time.name());
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** A library may call such an object, so that no call of the user's leads to it. */
+  private static boolean isCallback(Class<?> type) {
+    return !type.isHidden()
+        && ClassFiles.lineOf(type)
+            .anyMatch(parent -> parent.isAnnotationPresent(FunctionalInterface.class));
+  }
+
+  static String nameOf(Field field) {
+    String type = field.getDeclaringClass().getName();
+    return (Modifier.isStatic(field.getModifiers()) ? "the static field " : "the field ")
+        + type.substring(type.lastIndexOf('.') + 1)
+        + "."
+        + field.getName();
   }
 
   private static boolean hasChanged(Place place) {
@@ -105,7 +142,7 @@ final class Snapshot {
     if (isCollection || !elements.isEmpty()) {
       String name = "the " + object.getClass().getSimpleName() + " " + each.name();
       places.add(new Place(name, null, () -> Contents.elementsOf(object), elements));
-      elements.forEach(element -> add(element, each.name()));
+      elements.forEach(element -> add(element, each.name(), each.holder()));
     }
     // A library's collection keeps views and counts in its fields, which are not its contents.
     if (!isCollection || origins.isUsers(object.getClass())) {
@@ -115,23 +152,25 @@ final class Snapshot {
 
   private void addField(Field field, @Nullable Object owner, String within) {
     Class<?> type = field.getDeclaringClass();
-    String name =
-        (owner == null ? "the static field " : "the field ")
-            + type.getName().substring(type.getName().lastIndexOf('.') + 1)
-            + "."
-            + field.getName();
+    String name = nameOf(field);
     Object value = Contents.read(field, owner);
     if (!Modifier.isFinal(field.getModifiers())) {
       places.add(new Place(name, field, () -> Contents.read(field, owner), value));
     }
-    add(value, type.isHidden() ? (within.isEmpty() ? "that it captures" : within) : "in " + name);
+    add(
+        value,
+        type.isHidden() ? (within.isEmpty() ? "that it captures" : within) : "in " + name,
+        field);
   }
 
-  private void add(@Nullable Object object, String name) {
+  private void add(@Nullable Object object, String name, @Nullable Field holder) {
+    if (object != null && (ClockReadings.isOfToday(object) || ClockReadings.isOfNanoTime(object))) {
+      times.add(new Found(object, name, holder));
+    }
     if (object != null && !(object instanceof String) && met.add(object)) {
       types.add(object.getClass());
       if (!Contents.isTool(object)) {
-        found.add(new Found(object, name));
+        found.add(new Found(object, name, holder));
       }
     }
   }

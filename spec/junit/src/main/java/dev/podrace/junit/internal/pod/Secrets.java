@@ -44,6 +44,8 @@ public final class Secrets {
   private final Set<String> values =
       new TreeSet<>(Comparator.comparing(String::length).reversed().thenComparing(text -> text));
 
+  private final SecretParts parts;
+
   /** Finds the secrets of these pods. */
   public Secrets(List<Pod> pods) {
     Consumer<String> add =
@@ -51,8 +53,10 @@ public final class Secrets {
           String quoted = TextNode.valueOf(value).toString();
           values.addAll(List.of(value, quoted.substring(1, quoted.length() - 1)));
         };
-    pods.forEach(pod -> withhold(JSON.valueToTree(pod), false, add));
+    StringBuilder shown = new StringBuilder();
+    pods.forEach(pod -> shown.append(withhold(JSON.valueToTree(pod), false, add)));
     values.removeIf(TOO_COMMON.asMatchPredicate());
+    parts = new SecretParts(values, shown.toString());
   }
 
   /** Returns a copy of the pod without its secrets, but with the annotations of these keys. */
@@ -66,7 +70,9 @@ public final class Secrets {
     return bare;
   }
 
-  /** Returns a text of the user's code, which may quote a pod, without the secrets. */
+  /**
+   * Returns a text of the user's code, which may quote a pod, without the secrets or their parts.
+   */
   public String withheldFrom(String text) {
     String rest = text;
     for (String value : values) {
@@ -76,7 +82,7 @@ public final class Secrets {
               ? rest.replace(value, WITHHELD)
               : rest.replaceAll("(?<!\\w)" + Pattern.quote(value) + "(?!\\w)", WITHHELD);
     }
-    return rest;
+    return parts.withheldFrom(rest);
   }
 
   /** Returns the exception, or if it quotes a secret a stand-in that has its stack trace. */
