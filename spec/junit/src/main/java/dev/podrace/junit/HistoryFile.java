@@ -28,6 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -84,8 +85,11 @@ final class HistoryFile {
   /** Says whether the file is meant to be one of these, and not a watch of a real cluster. */
   static boolean isSaved(Path file) {
     try (InputStream in = Files.newInputStream(file)) {
-      return new String(in.readNBytes((int) MAX_BYTES), StandardCharsets.UTF_8)
-          .contains("\"" + FORMAT + "\"");
+      // Without its zeros, UTF-16 reads alike.
+      String text =
+          new String(in.readNBytes((int) MAX_BYTES), StandardCharsets.UTF_8).replace("\0", "");
+      return text.contains("\"" + FORMAT + "\"")
+          || Pattern.compile("\"podrace\"\\s*:\\s*\\{").matcher(text).find();
     } catch (IOException e) {
       return true; // Reading it says what to do.
     }

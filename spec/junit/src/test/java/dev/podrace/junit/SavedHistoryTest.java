@@ -51,6 +51,7 @@ class SavedHistoryTest {
         "\uFEFF" + Files.readString(VERSION_1).replace("\n", "\r\n").replace(",\"", ",\r\n  \"");
     Path copy = Files.write(folder.resolve("copy.json"), text.getBytes(Charset.forName(encoding)));
 
+    assertThat(HistoryFile.isSaved(copy)).isTrue();
     assertThat(HistoryFile.read(copy, Optional.empty()).seen())
         .map(Truth::pod)
         .isEqualTo(
