@@ -1,5 +1,6 @@
 package dev.podrace.model.api;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,11 +27,15 @@ final class Index<T> {
     this.kind = kind;
   }
 
-  List<T> find(String key) {
-    return byKey.getOrDefault(key, Map.of()).values().stream().map(entry -> entry.object).toList();
+  synchronized List<T> find(String key) {
+    List<T> found = new ArrayList<>();
+    for (Entry<T> entry : byKey.getOrDefault(key, Map.of()).values()) {
+      found.add(entry.object);
+    }
+    return List.copyOf(found);
   }
 
-  void changed(Optional<T> old, Optional<T> now) {
+  synchronized void changed(Optional<T> old, Optional<T> now) {
     T object = now.or(() -> old).orElseThrow();
     Name name = kind.metadataOf(object).name();
     Entry<T> entry = entries.computeIfAbsent(name, any -> new Entry<>(object));
