@@ -25,9 +25,16 @@ class ProfilesIT {
    */
   private static final Map<Trait, List<String>> BREAKS =
       Map.of(
-          Trait.INIT_RESTART_COUNT_FALLS, List.of("removal-is-needed"),
-          Trait.POST_START_FORGOTTEN, List.of("probes-wait-their-turn"),
-          Trait.WAITING_REASON_KEPT, List.of("status-reaches-api"));
+          Trait.INIT_RESTART_COUNT_FALLS,
+          List.of("removal-is-needed"),
+          Trait.POST_START_FORGOTTEN,
+          List.of("probes-wait-their-turn"),
+          Trait.MIRROR_TERMINAL_BEFORE_STOP,
+          List.of("ready-matches-containers", "no-kill-without-cause"),
+          Trait.DEAD_CONTAINERS_COLLECTED,
+          List.of("cache-newer-than-sync"),
+          Trait.WAITING_REASON_KEPT,
+          List.of("status-reaches-api"));
 
   private static Stream<Race> racesOf(Profile release) {
     List<String> ids = release.traits().stream().filter(Trait::isModelled).map(Trait::id).toList();
