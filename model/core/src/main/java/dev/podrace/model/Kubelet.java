@@ -6,13 +6,17 @@ import dev.podrace.model.Machine.Incarnation;
 import dev.podrace.model.assembly.Overrides;
 import dev.podrace.model.component.Concurrency;
 import dev.podrace.model.control.ManifestDirectory;
+import dev.podrace.model.control.NodeStrains;
 import dev.podrace.model.control.Scripts;
 import dev.podrace.model.control.Workloads;
 import dev.podrace.model.driver.Wakeups;
 import dev.podrace.model.health.Health;
+import dev.podrace.model.loop.EvictPods;
 import dev.podrace.model.loop.KubeletParts;
 import dev.podrace.model.loop.Relist;
 import dev.podrace.model.loop.SyncLoop;
+import dev.podrace.model.pod.Kill;
+import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.Resources;
 import dev.podrace.model.port.ApiServer;
 import dev.podrace.model.port.ContainerRuntime;
@@ -77,16 +81,28 @@ public final class Kubelet implements AutoCloseable {
     return machine.workloads();
   }
 
+  /** Returns the node's sensors, on which to cause an eviction, a refusal or a shutdown. */
+  public NodeStrains strains() {
+    return machine.strains();
+  }
+
+  /** Ends a pod as admission does when a critical pod needs its room. */
+  public void preempt(PodUid pod) {
+    KubeletParts parts = parts();
+    parts.workers().configOf(pod).ifPresent(worker -> parts.kill(worker.pod(), Kill.PREEMPTION));
+  }
+
   /** Says whether the sync loop turns, and whether the runtime answers. */
   public Health health() {
     return running().parts.health().snapshot();
   }
 
-  /** Has the kubelet read its sources and its runtime now, in the background. */
+  /** Has the kubelet read its sources, its runtime and its sensors now, in the background. */
   public void poll() {
     Wakeups<KubeletParts> wakeups = parts().wakeups();
     wakeups.wake(new Relist());
     wakeups.wake(new SyncLoop());
+    wakeups.wake(new EvictPods());
   }
 
   /** Restarts the kubelet. It forgets all that it knew, and adopts the pods that still run. */

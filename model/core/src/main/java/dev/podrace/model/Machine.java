@@ -5,6 +5,7 @@ import dev.podrace.model.assembly.Overrides;
 import dev.podrace.model.assembly.Part;
 import dev.podrace.model.assembly.Parts;
 import dev.podrace.model.control.ManifestDirectory;
+import dev.podrace.model.control.NodeStrains;
 import dev.podrace.model.control.Scripts;
 import dev.podrace.model.control.Workloads;
 import dev.podrace.model.driver.Driver;
@@ -83,7 +84,7 @@ final class Machine implements AutoCloseable {
     this.host = settings.driver("host", Map.of());
 
     if (settings.ports().get(Scripts.class) instanceof Scripts scripts) {
-      inMemory.put(Parts.ENGINE, new ScriptedEngine(scripts, host.wakeups()));
+      inMemory.put(Parts.ENGINE, new ScriptedEngine(scripts, strains(), host.wakeups()));
     }
   }
 
@@ -111,6 +112,10 @@ final class Machine implements AutoCloseable {
       throw new IllegalStateException("this kubelet reads the manifest source that it was given");
     }
     return inMemory(Parts.MANIFESTS);
+  }
+
+  NodeStrains strains() {
+    return inMemory(Parts.NODE);
   }
 
   Workloads workloads() {

@@ -14,6 +14,7 @@ import dev.podrace.model.memory.InMemoryApiServer;
 import dev.podrace.model.memory.InMemoryEngine;
 import dev.podrace.model.memory.InMemoryImages;
 import dev.podrace.model.memory.InMemoryManifests;
+import dev.podrace.model.memory.InMemoryNode;
 import dev.podrace.model.memory.InMemoryVolumes;
 import dev.podrace.model.memory.PoolNetworkPlugin;
 import dev.podrace.model.memory.ScriptedEngine;
@@ -33,6 +34,7 @@ import dev.podrace.model.port.ContainerRuntime;
 import dev.podrace.model.port.Images;
 import dev.podrace.model.port.ManifestSource;
 import dev.podrace.model.port.NetworkPlugin;
+import dev.podrace.model.port.NodeState;
 import dev.podrace.model.port.ProbeRunner;
 import dev.podrace.model.port.Volumes;
 import dev.podrace.model.shim.ShimRuntime;
@@ -70,7 +72,10 @@ public final class TestNode implements BeforeEachCallback, AfterEachCallback {
   public final InMemoryApiServer api = new InMemoryApiServer(InMemoryApiServer.Contents.EMPTY);
   public final InMemoryManifests manifests = new InMemoryManifests(Map.of());
   public final InMemoryEngine engine =
-      new ScriptedEngine((pod, name) -> Optional.ofNullable(scripts.get(name)), host.wakeups());
+      new ScriptedEngine(
+          (pod, name) -> Optional.ofNullable(scripts.get(name)),
+          new InMemoryNode(NodeState.CALM),
+          host.wakeups());
   public final InMemoryImages images =
       new InMemoryImages(InMemoryImages.Contents.ALL_PRESENT, host.wakeups());
   public final InMemoryVolumes volumes = new InMemoryVolumes(Map.of(), host.wakeups());

@@ -171,7 +171,9 @@ final class Inventory {
             status.getName(),
             status.getState()),
         status.getAnnotationsOrDefault(Marks.IMAGE, ""),
-        status.getExitCode());
+        status.getExitCode(),
+        List.of("Completed", "Error").contains(status.getReason()) ? "" : status.getReason(),
+        Optional.empty());
   }
 
   private static ContainerInfo info(

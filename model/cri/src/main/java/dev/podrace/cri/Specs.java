@@ -4,6 +4,8 @@ import dev.podrace.kube.node.NodeRuntime;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.port.PortException;
 import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.ContainerBuilder;
+import io.fabric8.kubernetes.api.model.EphemeralContainer;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.Map;
 import java.util.Optional;
@@ -44,9 +46,27 @@ final class Specs {
   }
 
   static Container container(Pod pod, String name) {
-    return containers(pod)
+    return Stream.concat(
+            containers(pod),
+            pod.getSpec().getEphemeralContainers().stream().map(Specs::asContainer))
         .filter(each -> name.equals(each.getName()))
         .findFirst()
         .orElseThrow(() -> new PortException("the pod has no container " + name));
+  }
+
+  private static Container asContainer(EphemeralContainer debugger) {
+    return new ContainerBuilder()
+        .withName(debugger.getName())
+        .withImage(debugger.getImage())
+        .withCommand(debugger.getCommand())
+        .withArgs(debugger.getArgs())
+        .withWorkingDir(debugger.getWorkingDir())
+        .withEnv(debugger.getEnv())
+        .withEnvFrom(debugger.getEnvFrom())
+        .withVolumeMounts(debugger.getVolumeMounts())
+        .withSecurityContext(debugger.getSecurityContext())
+        .withStdin(debugger.getStdin())
+        .withTty(debugger.getTty())
+        .build();
   }
 }

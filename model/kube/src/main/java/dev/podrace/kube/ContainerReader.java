@@ -7,6 +7,7 @@ import dev.podrace.model.pod.Probe;
 import dev.podrace.model.pod.ProbeType;
 import dev.podrace.model.pod.PullPolicy;
 import dev.podrace.model.pod.RestartPolicy;
+import dev.podrace.model.pod.RestartRules;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -14,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** Validates the containers of one pod and applies the API's defaults. */
@@ -21,6 +23,8 @@ final class ContainerReader {
   private static final List<String> HANDLERS = List.of("exec", "httpGet", "tcpSocket", "grpc");
   private static final List<String> PULL_POLICIES = List.of("Always", "IfNotPresent", "Never");
   private static final List<String> RESTART_POLICIES = List.of("Always", "OnFailure", "Never");
+
+  private static final List<String> RESIZE_POLICIES = List.of("NotRequired", "RestartContainer");
 
   private final Set<String> volumes;
   private final Map<String, Field> names = new HashMap<>();
@@ -81,7 +85,37 @@ final class ContainerReader {
         init && always,
         Quantities.requests(field.get("resources")),
         probes,
-        hooks(field.get("lifecycle")));
+        hooks(field.get("lifecycle")),
+        restartRules(field, init && always),
+        field.get("resizePolicy").items().stream()
+            .anyMatch(
+                each ->
+                    each.get("restartPolicy").oneOf(RESIZE_POLICIES).equals("RestartContainer")));
+  }
+
+  private static Optional<RestartRules> restartRules(Field container, boolean sidecar) {
+    Field policy = container.get("restartPolicy");
+    Field rules = container.get("restartPolicyRules");
+    if (policy.text().isEmpty() && !rules.items().isEmpty()) {
+      throw rules.error("need a restartPolicy in the same container");
+    }
+    List<RestartRules.OnExit> read = new ArrayList<>();
+    for (Field rule : rules.items()) {
+      Field codes = rule.get("exitCodes");
+      String operator = codes.get("operator").oneOf(List.of("In", "NotIn"));
+      if (operator.isEmpty()) {
+        throw codes.get("operator").error("is required");
+      }
+      if (rule.get("action").text().equals(Unmodelled.RESTART)) {
+        read.add(
+            new RestartRules.OnExit(
+                operator.equals("In"),
+                codes.get("values").items().stream().map(each -> each.integer(0)).toList()));
+      }
+    }
+    return sidecar || policy.text().isEmpty()
+        ? Optional.empty()
+        : Optional.of(new RestartRules(restartPolicy(policy), read));
   }
 
   private static PullPolicy pullPolicy(String given, String image) {

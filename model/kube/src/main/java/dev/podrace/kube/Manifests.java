@@ -3,6 +3,7 @@ package dev.podrace.kube;
 import dev.podrace.kube.text.Decoding;
 import dev.podrace.kube.text.Field;
 import dev.podrace.kube.text.TextException;
+import dev.podrace.model.pod.Exposure;
 import dev.podrace.model.pod.PodManifest;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
@@ -107,6 +108,11 @@ public final class Manifests {
     /** Returns a copy of the pod as it was written: its whole spec, and no defaults. */
     public Pod pod() {
       return new PodBuilder(pod).build();
+    }
+
+    /** Returns what its spec lays it open to. */
+    public Exposure exposure() {
+      return Exposures.of(pod.getSpec());
     }
 
     /** Returns the file and line at which the object begins, as in {@code pod.yaml:12}. */

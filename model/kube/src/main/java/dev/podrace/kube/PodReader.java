@@ -130,7 +130,17 @@ final class PodReader {
         Optional.of(deadline).filter(Field::isSet).map(set -> Duration.ofSeconds(set.whole(0))),
         spec.get("readinessGates").items().stream()
             .map(gate -> gate.get("conditionType").requiredText())
-            .toList());
+            .toList(),
+        priority(spec),
+        reader.read(spec.get("ephemeralContainers"), false));
+  }
+
+  /** Admission turns a class into a number, and these two classes are built in. */
+  private static int priority(Field spec) {
+    boolean critical =
+        List.of("system-cluster-critical", "system-node-critical")
+            .contains(spec.get("priorityClassName").text());
+    return spec.get("priority").integer(critical ? PodSpec.CRITICAL_PRIORITY : 0);
   }
 
   private static RestartPolicy restartPolicy(PodKind kind, Field field) {

@@ -9,8 +9,6 @@ import java.util.List;
 final class Unmodelled {
   private static final List<String> OF_POD =
       List.of(
-          "spec.schedulingGates",
-          "spec.ephemeralContainers",
           "spec.imagePullSecrets",
           "spec.resourceClaims",
           "spec.resources",
@@ -23,8 +21,6 @@ final class Unmodelled {
   private static final List<String> OF_CONTAINER =
       List.of(
           "lifecycle.stopSignal",
-          "restartPolicyRules",
-          "resizePolicy",
           "startupProbe.terminationGracePeriodSeconds",
           "livenessProbe.terminationGracePeriodSeconds");
 
@@ -46,6 +42,9 @@ final class Unmodelled {
   /** The values by which the API writes that a field has no effect. */
   private static final List<String> IDLE = List.of("", "false", "Allow");
 
+  /** The one action of a container's restart rule that is modelled. */
+  static final String RESTART = "Restart";
+
   private Unmodelled() {}
 
   /** Returns those that the object has. */
@@ -61,11 +60,9 @@ final class Unmodelled {
     OF_POD.forEach(path -> found.add(template.at(path)));
     for (String list : List.of("initContainers", "containers")) {
       for (Field container : template.get("spec").get(list).items()) {
-        Field policy = container.get("restartPolicy");
-        boolean sidecar = list.equals("initContainers") && policy.text().equals("Always");
-        if (!sidecar) {
-          found.add(policy);
-        }
+        container.get("restartPolicyRules").items().stream()
+            .filter(rule -> !rule.get("action").text().equals(RESTART))
+            .forEach(found::add);
         OF_CONTAINER.forEach(path -> found.add(container.at(path)));
       }
     }

@@ -2,9 +2,9 @@ package dev.podrace.junit;
 
 import dev.podrace.kube.node.ClusterNode;
 import dev.podrace.kube.node.ScriptedRuntime;
+import dev.podrace.model.Kubelet;
 import dev.podrace.model.ManualClock;
 import dev.podrace.model.control.ContainerScript;
-import dev.podrace.model.control.Workloads;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.NodeStatus;
 import io.fabric8.kubernetes.api.model.NodeSystemInfo;
@@ -175,8 +175,13 @@ final class AttachedNode implements PodHost, AutoCloseable {
   }
 
   @Override
-  public Workloads workloadsOf(Pod pod) {
-    return node.kubelet().workloads();
+  public Kubelet kubeletOf(Pod pod) {
+    return node.kubelet();
+  }
+
+  @Override
+  public KubernetesClient client() {
+    return client;
   }
 
   @Override

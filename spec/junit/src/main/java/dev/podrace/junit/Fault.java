@@ -3,8 +3,6 @@ package dev.podrace.junit;
 import dev.podrace.spec.fault.Disturbance;
 import java.util.Collection;
 import java.util.List;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What may happen to a pod, or to the controller under test. Each occurrence counts against the
@@ -37,21 +35,50 @@ public enum Fault {
   HOOK_FAILURE(Disturbance.HOOK_FAILURE),
   /** The pod's readiness gates, which start out closed, all open or all close. */
   GATE_CHANGE(Disturbance.GATE_CHANGE),
+  /** A container dies of its stop signal, with 143. */
+  DEATH_BY_SIGNAL(Disturbance.DEATH_BY_SIGNAL),
+  /** A container ends as {@code OOMKilled}: with 137, or with 0 if only a child was killed. */
+  OOM_KILL(Disturbance.OOM_KILL, Disturbance.OOM_KILL_OF_A_CHILD),
+  /** A container cannot be started, and ends as {@code StartError} with 128. */
+  START_ERROR(Disturbance.START_ERROR),
+  /** The kubelet evicts the pod, for node pressure or for a storage limit of its own. */
+  EVICTION(Disturbance.NODE_PRESSURE, Disturbance.STORAGE_LIMIT),
+  /** The scheduler or the kubelet ends the pod to make room for another. */
+  PREEMPTION(Disturbance.SCHEDULER_PREEMPTION, Disturbance.KUBELET_PREEMPTION),
+  /** The Eviction API or a taint marks the pod and deletes it. An eviction may be given up. */
+  DRAIN(Disturbance.API_EVICTION, Disturbance.ABANDONED_EVICTION, Disturbance.TAINT_EVICTION),
+  /** The node shuts down gracefully. */
+  NODE_SHUTDOWN(Disturbance.NODE_SHUTDOWN),
+  /** The node reboots. */
+  NODE_REBOOT(Disturbance.NODE_REBOOT),
+  /** The node is silent, so that the pod turns unready, and is back or has its pods collected. */
+  NODE_LOSS(Disturbance.NODE_LOSS),
+  /** The kubelet refuses the pod when it arrives, or after a restart while it runs. */
+  ADMISSION_REJECTION(Disturbance.ADMISSION_REJECTION),
+  /** No node fits the pod, for a while or for good. For {@link PodHistories}. */
+  UNSCHEDULABLE(Disturbance.UNSCHEDULABLE),
+  /** What a container's environment refers to is late, or missing. For {@link PodHistories}. */
+  CONFIG_ERROR(Disturbance.LATE_CONFIG, Disturbance.MISSING_CONFIG),
+  /** Someone adds an ephemeral container. For {@link PodHistories}. */
+  DEBUGGING(Disturbance.DEBUGGING),
+  /** Someone doubles the requests of the running pod. For {@link PodHistories}. */
+  RESIZE(Disturbance.RESIZE),
   /**
    * A call on the API server fails. A write may take effect all the same. For {@link
    * Interleavings}.
    */
-  API_FAILURE(null),
+  API_FAILURE,
   /** The controller is cut off between two calls, and starts afresh. For {@link Interleavings}. */
-  CONTROLLER_RESTART(null);
+  CONTROLLER_RESTART;
 
-  private final @Nullable Disturbance onNode;
+  @SuppressWarnings("ImmutableEnumChecker") // It is made by List.of.
+  private final List<Disturbance> onNode;
 
-  Fault(@Nullable Disturbance onNode) {
-    this.onNode = onNode;
+  Fault(Disturbance... onNode) {
+    this.onNode = List.of(onNode);
   }
 
   static List<Disturbance> onNode(Collection<Fault> faults) {
-    return faults.stream().map(fault -> fault.onNode).filter(Objects::nonNull).toList();
+    return faults.stream().flatMap(fault -> fault.onNode.stream()).toList();
   }
 }

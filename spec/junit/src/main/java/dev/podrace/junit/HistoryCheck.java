@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
@@ -20,7 +21,7 @@ record HistoryCheck<S extends @Nullable Object>(HistorySource source, Code<S> co
 
   /** Returns whether the rule had anything to judge. */
   boolean run() {
-    HistorySearch.Result result = search(source);
+    HistorySearch.Result result = search(source, rule);
     if (result.failure().isPresent()) {
       throw errorOf(result.failure().get());
     }
@@ -28,11 +29,27 @@ record HistoryCheck<S extends @Nullable Object>(HistorySource source, Code<S> co
     return result.hasJudged();
   }
 
-  private HistorySearch.Result search(HistorySource histories) {
+  /** Fails unless the rule holds somewhere: where its opposite is broken, with no exception. */
+  void requireWitness() {
+    Rule<S> opposite = new Rule<>(rule.name(), rule.holds().negate(), false);
+    Optional<Failure> found = search(source, opposite).failure();
+    if (found.isEmpty()) {
+      source.requireComplete();
+      throw new AssertionError(
+          "Never: %s\nIt holds after no update of any history, within these bounds:\n%s"
+              .formatted(rule.name(), Messages.numbered(source.bounds())));
+    }
+    if (found.get().cause() != null) {
+      throw new HistoryCheck<>(source, code, opposite).errorOf(found.get());
+    }
+  }
+
+  private HistorySearch.Result search(HistorySource histories, Rule<S> sought) {
     return Reading.untilComplete(
         List.of(rule.holds()),
         reading ->
-            new HistorySearch<>(histories.at(Stamp.present(), reading), reading, code, rule).run());
+            new HistorySearch<>(histories.at(Stamp.present(), reading), reading, code, sought)
+                .run());
   }
 
   private AssertionError errorOf(Failure failure) {
@@ -83,7 +100,7 @@ record HistoryCheck<S extends @Nullable Object>(HistorySource source, Code<S> co
   }
 
   private List<?> outcomeOf(SavedHistory history) {
-    return search(history).failure().stream()
+    return search(history, rule).failure().stream()
         .map(found -> List.of(found.history().seen().size(), found.cause() == null))
         .toList();
   }

@@ -18,6 +18,7 @@ import dev.podrace.junit.internal.pod.PodTemplate;
 import dev.podrace.junit.internal.pod.Reading;
 import dev.podrace.junit.internal.pod.Secrets;
 import dev.podrace.junit.internal.pod.Stamp;
+import dev.podrace.model.pod.Exposure;
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.port.ApiServer;
@@ -158,6 +159,10 @@ record InterleavingSearch(
     Map<Fault, Allowance> limits = new EnumMap<>(Fault.class);
     NodeScenario scenario =
         HistoryScenario.watchedNode(release.profile)
+            .exposedAs(Exposure.NONE)
+            .with(
+                Bound.given(
+                    "a pod is bound at once, has what it refers to, and keeps to its storage limits"))
             .fromRunningPods()
             .with(
                 Bound.of(

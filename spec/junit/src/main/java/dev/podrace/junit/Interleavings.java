@@ -87,6 +87,12 @@ public final class Interleavings {
    * its own, and calls that name the same fault share the sum of theirs.
    */
   public Interleavings allow(int budget, Fault... faults) {
+    for (Fault fault :
+        List.of(Fault.UNSCHEDULABLE, Fault.CONFIG_ERROR, Fault.DEBUGGING, Fault.RESIZE)) {
+      if (List.of(faults).contains(fault)) {
+        throw new IllegalArgumentException(fault + " is for PodHistories");
+      }
+    }
     budgets = Budget.plus(budgets, budget, faults);
     return this;
   }

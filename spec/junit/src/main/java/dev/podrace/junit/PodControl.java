@@ -1,14 +1,23 @@
 package dev.podrace.junit;
 
+import dev.podrace.kube.node.Stamps;
+import dev.podrace.model.Kubelet;
 import dev.podrace.model.control.Workloads;
+import dev.podrace.model.pod.Disruptions;
+import dev.podrace.model.pod.PodCondition;
+import dev.podrace.model.pod.PodEvent;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.ProbeType;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -23,6 +32,7 @@ import java.util.stream.Stream;
 public final class PodControl {
   private static final Duration STEP = Duration.ofSeconds(1);
   private static final Duration LONGEST_ADVANCE = Duration.ofMinutes(15);
+  private static final int KILLED = 137;
   private static final int HIGHEST_EXIT_CODE = 255;
 
   private final PodHost node;
@@ -105,7 +115,100 @@ public final class PodControl {
    * starts the pod again from its init containers.
    */
   public PodControl loseSandbox() {
-    await("kill the sandbox of", pod -> node.workloadsOf(pod).killSandbox(uidOf(pod)));
+    await("kill the sandbox of", pod -> node.kubeletOf(pod).workloads().killSandbox(uidOf(pod)));
+    node.settle();
+    return this;
+  }
+
+  /** Kills the container for memory. It shows exit code 137 and the reason {@code OOMKilled}. */
+  public PodControl runOutOfMemory(String container) {
+    return act(
+        "end",
+        container,
+        Optional.empty(),
+        (all, uid) -> all.runOutOfMemory(uid, container, KILLED));
+  }
+
+  /** Has the kubelet evict the pod for node pressure. It turns Failed, with {@code Evicted}. */
+  public PodControl evictForPressure() {
+    return strain("evict", (kubelet, uid) -> kubelet.strains().exhaust(uid));
+  }
+
+  /** Has the kubelet evict the pod for its own use of storage, with no {@code DisruptionTarget}. */
+  public PodControl exceedStorageLimit() {
+    return strain("evict", (kubelet, uid) -> kubelet.strains().exceedStorageLimit(uid));
+  }
+
+  /** Has the kubelet end the pod for a critical one. It turns Failed, with {@code Preempting}. */
+  public PodControl preempt() {
+    return strain("preempt", Kubelet::preempt);
+  }
+
+  /**
+   * Shuts the pod's node down gracefully, for good. Its pods turn Failed, with {@code Terminated}.
+   */
+  public PodControl shutDownNode() {
+    return strain(
+        "shut down the node of", (kubelet, uid) -> kubelet.strains().setShuttingDown(true));
+  }
+
+  /**
+   * Restarts the kubelet, which then refuses the pod. It turns Failed, with {@code NodeAffinity}.
+   */
+  public PodControl rejectAfterRestart() {
+    return strain(
+        "reject",
+        (kubelet, uid) -> {
+          kubelet.strains().refuse(uid, PodEvent.Reason.NODE_AFFINITY);
+          kubelet.restart();
+        });
+  }
+
+  /**
+   * Marks the pod as a {@code DisruptionTarget} and deletes it, as a drain does. No budget is
+   * asked.
+   */
+  public PodControl drain() {
+    return takeAway(Disruptions.EVICTED);
+  }
+
+  /** Marks and deletes the pod, as the scheduler does for one of higher priority. */
+  public PodControl preemptByScheduler() {
+    return takeAway(Disruptions.PREEMPTED);
+  }
+
+  /** Marks and deletes the pod, as a NoExecute taint on its node does. */
+  public PodControl evictForTaint() {
+    return takeAway(Disruptions.TAINTED);
+  }
+
+  private PodControl takeAway(PodCondition mark) {
+    Pod pod = get();
+    KubernetesClient client = node.client();
+    client
+        .pods()
+        .resource(pod)
+        .editStatus(
+            now ->
+                new PodBuilder(now)
+                    .editStatus()
+                    .addNewCondition()
+                    .withType(mark.type())
+                    .withStatus("True")
+                    .withReason(mark.reason())
+                    .withLastTransitionTime(Stamps.format(Instant.now()))
+                    .endCondition()
+                    .endStatus()
+                    .build());
+    client.pods().resource(pod).delete();
+    node.settle();
+    return this;
+  }
+
+  private PodControl strain(String aim, BiConsumer<Kubelet, PodUid> how) {
+    Pod pod = await(aim, any -> true);
+    how.accept(node.kubeletOf(pod), uidOf(pod));
+    node.kubeletOf(pod).poll();
     node.settle();
     return this;
   }
@@ -140,7 +243,7 @@ public final class PodControl {
         pod -> {
           Container container = container(pod, name);
           probe.ifPresent(type -> requireProbe(container, type));
-          if (action.test(node.workloadsOf(pod), uidOf(pod))) {
+          if (action.test(node.kubeletOf(pod).workloads(), uidOf(pod))) {
             return true;
           }
           if (!node.clockRuns() && PodSummary.backsOff(pod, name)) {

@@ -64,7 +64,8 @@ public final class PodHistories {
                 .toList()
             : List.of(
                 new HistoryScenario.Budget(HistoryScenario.USUAL_BUDGET, HistoryScenario.ALL));
-    HistoryScenario scenario = new HistoryScenario(template.manifest(), budgets, release.profile);
+    HistoryScenario scenario =
+        new HistoryScenario(template.manifest(), template.exposure(), budgets, release.profile);
     return new PodHistories(
         template, allowed, narrowed, release, () -> new ExploredHistories(template, scenario));
   }

@@ -1,7 +1,8 @@
 package dev.podrace.junit;
 
-import dev.podrace.model.control.Workloads;
+import dev.podrace.model.Kubelet;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -22,8 +23,9 @@ interface PodHost {
 
   String whyNotHosted(Pod pod);
 
-  /** Returns the processes of the node that hosts the pod. */
-  Workloads workloadsOf(Pod pod);
+  Kubelet kubeletOf(Pod pod);
+
+  KubernetesClient client();
 
   void tick(Duration time);
 

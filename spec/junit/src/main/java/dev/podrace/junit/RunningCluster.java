@@ -10,13 +10,13 @@ import dev.podrace.kube.cluster.ClusterServer;
 import dev.podrace.kube.cluster.KubeconfigFile;
 import dev.podrace.kube.cluster.LocalCluster;
 import dev.podrace.kube.node.ScriptedRuntime;
+import dev.podrace.model.Kubelet;
 import dev.podrace.model.api.Name;
 import dev.podrace.model.api.View;
 import dev.podrace.model.api.tree.Meta;
 import dev.podrace.model.api.tree.Resources;
 import dev.podrace.model.api.tree.Tree;
 import dev.podrace.model.control.ContainerScript;
-import dev.podrace.model.control.Workloads;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.ConfigBuilder;
@@ -99,7 +99,8 @@ final class RunningCluster implements PodHost, AutoCloseable {
     return server;
   }
 
-  synchronized KubernetesClient client() {
+  @Override
+  public synchronized KubernetesClient client() {
     // An operator that stops closes the client that it was given.
     if (client == null || client.getHttpClient().isClosed()) {
       // Nothing comes from the environment, so no setting of the machine can lead it elsewhere.
@@ -204,8 +205,8 @@ final class RunningCluster implements PodHost, AutoCloseable {
   }
 
   @Override
-  public Workloads workloadsOf(Pod pod) {
-    return cluster.node(pod.getSpec().getNodeName()).kubelet().workloads();
+  public Kubelet kubeletOf(Pod pod) {
+    return cluster.node(pod.getSpec().getNodeName()).kubelet();
   }
 
   @Override

@@ -44,6 +44,19 @@ public final class Watcher<S extends @Nullable Object> {
   }
 
   /**
+   * Checks that the rule holds after some update of some history. It shows that the code can do its
+   * job, which code that does nothing cannot, though it passes every {@link #always}.
+   *
+   * @param rule what must be possible, in a sentence for the failure's message
+   * @param holds takes what the code made of the update, and the truth when that was written
+   */
+  public synchronized Watcher<S> sometimes(String rule, BiPredicate<S, Truth> holds) {
+    new HistoryCheck<>(source, code, new Rule<>(rule, holds, false)).requireWitness();
+    hasJudged = true;
+    return this;
+  }
+
+  /**
    * A history that an {@code always} has saved ends before any rest. The rules after it in the same
    * chain had no part in that failure, and do not keep it from replaying.
    */

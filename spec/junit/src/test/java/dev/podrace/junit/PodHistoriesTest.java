@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.podrace.junit.internal.pod.PodTemplate;
+import dev.podrace.model.pod.Exposure;
 import dev.podrace.spec.history.Histories;
 import dev.podrace.spec.history.HistoryScenario;
 import dev.podrace.spec.release.Profile;
@@ -221,7 +222,11 @@ class PodHistoriesTest {
         () ->
             ExploredHistories.explored(
                 new HistoryScenario(
-                    new PodTemplate(Pods.job()).manifest(), 0, List.of(), Profile.KUBELET_1_34));
+                    new PodTemplate(Pods.job()).manifest(),
+                    Exposure.NONE,
+                    0,
+                    List.of(),
+                    Profile.KUBELET_1_34));
 
     assertThat(explore.get()).isSameAs(explore.get());
   }

@@ -8,6 +8,7 @@ import static dev.podrace.stress.lincheck.Scenario.FRESH;
 import static dev.podrace.stress.lincheck.Scenario.given;
 
 import dev.podrace.model.pod.Container;
+import dev.podrace.model.pod.Kill;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodPhase;
 import dev.podrace.model.pod.PodSource;
@@ -43,6 +44,7 @@ final class PodWorkersHarness {
               given("add a").race("advance a from SYNC", "should terminate a"),
               given("add a").race("delete a", "is requested a"),
               given("add a").race("time out a", "delete a"),
+              given("add a").race("evict a", "time out a"),
               given("add a").race("remove a", "config a"),
               given("add a", "advance a from SYNC")
                   .race("advance a from TERMINATING", "could run a"),
@@ -81,6 +83,7 @@ final class PodWorkersHarness {
         .tell("suspend a", workers -> workers.suspend(A, Optional.of(SyncActions.NONE)))
         .ask("expire a", workers -> workers.expireGracePeriod(A))
         .ask("time out a", workers -> workers.expireActiveDeadline(A))
+        .ask("evict a", workers -> workers.kill(A, Kill.NODE_PRESSURE))
         .ask("is requested a", workers -> workers.isPodTerminationRequested(A))
         .ask("should terminate a", workers -> workers.shouldPodContainersBeTerminating(A))
         .ask("could run a", workers -> workers.couldHaveRunningContainers(A))

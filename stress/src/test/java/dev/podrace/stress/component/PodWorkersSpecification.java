@@ -1,5 +1,6 @@
 package dev.podrace.stress.component;
 
+import dev.podrace.model.pod.Kill;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodPhase;
 import dev.podrace.model.pod.PodSource;
@@ -27,6 +28,7 @@ final class PodWorkersSpecification implements PodWorkers {
     long graceSeconds = NOT_REQUESTED;
     boolean removed;
     boolean pastDeadline;
+    Kill kill;
     Optional<SyncActions> suspended = Optional.empty();
 
     boolean isRequested() {
@@ -51,7 +53,8 @@ final class PodWorkersSpecification implements PodWorkers {
     PodWorker value() {
       Optional<Duration> grace =
           isRequested() ? Optional.of(Duration.ofSeconds(graceSeconds)) : Optional.empty();
-      return new PodWorker(pod, state, grace, removed, suspended, pastDeadline);
+      return new PodWorker(
+          pod, state, grace, removed, suspended, pastDeadline, Optional.ofNullable(kill));
     }
   }
 
@@ -149,6 +152,21 @@ final class PodWorkersSpecification implements PodWorkers {
     worker.pastDeadline = true;
     worker.requestInOwnTime();
     return true;
+  }
+
+  @Override
+  public boolean kill(PodUid uid, Kill why) {
+    if (!couldHaveRunningContainers(uid)) {
+      return false;
+    }
+    Worker worker = workers.get(uid);
+    long before = worker.graceSeconds;
+    worker.kill = worker.isRequested() ? worker.kill : why;
+    worker.requestInOwnTime();
+    if (why.isUrgent()) {
+      worker.request(Duration.ZERO);
+    }
+    return worker.graceSeconds != before;
   }
 
   @Override

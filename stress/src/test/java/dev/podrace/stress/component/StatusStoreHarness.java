@@ -14,6 +14,7 @@ import static dev.podrace.stress.lincheck.Scenario.given;
 import dev.podrace.model.pleg.RuntimeStatus;
 import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.ContainerId;
+import dev.podrace.model.pod.Kill;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodSource;
 import dev.podrace.model.pod.PodUid;
@@ -49,6 +50,8 @@ final class StatusStoreHarness {
               given("add a", "runs a1", "started a1", "ready a1").race("ended a1", "get a"),
               given("add a").race("remove a", "runs a1"),
               given("add a").race("noted a1", "runs a1"),
+              given("add a").race("edit a", "runs a1"),
+              given("add a", "runs a1").race("killed a", "ended a1"),
               FRESH.race("add a", "add b")));
 
   private StatusStoreHarness() {}
@@ -69,6 +72,7 @@ final class StatusStoreHarness {
           .ask("runs " + id, store -> store.setPodStatus(A, runs))
           .ask("started " + id, store -> store.setContainerStartup(id, true));
     }
+    Pod first = pod(A, probed, PodSource.API);
     Observation ended = seen(A1, ContainerInfo.State.EXITED);
     return calls
         .tell(
@@ -76,6 +80,8 @@ final class StatusStoreHarness {
             store ->
                 store.noteStart(
                     new ContainerInfo(A1, sandboxOf(A), APP, 0, ContainerInfo.State.RUNNING)))
+        .ask("edit a", store -> store.updatePod(first.atGeneration(2, first.manifest())))
+        .tell("killed a", store -> store.markKilled(A, Kill.STORAGE_LIMIT))
         .ask("ended a1", store -> store.setPodStatus(A, ended))
         .ask("ready a1", store -> store.setContainerReadiness(A1, true))
         .ask("unready a1", store -> store.setContainerReadiness(A1, false))

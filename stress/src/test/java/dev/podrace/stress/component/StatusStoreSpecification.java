@@ -5,6 +5,7 @@ import static dev.podrace.stress.component.Fixtures.APP;
 import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.ContainerState;
 import dev.podrace.model.pod.ContainerStatus;
+import dev.podrace.model.pod.Kill;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodCondition;
 import dev.podrace.model.pod.PodPhase;
@@ -35,6 +36,8 @@ final class StatusStoreSpecification implements StatusStore {
     Pod pod;
     Progress progress = Progress.ACTIVE;
     PodPhase phase = PodPhase.PENDING;
+    String reason = "";
+    long observed;
     Optional<String> ip = Optional.empty();
 
     /** Null until the first observation. */
@@ -76,7 +79,9 @@ final class StatusStoreSpecification implements StatusStore {
                       APP, Optional.of(instance), state, Optional.empty(), started, ready, 0));
 
       return new StoredStatus(
-          pod.withStatus(new PodStatus(phase, "", conditions, ip, List.of(), containers)),
+          pod.withStatus(
+              new PodStatus(
+                  phase, reason, conditions, ip, List.of(), containers, List.of(), observed)),
           progress,
           unreported);
     }
@@ -125,9 +130,25 @@ final class StatusStoreSpecification implements StatusStore {
           }
           boolean killed = seen.ending() == Observation.Ending.KILLED;
           facts.ip = seen.podIp();
+          facts.observed = facts.pod.generation();
           facts.become(observed, killed ? COMPLETED : RUNNING);
           facts.enter(killed ? PodPhase.SUCCEEDED : PodPhase.RUNNING);
           facts.refreshConditions();
+        });
+  }
+
+  @Override
+  public boolean updatePod(Pod pod) {
+    return change(pod.uid(), facts -> facts.pod = pod);
+  }
+
+  @Override
+  public void markKilled(PodUid uid, Kill why) {
+    change(
+        uid,
+        facts -> {
+          facts.reason = facts.phase.isTerminal() ? facts.reason : why.reason().apiName();
+          facts.enter(PodPhase.FAILED);
         });
   }
 

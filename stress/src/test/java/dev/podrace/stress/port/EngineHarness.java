@@ -19,6 +19,7 @@ import dev.podrace.model.pod.PodSource;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.ProbeType;
+import dev.podrace.model.pod.Resources;
 import dev.podrace.model.pod.SandboxId;
 import dev.podrace.stress.lincheck.Calls;
 import dev.podrace.stress.lincheck.Scenario;
@@ -57,6 +58,9 @@ final class EngineHarness {
                   running("stop app").race("ignore stop", "react"),
                   running("stop app").race("kill app", "stop period"),
                   running().race("fail probe", "probe"),
+                  running().race("exhaust app", "resize app"),
+                  running().race("cut off app", "exit app"),
+                  running("create side").race("start side", "fail side"),
                   running("run hook").race("end hook", "run hook"),
                   // A stop changes several things, and readers take no lock.
                   running().race("stop sandbox", "inspect sandbox; inspect app"),
@@ -106,6 +110,10 @@ final class EngineHarness {
         .ask("probe", engine -> orRefusal(() -> engine.probe(app, ProbeType.LIVENESS)))
         .ask("fail probe", engine -> engine.setProbeResult(A, "app", ProbeType.LIVENESS, false))
         .ask("exit app", engine -> engine.exit(A, "app", 1))
+        .ask("exhaust app", engine -> engine.runOutOfMemory(A, "app", 137))
+        .tell("cut off app", engine -> engine.cutOff(A, "app"))
+        .tell("fail side", engine -> engine.failStart(A, "side"))
+        .tell("resize app", engine -> engine.updateContainerResources(app, new Resources(100, 0)))
         .ask("ignore stop", engine -> engine.ignoreStopSignal(A, "app"))
         .ask("react", engine -> engine.react(A, "app"))
         .ask("stop period", engine -> engine.stopPeriod(A, "app"))

@@ -41,6 +41,8 @@ final class EngineSpecification implements ProcessHost {
     Container container;
     State state = State.CREATED;
     int exitCode;
+    String reason = "";
+    Resources requests;
     Duration stopping;
     boolean deaf;
     boolean unhealthy;
@@ -49,6 +51,11 @@ final class EngineSpecification implements ProcessHost {
 
     boolean runs() {
       return state == State.RUNNING;
+    }
+
+    void end(int code, String why) {
+      reason = why;
+      end(code);
     }
 
     void end(int code) {
@@ -182,7 +189,14 @@ final class EngineSpecification implements ProcessHost {
   @Override
   public Optional<ContainerRecord> inspectContainer(ContainerId container) {
     return Optional.ofNullable(tasks.get(container))
-        .map(task -> new ContainerRecord(task.info(), task.container.image(), task.exitCode));
+        .map(
+            task ->
+                new ContainerRecord(
+                    task.info(),
+                    task.container.image(),
+                    task.exitCode,
+                    task.reason,
+                    Optional.ofNullable(task.requests)));
   }
 
   @Override
@@ -194,6 +208,30 @@ final class EngineSpecification implements ProcessHost {
   @Override
   public boolean exit(PodUid pod, String container, int exitCode) {
     return ifRunning(container, task -> true, task -> task.end(exitCode));
+  }
+
+  @Override
+  public boolean runOutOfMemory(PodUid pod, String container, int exitCode) {
+    return ifRunning(container, task -> true, task -> task.end(exitCode, "OOMKilled"));
+  }
+
+  @Override
+  public void cutOff(PodUid pod, String container) {
+    ifRunning(container, task -> true, task -> task.end(255, "Unknown"));
+  }
+
+  @Override
+  public void failStart(PodUid pod, String container) {
+    newest(container)
+        .filter(task -> task.state == State.CREATED)
+        .ifPresent(task -> task.end(128, "StartError"));
+  }
+
+  @Override
+  public void updateContainerResources(ContainerId container, Resources requests) {
+    Optional.ofNullable(tasks.get(container))
+        .filter(Task::runs)
+        .ifPresent(task -> task.requests = requests);
   }
 
   @Override

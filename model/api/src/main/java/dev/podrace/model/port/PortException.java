@@ -17,6 +17,7 @@ public final class PortException extends RuntimeException {
   }
 
   private final Kind kind;
+  private final boolean misconfigured;
 
   /** Creates a failure of which nothing more is known. */
   public PortException(String message) {
@@ -25,8 +26,25 @@ public final class PortException extends RuntimeException {
 
   /** Creates a failure of this kind. */
   public PortException(Kind kind, String message) {
+    this(kind, message, false);
+  }
+
+  private PortException(Kind kind, String message, boolean misconfigured) {
     super(message);
     this.kind = kind;
+    this.misconfigured = misconfigured;
+  }
+
+  /**
+   * Returns the failure to create a container that refers to something absent, such as a Secret.
+   */
+  public static PortException misconfigured(String message) {
+    return new PortException(Kind.NOT_FOUND, message, true);
+  }
+
+  /** Says whether it was made by {@link #misconfigured}. */
+  public boolean isMisconfigured() {
+    return misconfigured;
   }
 
   /** Returns what the caller can conclude. */

@@ -12,6 +12,7 @@ import dev.podrace.model.port.ContainerRuntime;
 import dev.podrace.model.port.EventRecorder;
 import dev.podrace.model.port.Images;
 import dev.podrace.model.port.ManifestSource;
+import dev.podrace.model.port.NodeMonitor;
 import dev.podrace.model.port.ProbeRunner;
 import dev.podrace.model.port.VolumeDriver;
 import dev.podrace.model.port.Volumes;
@@ -51,7 +52,8 @@ public abstract class Assembly {
             hand(Images.class, objectOf(Parts.IMAGES)),
             hand(Volumes.class, objectOf(Parts.VOLUMES)),
             hand(ProbeRunner.class, objectOf(Parts.ENGINE)),
-            hand(EventRecorder.class, recorder));
+            hand(EventRecorder.class, recorder),
+            hand(NodeMonitor.class, objectOf(Parts.NODE)));
     @SuppressWarnings("unchecked") // A class literal cannot name Wakeups<KubeletParts>.
     Wakeups<KubeletParts> handedWakeups = hand(Wakeups.class, wakeups);
     return new KubeletParts(

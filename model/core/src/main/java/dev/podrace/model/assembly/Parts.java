@@ -2,6 +2,7 @@ package dev.podrace.model.assembly;
 
 import dev.podrace.model.cell.Lists;
 import dev.podrace.model.control.ManifestDirectory;
+import dev.podrace.model.control.NodeStrains;
 import dev.podrace.model.health.Health;
 import dev.podrace.model.health.HealthTracker;
 import dev.podrace.model.memory.ApiHost;
@@ -11,6 +12,7 @@ import dev.podrace.model.memory.InMemoryApiServer;
 import dev.podrace.model.memory.InMemoryEngine;
 import dev.podrace.model.memory.InMemoryImages;
 import dev.podrace.model.memory.InMemoryManifests;
+import dev.podrace.model.memory.InMemoryNode;
 import dev.podrace.model.memory.InMemoryVolumes;
 import dev.podrace.model.memory.PoolNetworkPlugin;
 import dev.podrace.model.memory.ProcessHost;
@@ -29,6 +31,8 @@ import dev.podrace.model.port.ApiServer;
 import dev.podrace.model.port.Images;
 import dev.podrace.model.port.ManifestSource;
 import dev.podrace.model.port.NetworkPlugin;
+import dev.podrace.model.port.NodeMonitor;
+import dev.podrace.model.port.NodeState;
 import dev.podrace.model.port.ProbeRunner;
 import dev.podrace.model.port.Volumes;
 import dev.podrace.model.prober.ProbeKey;
@@ -130,6 +134,16 @@ public final class Parts {
                   new PoolNetworkPlugin(AddressPool.create(node.concurrency(), leases)),
               PoolNetworkPlugin::snapshot,
               NetworkPlugin.class));
+
+  public static final Part<NodeStrains, NodeState> NODE =
+      listed(
+          Part.port(
+              "node",
+              NodeStrains.class,
+              NodeState.CALM,
+              (node, state) -> new InMemoryNode(state),
+              InMemoryNode::read,
+              NodeMonitor.class));
 
   private Parts() {}
 

@@ -34,6 +34,26 @@ public record ContainerScript(List<List<Step>> attempts) {
   /** From now on, only the end of a grace period stops it. */
   public record IgnoreStopSignal() implements Step {}
 
+  /** Something goes wrong with it, or through it. */
+  public enum Mishap implements Step {
+    /** It is killed for memory. */
+    OUT_OF_MEMORY("run out of memory"),
+    /** It cannot be started, and counts as exited with 128. */
+    START_ERROR("fail to start"),
+    /** It cannot be created, for want of a Secret. */
+    CONFIG_ERROR("lack a secret"),
+    /** Its pod is evicted for node pressure. */
+    NODE_PRESSURE("exhaust the node"),
+    /** Its pod is evicted for its own storage. */
+    STORAGE_LIMIT("exceed the storage limit");
+
+    private final String words;
+
+    Mishap(String words) {
+      this.words = words;
+    }
+  }
+
   /** Refuses a script with no attempt. */
   public ContainerScript {
     attempts = attempts.stream().map(List::copyOf).toList();
@@ -68,6 +88,11 @@ public record ContainerScript(List<List<Step>> attempts) {
       throw new IllegalArgumentException(
           "no step can follow an exit; begin the next attempt with |");
     }
+    if (steps.size() > 1
+        && (steps.contains(Mishap.START_ERROR) || steps.contains(Mishap.CONFIG_ERROR))) {
+      throw new IllegalArgumentException(
+          "a container that does not start takes no other step; begin the next attempt with |");
+    }
     return steps;
   }
 
@@ -94,6 +119,11 @@ public record ContainerScript(List<List<Step>> attempts) {
           ProbeType.valueOf(probe.group(2).toUpperCase(Locale.ROOT)),
           probe.group(1).equals("pass"));
     }
+    for (Mishap mishap : Mishap.values()) {
+      if (words.equals(mishap.words)) {
+        return mishap;
+      }
+    }
     if (words.equals("ignore sigterm")) {
       return new IgnoreStopSignal();
     }
@@ -101,6 +131,6 @@ public record ContainerScript(List<List<Step>> attempts) {
         "unknown step '"
             + text
             + "'; the steps are like: run 2s, exit 7 (up to 255), fail readiness, pass startup,"
-            + " ignore SIGTERM");
+            + " ignore SIGTERM, run out of memory, fail to start, lack a secret, exhaust the node, exceed the storage limit");
   }
 }

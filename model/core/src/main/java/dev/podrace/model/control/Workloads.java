@@ -13,6 +13,12 @@ public interface Workloads {
   /** Makes the container exit. */
   boolean exit(PodUid pod, String container, int exitCode);
 
+  /**
+   * Makes the container exit with the reason {@code OOMKilled}: with 137, or with any code if only
+   * a child was killed.
+   */
+  boolean runOutOfMemory(PodUid pod, String container, int exitCode);
+
   /** Makes one of the container's probes fail, or pass again. */
   boolean setProbeResult(PodUid pod, String container, ProbeType type, boolean passes);
 

@@ -18,9 +18,9 @@ public sealed interface ConfigChange {
   /** The pod needs a worker. It carries the status that the source has. */
   record Add(Pod pod) implements ConfigChange {}
 
-  /** The pod's Ready condition is at odds with its readiness gates. */
+  /** The pod's Ready condition is at odds with its containers and readiness gates. */
   record Reconcile(PodUid uid) implements ConfigChange {}
 
-  /** The pod has changed. */
-  record Update(Pod pod) implements ConfigChange {}
+  /** The pod has changed from what its worker has. */
+  record Update(Pod pod, Pod known) implements ConfigChange {}
 }

@@ -54,7 +54,7 @@ public final class ConfigDiff {
       if (latest == null) {
         first.add(new ConfigChange.Remove(uid));
       } else if (!forWorker(latest).equals(worker.pod())) {
-        updates.add(new ConfigChange.Update(forWorker(latest)));
+        updates.add(new ConfigChange.Update(forWorker(latest), worker.pod()));
       }
     }
     wanted.values().forEach(pod -> first.add(new ConfigChange.Add(pod)));
@@ -65,14 +65,13 @@ public final class ConfigDiff {
   }
 
   /**
-   * It goes by the state and not by a change, since a gate may flip and flip back between two
-   * lists.
+   * A gate has flipped, or the node was thought lost. It goes by the state, since either may be
+   * undone between two lists.
    */
   private static boolean gatesHaveChanged(Pod pod) {
     List<String> gates = pod.spec().readinessGates();
     PodStatus status = pod.status();
-    return !gates.isEmpty()
-        && status.isTrue(PodCondition.CONTAINERS_READY)
+    return status.isTrue(PodCondition.CONTAINERS_READY)
         && status.isReady() != gates.stream().allMatch(status::isTrue);
   }
 

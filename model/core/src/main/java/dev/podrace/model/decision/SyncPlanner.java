@@ -65,12 +65,17 @@ public final class SyncPlanner {
     }
     List<Container> first =
         spec.initContainers().isEmpty()
-            ? Lists.without(spec.containers(), this::isDone)
+            ? Lists.without(spec.containers(), app -> isDone(app) || diesWithSandbox(app))
             : spec.initContainers().subList(0, 1);
     first.forEach(this::start);
     kills.addAll(runtime.possiblyRunning());
     int attempt = runtime.newestSandbox().map(newest -> newest.info().attempt() + 1).orElse(0);
     return Optional.of(actions(runtime.sandboxIds(), Optional.of(attempt), Optional.empty()));
+  }
+
+  private boolean diesWithSandbox(Container app) {
+    return !spec.outlivesAKill(app)
+        && runtime.instancesOf(app.name()).stream().anyMatch(ContainerRecord::mayBeRunning);
   }
 
   private SyncActions inSandbox() {
@@ -88,6 +93,7 @@ public final class SyncPlanner {
         keepRunning(app, newestIn(sandbox, app));
       }
     }
+    spec.ephemeralContainers().stream().filter(this::hasNeverRun).forEach(this::start);
     return kills.isEmpty() && starts.isEmpty()
         ? SyncActions.NONE
         : actions(List.of(), Optional.empty(), Optional.of(sandbox));
@@ -126,15 +132,23 @@ public final class SyncPlanner {
       start(container);
       return false;
     }
-    boolean replaced = live.is(State.UNKNOWN) || !live.image().equals(container.image());
+    boolean replaced =
+        live.is(State.UNKNOWN)
+            || !live.image().equals(container.image())
+            || (container.restartsOnResize() && Resizes.isDue(live, container));
     if (!replaced && !failedProbes.contains(live.id())) {
       return true;
     }
     kills.add(live.info());
-    if (replaced || spec.restarts(container, 1)) {
+    if (replaced || spec.outlivesAKill(container)) {
       start(container);
     }
     return false;
+  }
+
+  private boolean hasNeverRun(Container container) {
+    return runtime.instancesOf(container.name()).stream().allMatch(each -> each.is(State.CREATED))
+        && status.container(container.name()).filter(ContainerStatus::isTerminated).isEmpty();
   }
 
   /** Says whether an app container has stopped, and its policy leaves it so. */

@@ -4,35 +4,35 @@ import dev.podrace.model.cell.Lists;
 import dev.podrace.model.decision.Admission;
 import dev.podrace.model.decision.ConfigChange;
 import dev.podrace.model.decision.ConfigDiff;
+import dev.podrace.model.decision.Evictions;
+import dev.podrace.model.decision.Resizes;
 import dev.podrace.model.driver.Stage;
 import dev.podrace.model.pleg.CachedStatus;
 import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.HostPort;
+import dev.podrace.model.pod.Kill;
 import dev.podrace.model.pod.Pod;
+import dev.podrace.model.pod.PodCondition;
 import dev.podrace.model.pod.PodEvent;
-import dev.podrace.model.pod.PodName;
 import dev.podrace.model.pod.PodPhase;
 import dev.podrace.model.pod.PodSource;
+import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodStatus;
-import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.ProbeType;
 import dev.podrace.model.pod.Refusal;
 import dev.podrace.model.pod.Resources;
 import dev.podrace.model.port.ContainerRecord;
+import dev.podrace.model.port.NodeState;
 import dev.podrace.model.port.PodDetails;
 import dev.podrace.model.port.PortException;
-import dev.podrace.model.port.SandboxStatus;
 import dev.podrace.model.prober.ProbeKey;
-import dev.podrace.model.worker.ConfiguredPod;
 import dev.podrace.model.worker.PodWorker;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * Hands a source's changes to the workers, one a stage.
@@ -60,7 +60,7 @@ record ApplyChanges(
     } else if (change instanceof ConfigChange.KillOrphan orphan) {
       return new StartWorker(PodWorker.orphan(orphan.sandbox()), rest);
     } else if (change instanceof ConfigChange.Update update) {
-      return update(kubelet, update.pod(), rest);
+      return update(kubelet, update, rest);
     } else if (change instanceof ConfigChange.Reconcile reconcile) {
       kubelet.wakeStatusWriter(reconcile.uid());
       return rest;
@@ -74,7 +74,11 @@ record ApplyChanges(
 
   /** An active deadline may be set, or lowered, while the pod runs. */
   private static Stage<KubeletParts> update(
-      KubeletParts kubelet, Pod pod, Stage<KubeletParts> rest) {
+      KubeletParts kubelet, ConfigChange.Update update, Stage<KubeletParts> rest) {
+    Pod pod = granting(kubelet, update.pod(), update.known().spec());
+    if (pod.equals(update.known())) {
+      return rest; // A resize still waits for room.
+    }
     Optional<Duration> deadline = pod.spec().activeDeadline();
     if (deadline.isPresent()
         && kubelet
@@ -86,6 +90,17 @@ record ApplyChanges(
     }
     kubelet.workers().updatePod(pod);
     return new WakeWorker(pod.uid(), rest);
+  }
+
+  private static Pod granting(KubeletParts kubelet, Pod wanted, PodSpec granted) {
+    return Resizes.isAsked(wanted.spec(), granted)
+        ? Resizes.granting(
+            wanted,
+            granted,
+            kubelet.cache().get(wanted.uid()).status(),
+            Tenants.total(Tenants.beside(kubelet, wanted)),
+            kubelet.node().capacity())
+        : wanted;
   }
 
   private static void armActiveDeadline(KubeletParts kubelet, Pod pod) {
@@ -101,31 +116,51 @@ record ApplyChanges(
     Pod pod = listed.isStatic() ? withMirrorStatus(kubelet, listed) : listed;
     PodDetails details = kubelet.node().details();
     List<HostPort> ports = details.hostPorts(pod.uid());
-    List<Refusal> refusals = new ArrayList<>();
-    details.mismatch(pod.uid()).ifPresent(refusals::add);
+    NodeState node = kubelet.readNode();
+    Optional<Refusal> mismatch =
+        Optional.ofNullable(node.unfit().get(pod.uid()))
+            .map(reason -> new Refusal(reason, "the node has changed, and no longer fits the pod"))
+            .or(() -> details.mismatch(pod.uid()))
+            .or(() -> lostItsRoom(kubelet, pod));
+    List<Refusal> refusals = new ArrayList<>(mismatch.stream().toList());
     details
         .unsupported(pod.uid())
         .ifPresent(why -> refusals.add(new Refusal(PodEvent.Reason.UNSUPPORTED, why)));
+    if (node.shuttingDown()) {
+      refusals.add(new Refusal(PodEvent.Reason.NODE_SHUTDOWN, "the node is shutting down"));
+    }
+    if (!node.pressing().isEmpty()
+        && !pod.isCritical()
+        && pod.spec().requests().equals(Resources.NONE)
+        && Evictions.isUnderPressure(node, kubelet.activePods())) {
+      refusals.add(
+          new Refusal(PodEvent.Reason.EVICTED, "The node had condition: [MemoryPressure]."));
+    }
     boolean limited = !kubelet.node().capacity().equals(Resources.UNLIMITED);
     boolean judged =
         (limited || !ports.isEmpty() || !refusals.isEmpty()) && needsAdmission(kubelet, pod);
+    if (judged && !ports.isEmpty()) {
+      List<HostPort> taken =
+          Tenants.beside(kubelet, pod).stream()
+              .flatMap(other -> details.hostPorts(other.uid()).stream())
+              .toList();
+      Admission.portConflict(ports, taken).ifPresent(refusals::add);
+    }
     Optional<Resources> held = heldAtMost;
     if (judged && limited) {
       Resources counted =
           held.filter(most -> shortage(kubelet, pod, most).isEmpty())
-              .orElseGet(
-                  () ->
-                      others(kubelet, pod)
-                          .map(Holder::requests)
-                          .reduce(Resources.NONE, Resources::plus));
+              .orElseGet(() -> Tenants.total(Tenants.beside(kubelet, pod)));
       // A static pod's count leaves out its predecessor, which other pods must reckon with.
       held = pod.isStatic() ? Optional.empty() : Optional.of(counted);
-      shortage(kubelet, pod, counted).ifPresent(refusals::add);
-    }
-    if (judged && !ports.isEmpty()) {
-      List<HostPort> taken =
-          others(kubelet, pod).flatMap(other -> details.hostPorts(other.uid()).stream()).toList();
-      Admission.portConflict(ports, taken).ifPresent(refusals::add);
+      Optional<Refusal> shortage = shortage(kubelet, pod, counted);
+      if (shortage.isPresent()
+          && refusals.isEmpty()
+          && pod.isCritical()
+          && makesRoom(kubelet, pod)) {
+        return rest(held); // A later iteration finds the room.
+      }
+      shortage.ifPresent(refusals::add);
     }
     if (judged && !refusals.isEmpty()) {
       Refusal refusal = Collections.min(refusals, Refusal.ORDER);
@@ -134,7 +169,13 @@ record ApplyChanges(
       // What an earlier kubelet reported of its containers is not taken back.
       PodStatus known =
           pod.status().containerStatuses().isEmpty() ? PodStatus.UNREPORTED : pod.status();
-      PodStatus failed = known.withPhase(PodPhase.FAILED, reason.apiName());
+      PodStatus failed =
+          known
+              .withConditions(
+                  Lists.without(
+                      known.conditions(),
+                      each -> !PodCondition.OF_THE_KUBELET.contains(each.type())))
+              .withPhase(PodPhase.FAILED, reason.apiName());
       kubelet.statuses().addPod(pod.withStatus(failed));
       return new StartWorker(PodWorker.rejected(ConfigDiff.forWorker(pod)), rest(held));
     }
@@ -146,7 +187,42 @@ record ApplyChanges(
     }
     kubelet.wakeups().wakeWithin(Periods.RESYNC, new Timeouts.Resync(pod.uid()));
     Stage<KubeletParts> rest = rest(held.map(others -> others.plus(pod.spec().requests())));
-    return new StartWorker(PodWorker.admitted(ConfigDiff.forWorker(pod)), rest);
+    PodWorker worker = PodWorker.admitted(ConfigDiff.forWorker(pod));
+    if (pod.generation() > 1) {
+      // What an earlier kubelet granted is in the runtime. The next iteration judges the rest.
+      PodSpec granted = Resizes.inForce(pod.spec(), kubelet.cache().get(pod.uid()).status());
+      Pod adopted = worker.pod().atGeneration(pod.generation(), pod.manifest().withSpec(granted));
+      worker =
+          PodWorker.admitted(
+              pod.status()
+                  .condition(PodCondition.RESIZE_PENDING)
+                  .map(waits -> adopted.withStatus(adopted.status().with(waits)))
+                  .orElse(adopted));
+      rest = rest(Optional.empty());
+    }
+    if (mismatch.isPresent() && worker.gracePeriod().isEmpty()) {
+      kubelet.event(pod, mismatch.get().reason(), mismatch.get().message());
+      worker = worker.killed(Kill.refusing(mismatch.get().reason()));
+    }
+    return new StartWorker(worker, rest);
+  }
+
+  /** Ends the pods that are in a critical pod's way, and says whether room will come of it. */
+  private static boolean makesRoom(KubeletParts kubelet, Pod pod) {
+    List<Tenants.Tenant> tenants = Tenants.beside(kubelet, pod);
+    if (tenants.stream().anyMatch(each -> each.pod().isEmpty() && each.source() == PodSource.API)) {
+      return true; // Its priority is not known yet.
+    }
+    List<Pod> victims =
+        Evictions.toPreempt(
+            pod.spec().requests(),
+            tenants.stream().flatMap(each -> each.pod().stream()).toList(),
+            gone ->
+                Tenants.total(
+                    Lists.without(tenants, each -> each.pod().filter(gone::contains).isPresent())),
+            kubelet.node().capacity());
+    victims.forEach(victim -> kubelet.kill(victim, Kill.PREEMPTION));
+    return !victims.isEmpty() || shortage(kubelet, pod, Tenants.total(tenants)).isEmpty();
   }
 
   /**
@@ -164,6 +240,10 @@ record ApplyChanges(
               .api()
               .getPod(pod.name())
               .filter(mirror -> mirror.mirrorOf().equals(Optional.of(pod.uid())))
+              // A shutdown ends a static pod only until the node is back.
+              .filter(
+                  mirror ->
+                      !mirror.status().conditions().contains(PodCondition.TERMINATED_BY_KUBELET))
               // A manifest that was put back has its old UID, so this may be its last life.
               .filter(
                   mirror ->
@@ -178,6 +258,22 @@ record ApplyChanges(
     }
   }
 
+  /**
+   * A pod that had stopped when the kubelet restarted held nothing, so another may have its room.
+   */
+  private static Optional<Refusal> lostItsRoom(KubeletParts kubelet, Pod pod) {
+    if (kubelet.node().capacity().equals(Resources.UNLIMITED)
+        || pod.isCritical()
+        || pod.status().phase().isTerminal()
+        || pod.spec().containers().stream().noneMatch(pod.spec()::outlivesAKill)) {
+      return Optional.empty();
+    }
+    CachedStatus cached = kubelet.cache().get(pod.uid());
+    return cached.equals(CachedStatus.EMPTY) || cached.mayBeRunning()
+        ? Optional.empty()
+        : shortage(kubelet, pod, Tenants.total(Tenants.beside(kubelet, pod)));
+  }
+
   private static boolean needsAdmission(KubeletParts kubelet, Pod pod) {
     return !pod.isDeleting()
         && !pod.status().phase().isTerminal()
@@ -186,46 +282,6 @@ record ApplyChanges(
 
   private static Optional<Refusal> shortage(KubeletParts kubelet, Pod pod, Resources held) {
     return Admission.shortage(pod.spec().requests(), held, kubelet.node().capacity());
-  }
-
-  private record Holder(PodUid uid, PodName name, PodSource source, Resources requests) {}
-
-  /**
-   * Returns the pods that this one would run beside. It goes by the workers, not by config: a
-   * force-deleted pod holds on until it has stopped. A static pod waits for its old version to
-   * stop, so that one is not in its way.
-   */
-  private static Stream<Holder> others(KubeletParts kubelet, Pod pod) {
-    List<PodUid> withWorker = kubelet.workers().uids();
-    Stream<Holder> held =
-        withWorker.stream()
-            .filter(kubelet.workers()::couldHaveRunningContainers)
-            .flatMap(uid -> kubelet.workers().configOf(uid).stream())
-            .map(ConfiguredPod::pod)
-            // After a restart, a pod that ended long ago has a new worker, which starts nothing.
-            .filter(
-                other ->
-                    !other.status().phase().isTerminal()
-                        || kubelet.cache().get(other.uid()).mayBeRunning())
-            .map(
-                other ->
-                    new Holder(other.uid(), other.name(), other.source(), other.spec().requests()));
-    // Just after a restart, some pods run that have not got their worker yet.
-    Stream<Holder> notYetAdopted =
-        Lists.without(kubelet.cache().uids(), new HashSet<>(withWorker)::contains).stream()
-            .map(kubelet.cache()::get)
-            .filter(CachedStatus::mayBeRunning)
-            .flatMap(cached -> cached.status().newestSandbox().stream())
-            .map(SandboxStatus::info)
-            .map(
-                info ->
-                    new Holder(info.id().pod(), info.podName(), info.source(), info.requests()));
-    return Stream.concat(held, notYetAdopted)
-        .filter(
-            other ->
-                !(pod.isStatic()
-                    && other.source() == pod.source()
-                    && other.name().equals(pod.name())));
   }
 
   private static boolean isInRuntime(KubeletParts kubelet, Pod pod) {

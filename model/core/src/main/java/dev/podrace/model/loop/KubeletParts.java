@@ -6,6 +6,7 @@ import dev.podrace.model.mirror.StaticPodSlots;
 import dev.podrace.model.pleg.PodCache;
 import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.HookType;
+import dev.podrace.model.pod.Kill;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodEvent;
 import dev.podrace.model.pod.PodUid;
@@ -16,6 +17,8 @@ import dev.podrace.model.port.EventRecorder;
 import dev.podrace.model.port.HookResult;
 import dev.podrace.model.port.Images;
 import dev.podrace.model.port.ManifestSource;
+import dev.podrace.model.port.NodeMonitor;
+import dev.podrace.model.port.NodeState;
 import dev.podrace.model.port.PodDetails;
 import dev.podrace.model.port.PortException;
 import dev.podrace.model.port.ProbeRunner;
@@ -23,8 +26,10 @@ import dev.podrace.model.port.Volumes;
 import dev.podrace.model.prober.ProbeResults;
 import dev.podrace.model.status.StatusStore;
 import dev.podrace.model.worker.BackOffs;
+import dev.podrace.model.worker.ConfiguredPod;
 import dev.podrace.model.worker.PodWorkers;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 
 /** What the kubelet's passes are handed: the real objects on threads, proxies in the explorer. */
@@ -48,7 +53,8 @@ public record KubeletParts(
       Images images,
       Volumes volumes,
       ProbeRunner prober,
-      EventRecorder recorder) {}
+      EventRecorder recorder,
+      NodeMonitor monitor) {}
 
   /** What does not change about the node. */
   public record NodeInfo(String ip, Resources capacity, PodDetails details) {
@@ -82,6 +88,34 @@ public record KubeletParts(
       }
       return Optional.empty();
     }
+  }
+
+  /** Has the pod ended for this reason, and tells its owner. */
+  public void kill(Pod pod, Kill why) {
+    if (workers.kill(pod.uid(), why)) {
+      if (why.reason().isWarning()) {
+        event(pod, why.reason(), why.message());
+      }
+      wakeWorker(pod.uid());
+    }
+  }
+
+  /** Sensors that cannot be read give no cause to act. */
+  NodeState readNode() {
+    try {
+      return ports.monitor().read();
+    } catch (PortException e) {
+      return NodeState.CALM;
+    }
+  }
+
+  /** Returns the pods that could have running containers. */
+  List<Pod> activePods() {
+    return workers.uids().stream()
+        .filter(workers::couldHaveRunningContainers)
+        .flatMap(uid -> workers.configOf(uid).stream())
+        .map(ConfiguredPod::pod)
+        .toList();
   }
 
   void wakeWorker(PodUid uid) {

@@ -9,6 +9,7 @@ import java.util.Map;
 public final class Periods {
   static final Duration RELIST = Duration.ofSeconds(1);
   static final Duration HOUSEKEEPING = Duration.ofSeconds(2);
+  static final Duration EVICTION = Duration.ofSeconds(10);
   static final Duration RESYNC = Duration.ofMinutes(1);
   static final Duration RETRY = Duration.ofSeconds(10);
   static final Duration BACK_OFF_RESET = Duration.ofMinutes(10);
@@ -25,6 +26,7 @@ public final class Periods {
     Map<Stage<KubeletParts>, Duration> passes = new LinkedHashMap<>();
     passes.put(new SyncLoop(), HOUSEKEEPING);
     passes.put(new Relist(), RELIST);
+    passes.put(new EvictPods(), EVICTION);
     passes.put(new Timeouts.SyncLoopWatchdog(), SYNC_LOOP_HEALTH);
     passes.put(new Timeouts.RelistWatchdog(), RELIST_HEALTH);
     return passes;

@@ -1,6 +1,7 @@
 package dev.podrace.model.loop;
 
 import dev.podrace.model.cell.Lists;
+import dev.podrace.model.decision.ImageNames;
 import dev.podrace.model.driver.Stage;
 import dev.podrace.model.loop.EndOfStep.Then;
 import dev.podrace.model.pod.Container;
@@ -56,6 +57,19 @@ record StartContainers(Pod pod, SandboxId sandbox, List<Start> starts, Then then
 
   private Optional<Stage<KubeletParts>> heldByImage(KubeletParts kubelet, Container container) {
     String image = container.image();
+    if (!ImageNames.isValid(image)) {
+      kubelet.event(
+          pod,
+          container.name(),
+          Reason.INSPECT_FAILED,
+          "The image's name " + image + " is invalid");
+      return Optional.of(
+          heldForGood(
+              kubelet,
+              container,
+              StartError.INVALID_IMAGE_NAME,
+              "The image's name " + image + " is invalid"));
+    }
     try {
       if (container.pullPolicy() != PullPolicy.ALWAYS
           && kubelet.ports().images().isPresent(image)) {
@@ -72,10 +86,19 @@ record StartContainers(Pod pod, SandboxId sandbox, List<Start> starts, Then then
         container.name(),
         Reason.ERR_IMAGE_NEVER_PULL,
         "The image " + image + " is absent, and is never pulled");
-    kubelet.event(pod, container.name(), Reason.FAILED, "The image " + image + " is absent");
-    boolean news =
-        kubelet.backOffs().setStartError(pod.uid(), container.name(), StartError.IMAGE_NEVER_PULL);
-    return Optional.of(rest(news ? Then.STEP_AGAIN : Then.RETRY_LATER));
+    return Optional.of(
+        heldForGood(
+            kubelet, container, StartError.IMAGE_NEVER_PULL, "The image " + image + " is absent"));
+  }
+
+  /** No retry is likely to help, so the reason is reported at once. */
+  private Stage<KubeletParts> heldForGood(
+      KubeletParts kubelet, Container container, StartError error, String message) {
+    kubelet.event(pod, container.name(), Reason.FAILED, message);
+    return rest(
+        kubelet.backOffs().setStartError(pod.uid(), container.name(), error)
+            ? Then.STEP_AGAIN
+            : Then.RETRY_LATER);
   }
 
   private Optional<Stage<KubeletParts>> heldByPull(KubeletParts kubelet, Container container) {
@@ -105,7 +128,9 @@ record StartContainers(Pod pod, SandboxId sandbox, List<Start> starts, Then then
     try {
       id = kubelet.runtime().createContainer(sandbox, container, attempt);
     } catch (PortException e) {
-      return failed(kubelet, container, StartError.CREATE_CONTAINER, e.getMessage());
+      return e.isMisconfigured()
+          ? heldForGood(kubelet, container, StartError.CREATE_CONTAINER_CONFIG, e.getMessage())
+          : failed(kubelet, container, StartError.CREATE_CONTAINER, e.getMessage());
     }
     kubelet.event(pod, name, Reason.CREATED, "Created container " + name);
     ContainerInfo started =
@@ -133,7 +158,7 @@ record StartContainers(Pod pod, SandboxId sandbox, List<Start> starts, Then then
 
   /** A container that comes and goes between two relists would otherwise be started again. */
   private void noteIfOnlyRun(KubeletParts kubelet, Container container, ContainerInfo started) {
-    if (!pod.spec().restarts(container, 1)) {
+    if (!pod.spec().outlivesAKill(container)) {
       kubelet.statuses().noteStart(started);
     }
   }

@@ -1,5 +1,6 @@
 package dev.podrace.model.loop;
 
+import dev.podrace.model.decision.Resizes;
 import dev.podrace.model.decision.SyncPlanner;
 import dev.podrace.model.driver.Stage;
 import dev.podrace.model.pleg.RuntimeStatus;
@@ -9,6 +10,7 @@ import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodEvent;
 import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.port.ContainerInfo;
+import dev.podrace.model.port.ContainerRecord;
 import dev.podrace.model.port.HookResult;
 import dev.podrace.model.port.PortException;
 import dev.podrace.model.status.Observation;
@@ -61,7 +63,13 @@ public record SyncPod(Pod pod, RuntimeStatus runtime) implements Stage<KubeletPa
       if (actions == null) {
         return new Advance(pod.uid(), PodWorker.State.SYNC, new WorkerStep(pod.uid()));
       }
-      return actions.equals(SyncActions.NONE) ? Stage.done() : new Prepare(pod, actions);
+      List<ContainerRecord> resizes = Resizes.inPlace(pod.spec(), runtime);
+      if (!actions.equals(SyncActions.NONE)) {
+        return new ResizeContainers(pod, resizes, new Prepare(pod, actions)).orNext();
+      }
+      return resizes.isEmpty()
+          ? Stage.done()
+          : new ResizeContainers(pod, resizes, new EndOfStep(pod.uid(), EndOfStep.Then.STEP_AGAIN));
     }
   }
 

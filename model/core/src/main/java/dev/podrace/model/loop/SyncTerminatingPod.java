@@ -3,12 +3,14 @@ package dev.podrace.model.loop;
 import dev.podrace.model.decision.TerminationOrder;
 import dev.podrace.model.driver.Stage;
 import dev.podrace.model.pleg.RuntimeStatus;
+import dev.podrace.model.pod.Kill;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodEvent;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.SandboxId;
 import dev.podrace.model.port.ContainerInfo;
 import dev.podrace.model.port.PortException;
+import dev.podrace.model.status.Observation;
 import dev.podrace.model.status.Observation.Ending;
 import dev.podrace.model.worker.PodWorker;
 import dev.podrace.model.worker.SyncActions;
@@ -43,8 +45,26 @@ record SyncTerminatingPod(PodWorker worker, RuntimeStatus runtime, RuntimeStatus
           pod, PodEvent.Reason.DEADLINE_EXCEEDED, "The pod has outlasted its active deadline");
     }
     Ending ending = worker.pastDeadline() ? Ending.PAST_DEADLINE : Ending.NONE;
+    Observation seen = ReportStatus.observe(kubelet, pod, reported, Map.of(), ending);
     return new ReportStatus(
-        pod.uid(), ReportStatus.observe(kubelet, pod, reported, Map.of(), ending), stop);
+        pod.uid(),
+        seen,
+        worker
+            .kill()
+            .<Stage<KubeletParts>>map(why -> new MarkKilled(pod.uid(), why, stop))
+            .orElse(stop));
+  }
+
+  /**
+   * It follows a report, so a pod whose containers had finished by themselves keeps its outcome.
+   */
+  private record MarkKilled(PodUid uid, Kill why, Stage<KubeletParts> next)
+      implements Stage<KubeletParts> {
+    @Override
+    public Stage<KubeletParts> run(KubeletParts kubelet) {
+      kubelet.statuses().markKilled(uid, why);
+      return next;
+    }
   }
 
   private record AwaitExits(StopContainers stops) implements Stage<KubeletParts> {

@@ -43,6 +43,9 @@ public record WorkerStep(PodUid uid) implements Stage<KubeletParts> {
         kubelet.event(pod, PodEvent.Reason.FAILED_SYNC, cached.error().get());
         return Stage.done();
       }
+      if (pod.generation() > 1 && kubelet.statuses().updatePod(pod)) {
+        kubelet.wakeStatusWriter(pod.uid());
+      }
       return switch (worker.state()) {
         case SYNC, TERMINATING -> OwedHooks.before(worker, cached.status());
         default -> new PurgePod(pod.uid(), cached.status());

@@ -6,6 +6,7 @@ import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.HookType;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.ProbeType;
+import dev.podrace.model.pod.Resources;
 import dev.podrace.model.pod.SandboxId;
 import dev.podrace.model.port.ContainerInfo;
 import dev.podrace.model.port.ContainerRecord;
@@ -80,9 +81,19 @@ public record EngineState(Map<PodUid, PodObjects> pods, int serialFloor) {
     }
 
     /** A hook does not outlive its container. */
-    Instance in(ContainerInfo.State state, int exitCode) {
-      return of(info().in(state), record.image(), exitCode)
+    Instance in(ContainerInfo.State state, int exitCode, String reason) {
+      return of(new ContainerRecord(
+              info().in(state), record.image(), exitCode, reason, record.requests()))
           .withHooks(hooksAfter(HookRun.Fate.FAILS));
+    }
+
+    Instance resized(Resources requests) {
+      return new Instance(
+          new ContainerRecord(info(), record.image(), 0, "", Optional.of(requests)),
+          stopping,
+          ignoresStop,
+          failingProbes,
+          hooks);
     }
 
     Instance stoppingWithin(Duration grace) {
@@ -113,13 +124,8 @@ public record EngineState(Map<PodUid, PodObjects> pods, int serialFloor) {
       return hooks.stream().map(run -> run.after(fate)).toList();
     }
 
-    static Instance of(ContainerInfo info, String image, int exitCode) {
-      return new Instance(
-          new ContainerRecord(info, image, exitCode),
-          Optional.empty(),
-          false,
-          List.of(),
-          List.of());
+    static Instance of(ContainerRecord record) {
+      return new Instance(record, Optional.empty(), false, List.of(), List.of());
     }
   }
 

@@ -105,14 +105,7 @@ public final class InMemoryApiServer implements ApiHost {
 
   @Override
   public void patchCondition(PodName name, PodUid uid, PodCondition condition) {
-    pods.patchStatus(
-        target(name, uid),
-        old -> {
-          PodStatus status = old.pod().status();
-          List<PodCondition> others =
-              Lists.without(status.conditions(), each -> each.type().equals(condition.type()));
-          return old.withStatus(status.withConditions(Lists.plus(others, condition)));
-        });
+    pods.patchStatus(target(name, uid), old -> old.withStatus(old.pod().status().with(condition)));
     listener.run();
   }
 
@@ -141,7 +134,10 @@ public final class InMemoryApiServer implements ApiHost {
     return Pod.of(reserved.getOrDefault(manifest, new PodUid("")), manifest, PodSource.API);
   }
 
-  private Pod create(Pod pod) {
+  /**
+   * Creates a pod as it is given. Its generations are counted if it has one, or once it is edited.
+   */
+  public Pod create(Pod pod) {
     Pod created = pods.create(new Stored(0, pod)).pod();
     listener.run();
     return created;
@@ -152,8 +148,13 @@ public final class InMemoryApiServer implements ApiHost {
     pods.patch(
         target(name, uid),
         old -> {
-          Pod edited = Pod.of(uid, change.apply(old.pod().manifest()), PodSource.API);
-          return new Stored(0, old.pod().mirrorOf().map(edited::mirroring).orElse(edited));
+          Pod pod = old.pod();
+          PodManifest edited = change.apply(pod.manifest());
+          boolean same = edited.spec().equals(pod.spec());
+          return new Stored(
+              0,
+              pod.atGeneration(
+                  same ? pod.generation() : Math.max(1, pod.generation()) + 1, edited));
         });
     listener.run();
   }
@@ -171,6 +172,10 @@ public final class InMemoryApiServer implements ApiHost {
     return next.withConditions(
         Lists.concat(
             next.conditions(),
-            Lists.without(old.conditions(), each -> written.contains(each.type()))));
+            Lists.without(
+                old.conditions(),
+                each ->
+                    written.contains(each.type())
+                        || PodCondition.OF_THE_KUBELET.contains(each.type()))));
   }
 }

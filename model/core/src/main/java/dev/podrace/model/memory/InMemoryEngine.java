@@ -14,6 +14,7 @@ import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.ProbeType;
+import dev.podrace.model.pod.Resources;
 import dev.podrace.model.pod.SandboxId;
 import dev.podrace.model.port.ContainerInfo;
 import dev.podrace.model.port.ContainerInfo.State;
@@ -33,6 +34,8 @@ import java.util.function.UnaryOperator;
 /** A container engine whose processes are records. */
 public sealed class InMemoryEngine implements ProcessHost permits ScriptedEngine {
   private static final int KILLED = 137;
+  private static final int NOT_STARTED = 128;
+  private static final int CUT_OFF = 255;
 
   private final Wakeups<HostParts> host;
 
@@ -155,7 +158,12 @@ public sealed class InMemoryEngine implements ProcessHost permits ScriptedEngine
     ContainerId id = new ContainerId(sandbox.pod(), sandbox + "/" + name + "#" + serial);
     Instance process =
         Instance.of(
-            new ContainerInfo(id, sandbox, name, attempt, State.CREATED), container.image(), 0);
+            new ContainerRecord(
+                new ContainerInfo(id, sandbox, name, attempt, State.CREATED),
+                container.image(),
+                0,
+                "",
+                Optional.of(container.requests()).filter(any -> !any.equals(Resources.NONE))));
     replace(
         new Sandbox(
             home.info(),
@@ -173,7 +181,7 @@ public sealed class InMemoryEngine implements ProcessHost permits ScriptedEngine
       throw new PortException(PortException.Kind.CONFLICT, "the container was started before");
     }
     running(process.info().sandbox());
-    replace(process.in(State.RUNNING, 0));
+    replace(process.in(State.RUNNING, 0, ""));
     if (runsToCompletion(process)) {
       wake(process);
     }
@@ -268,6 +276,32 @@ public sealed class InMemoryEngine implements ProcessHost permits ScriptedEngine
   }
 
   @Override
+  public synchronized boolean runOutOfMemory(PodUid pod, String container, int exitCode) {
+    return exit(state.of(pod), pod, named(container), exitCode, "OOMKilled");
+  }
+
+  @Override
+  public synchronized void cutOff(PodUid pod, String container) {
+    exit(state.of(pod), pod, named(container), CUT_OFF, "Unknown");
+  }
+
+  @Override
+  public synchronized void failStart(PodUid pod, String container) {
+    Lists.last(state.of(pod).containers(), named(container))
+        .filter(each -> each.record().is(State.CREATED))
+        .ifPresent(each -> replace(each.in(State.EXITED, NOT_STARTED, "StartError")));
+  }
+
+  @Override
+  public synchronized void updateContainerResources(ContainerId container, Resources requests) {
+    change(
+        state.of(container.pod()),
+        container.pod(),
+        each -> each.info().id().equals(container),
+        each -> each.resized(requests));
+  }
+
+  @Override
   public synchronized boolean setProbeResult(
       PodUid pod, String container, ProbeType type, boolean passes) {
     return change(state.of(pod), pod, named(container), each -> each.withProbeResult(type, passes));
@@ -306,7 +340,12 @@ public sealed class InMemoryEngine implements ProcessHost permits ScriptedEngine
   }
 
   private boolean exit(PodObjects from, PodUid pod, Predicate<Instance> which, int exitCode) {
-    boolean any = change(from, pod, which, each -> each.in(State.EXITED, exitCode));
+    return exit(from, pod, which, exitCode, "");
+  }
+
+  private boolean exit(
+      PodObjects from, PodUid pod, Predicate<Instance> which, int exitCode, String reason) {
+    boolean any = change(from, pod, which, each -> each.in(State.EXITED, exitCode, reason));
     if (any) {
       listener.run();
     }

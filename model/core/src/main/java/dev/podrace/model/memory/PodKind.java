@@ -37,6 +37,8 @@ record PodKind() implements Kind.WithStatus<Stored> {
   @Override
   public Stored withMetadata(Stored stored, Metadata metadata) {
     Pod pod = stored.pod();
+    boolean deleted = metadata.isDeleting() && !pod.isDeleting();
+    long generation = pod.generation() + (deleted && pod.generation() > 0 ? 1 : 0);
     return new Stored(
         metadata.stamp().serial(),
         new Pod(
@@ -45,7 +47,8 @@ record PodKind() implements Kind.WithStatus<Stored> {
             pod.source(),
             pod.mirrorOf(),
             metadata.stamp().deletion(),
-            pod.status()));
+            pod.status(),
+            generation));
   }
 
   @Override

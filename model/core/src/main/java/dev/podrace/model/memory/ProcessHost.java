@@ -23,4 +23,10 @@ public interface ProcessHost extends SandboxEngine, ProbeRunner, Workloads {
 
   /** Kills the container if it has been told to stop. */
   void killIfStopping(PodUid pod, String container);
+
+  /** Ends the container as a reboot does. */
+  void cutOff(PodUid pod, String container);
+
+  /** Makes a container that has been created fail to start, as one with no executable does. */
+  void failStart(PodUid pod, String container);
 }

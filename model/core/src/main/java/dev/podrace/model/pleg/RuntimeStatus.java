@@ -1,6 +1,7 @@
 package dev.podrace.model.pleg;
 
 import dev.podrace.model.cell.Lists;
+import dev.podrace.model.pod.Resources;
 import dev.podrace.model.pod.SandboxId;
 import dev.podrace.model.port.ContainerInfo;
 import dev.podrace.model.port.ContainerRecord;
@@ -52,6 +53,14 @@ public record RuntimeStatus(
         .filter(ContainerRecord::mayBeRunning)
         .map(ContainerRecord::info)
         .toList();
+  }
+
+  /** Returns what the running containers request, as far as the runtime says. */
+  public Resources requestsInForce() {
+    return containers.stream()
+        .filter(ContainerRecord::mayBeRunning)
+        .flatMap(each -> each.requests().stream())
+        .reduce(Resources.NONE, Resources::plus);
   }
 
   /** Says whether containers can be started in the newest sandbox. */

@@ -10,7 +10,20 @@ public record ContainerStatus(
     Optional<ContainerState.Terminated> lastState,
     boolean started,
     boolean ready,
-    int restartCount) {
+    int restartCount,
+    Optional<Resources> requests) {
+  /** Describes a container that shows no requests. One that runs shows those that are in force. */
+  public ContainerStatus(
+      String name,
+      Optional<ContainerId> id,
+      ContainerState state,
+      Optional<ContainerState.Terminated> lastState,
+      boolean started,
+      boolean ready,
+      int restartCount) {
+    this(name, id, state, lastState, started, ready, restartCount, Optional.empty());
+  }
+
   /** Says whether its state is Running. */
   public boolean isRunning() {
     return state instanceof ContainerState.Running;
@@ -28,6 +41,7 @@ public record ContainerStatus(
 
   /** Returns a copy with other probe verdicts. */
   public ContainerStatus withProbeVerdicts(boolean isStarted, boolean isReady) {
-    return new ContainerStatus(name, id, state, lastState, isStarted, isReady, restartCount);
+    return new ContainerStatus(
+        name, id, state, lastState, isStarted, isReady, restartCount, requests);
   }
 }

@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
 /**
@@ -14,6 +15,8 @@ import java.util.function.UnaryOperator;
  * @param volumes the names of the volumes that must be mounted before anything starts
  * @param activeDeadline how long the pod may be active before it is failed
  * @param readinessGates the types of the conditions, set by others, that Ready also needs
+ * @param ephemeralContainers those that were added to debug it; they run once, and count for
+ *     nothing
  */
 public record PodSpec(
     List<Container> initContainers,
@@ -23,13 +26,21 @@ public record PodSpec(
     boolean hostNetwork,
     List<String> volumes,
     Optional<Duration> activeDeadline,
-    List<String> readinessGates) {
+    List<String> readinessGates,
+    int priority,
+    List<Container> ephemeralContainers) {
+  /** The least priority of a pod that the node cannot do without. */
+  public static final int CRITICAL_PRIORITY = 2_000_000_000;
+
+  private static final int KILLED = 137;
+
   /** Refuses a spec that the API server refuses. */
   public PodSpec {
     initContainers = List.copyOf(initContainers);
     containers = List.copyOf(containers);
     volumes = List.copyOf(volumes);
     readinessGates = List.copyOf(readinessGates);
+    ephemeralContainers = List.copyOf(ephemeralContainers);
     if (activeDeadline.filter(limit -> limit.isNegative() || limit.isZero()).isPresent()) {
       throw new IllegalArgumentException("an active deadline must be positive");
     }
@@ -40,7 +51,8 @@ public record PodSpec(
       throw new IllegalArgumentException("a grace period cannot be negative");
     }
     Set<String> names = new HashSet<>();
-    for (Container container : Lists.<Container>concat(initContainers, containers)) {
+    for (Container container :
+        Lists.<Container>concat(initContainers, Lists.concat(containers, ephemeralContainers))) {
       if (!names.add(container.name())) {
         throw new IllegalArgumentException("two containers are named " + container.name());
       }
@@ -69,121 +81,86 @@ public record PodSpec(
         List.of());
   }
 
-  /** Returns a copy with these init containers and sidecars, in starting order. */
-  public PodSpec withInitContainers(Container... inits) {
-    return new PodSpec(
-        List.of(inits),
+  /** Describes a pod of priority 0 with no ephemeral container. */
+  public PodSpec(
+      List<Container> initContainers,
+      List<Container> containers,
+      RestartPolicy restartPolicy,
+      Duration terminationGracePeriod,
+      boolean hostNetwork,
+      List<String> volumes,
+      Optional<Duration> activeDeadline,
+      List<String> readinessGates) {
+    this(
+        initContainers,
         containers,
         restartPolicy,
         terminationGracePeriod,
         hostNetwork,
         volumes,
         activeDeadline,
-        readinessGates);
+        readinessGates,
+        0,
+        List.of());
+  }
+
+  /** Returns a copy with these init containers and sidecars, in starting order. */
+  public PodSpec withInitContainers(Container... inits) {
+    return changed(copy -> copy.initContainers = List.of(inits));
   }
 
   /** Returns a copy with these app containers. */
   public PodSpec withContainers(List<Container> apps) {
-    return new PodSpec(
-        initContainers,
-        apps,
-        restartPolicy,
-        terminationGracePeriod,
-        hostNetwork,
-        volumes,
-        activeDeadline,
-        readinessGates);
+    return changed(copy -> copy.containers = apps);
+  }
+
+  /** Returns a copy with these ephemeral containers. */
+  public PodSpec withEphemeralContainers(List<Container> all) {
+    return changed(copy -> copy.ephemeralContainers = all);
   }
 
   /** Returns a copy with this restart policy. */
   public PodSpec withRestartPolicy(RestartPolicy policy) {
-    return new PodSpec(
-        initContainers,
-        containers,
-        policy,
-        terminationGracePeriod,
-        hostNetwork,
-        volumes,
-        activeDeadline,
-        readinessGates);
+    return changed(copy -> copy.restartPolicy = policy);
   }
 
   /** Returns a copy with this grace period. */
   public PodSpec withTerminationGracePeriod(Duration grace) {
-    return new PodSpec(
-        initContainers,
-        containers,
-        restartPolicy,
-        grace,
-        hostNetwork,
-        volumes,
-        activeDeadline,
-        readinessGates);
+    return changed(copy -> copy.grace = grace);
   }
 
-  /** Returns a copy that shares the node's network. */
+  /** Returns a copy with this priority. */
+  public PodSpec withPriority(int value) {
+    return changed(copy -> copy.priority = value);
+  }
+
+  /** Returns a copy with the node's network. */
   public PodSpec onHostNetwork() {
-    return new PodSpec(
-        initContainers,
-        containers,
-        restartPolicy,
-        terminationGracePeriod,
-        true,
-        volumes,
-        activeDeadline,
-        readinessGates);
+    return changed(copy -> copy.hostNetwork = true);
   }
 
   /** Returns a copy with these volumes. */
   public PodSpec withVolumes(String... names) {
-    return new PodSpec(
-        initContainers,
-        containers,
-        restartPolicy,
-        terminationGracePeriod,
-        hostNetwork,
-        List.of(names),
-        activeDeadline,
-        readinessGates);
+    return changed(copy -> copy.volumes = List.of(names));
   }
 
   /** Returns a copy with this active deadline. */
   public PodSpec withActiveDeadline(Duration deadline) {
-    return new PodSpec(
-        initContainers,
-        containers,
-        restartPolicy,
-        terminationGracePeriod,
-        hostNetwork,
-        volumes,
-        Optional.of(deadline),
-        readinessGates);
+    return changed(copy -> copy.activeDeadline = Optional.of(deadline));
   }
 
-  /** Returns a copy that is Ready only while conditions of these types are True. */
+  /** Returns a copy with these readiness gates, which are types of conditions. */
   public PodSpec withReadinessGates(String... conditionTypes) {
-    return new PodSpec(
-        initContainers,
-        containers,
-        restartPolicy,
-        terminationGracePeriod,
-        hostNetwork,
-        volumes,
-        activeDeadline,
-        List.of(conditionTypes));
+    return changed(copy -> copy.readinessGates = List.of(conditionTypes));
   }
 
   /** Returns a copy in which every init and app container has been through {@code change}. */
   public PodSpec mapContainers(UnaryOperator<Container> change) {
-    return new PodSpec(
-        initContainers.stream().map(change).toList(),
-        containers.stream().map(change).toList(),
-        restartPolicy,
-        terminationGracePeriod,
-        hostNetwork,
-        volumes,
-        activeDeadline,
-        readinessGates);
+    return changed(
+        copy -> {
+          copy.initContainers = initContainers.stream().map(change).toList();
+          copy.containers = containers.stream().map(change).toList();
+        });
   }
 
   /** Returns the init containers, then the app containers. */
@@ -197,10 +174,7 @@ public record PodSpec(
     Resources peak = Resources.NONE;
     for (Container container : allContainers()) {
       Resources now = lasting.plus(container.requests());
-      peak =
-          new Resources(
-              Math.max(peak.milliCpu(), now.milliCpu()),
-              Math.max(peak.memoryBytes(), now.memoryBytes()));
+      peak = peak.max(now);
       lasting = isOrdinaryInit(container) ? lasting : now;
     }
     return peak;
@@ -211,9 +185,10 @@ public record PodSpec(
     return initContainers.stream().anyMatch(Container::sidecar);
   }
 
-  /** Finds an init or app container. */
+  /** Finds an init, app or ephemeral container. */
   public Optional<Container> container(String name) {
-    return allContainers().stream().filter(each -> each.name().equals(name)).findFirst();
+    return Lists.last(
+        Lists.concat(allContainers(), ephemeralContainers), each -> each.name().equals(name));
   }
 
   /** Says whether this is an init container that must run to completion: not a sidecar. */
@@ -225,7 +200,61 @@ public record PodSpec(
    * Says whether the container is restarted, in the same sandbox, after it exits with this code.
    */
   public boolean restarts(Container container, int exitCode) {
+    boolean byPolicy =
+        container
+            .restartRules()
+            .map(own -> own.restartsAfter(exitCode))
+            .orElse(restartPolicy.restartsAfter(exitCode));
     return container.sidecar()
-        || (restartPolicy.restartsAfter(exitCode) && (exitCode != 0 || !isOrdinaryInit(container)));
+        || (byPolicy
+            && !ephemeralContainers.contains(container)
+            && (exitCode != 0 || !isOrdinaryInit(container)));
+  }
+
+  /** Says whether the container is restarted after it has been killed, or lost. */
+  public boolean outlivesAKill(Container container) {
+    return restarts(container, KILLED);
+  }
+
+  private PodSpec changed(Consumer<Draft> change) {
+    Draft copy = new Draft(this);
+    change.accept(copy);
+    return new PodSpec(
+        copy.initContainers,
+        copy.containers,
+        copy.restartPolicy,
+        copy.grace,
+        copy.hostNetwork,
+        copy.volumes,
+        copy.activeDeadline,
+        copy.readinessGates,
+        copy.priority,
+        copy.ephemeralContainers);
+  }
+
+  private static final class Draft {
+    List<Container> initContainers;
+    List<Container> containers;
+    RestartPolicy restartPolicy;
+    Duration grace;
+    boolean hostNetwork;
+    List<String> volumes;
+    Optional<Duration> activeDeadline;
+    List<String> readinessGates;
+    int priority;
+    List<Container> ephemeralContainers;
+
+    Draft(PodSpec of) {
+      initContainers = of.initContainers;
+      containers = of.containers;
+      restartPolicy = of.restartPolicy;
+      grace = of.terminationGracePeriod;
+      hostNetwork = of.hostNetwork;
+      volumes = of.volumes;
+      activeDeadline = of.activeDeadline;
+      readinessGates = of.readinessGates;
+      priority = of.priority;
+      ephemeralContainers = of.ephemeralContainers;
+    }
   }
 }

@@ -20,6 +20,12 @@ public record Resources(long milliCpu, long memoryBytes) {
     return new Resources(sum(milliCpu, other.milliCpu), sum(memoryBytes, other.memoryBytes));
   }
 
+  /** Returns the larger of each amount. */
+  public Resources max(Resources other) {
+    return new Resources(
+        Math.max(milliCpu, other.milliCpu), Math.max(memoryBytes, other.memoryBytes));
+  }
+
   private static long sum(long a, long b) {
     return a + b < 0 ? Long.MAX_VALUE : a + b;
   }

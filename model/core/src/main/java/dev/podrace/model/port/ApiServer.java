@@ -29,8 +29,8 @@ public interface ApiServer {
   Pod createMirrorPod(Pod staticPod);
 
   /**
-   * Replaces a pod's status, except for conditions of types that the new one does not have. Fails
-   * with {@code CONFLICT} if the pod of that name has another UID.
+   * Replaces a pod's status, except for other writers' conditions of types that the new one does
+   * not have. Fails with {@code CONFLICT} if the pod of that name has another UID.
    */
   Pod patchStatus(PodName name, PodUid uid, PodStatus status);
 

@@ -5,6 +5,7 @@ import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.HookType;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodUid;
+import dev.podrace.model.pod.Resources;
 import dev.podrace.model.pod.SandboxId;
 import java.time.Duration;
 import java.util.List;
@@ -51,6 +52,13 @@ public interface ContainerRuntime {
    * timeout.
    */
   Optional<HookResult> runHook(ContainerId container, HookType type, Optional<Duration> timeout);
+
+  /**
+   * Changes a running container's requests. It is asked only of a runtime whose records show them.
+   */
+  default void updateContainerResources(ContainerId container, Resources requests) {
+    throw new PortException("this runtime cannot resize a container");
+  }
 
   /** Removes a container, by force if it runs. Idempotent. */
   void removeContainer(ContainerId container);

@@ -5,6 +5,7 @@ import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.HookType;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodUid;
+import dev.podrace.model.pod.Resources;
 import dev.podrace.model.pod.SandboxId;
 import dev.podrace.model.port.ContainerInfo;
 import dev.podrace.model.port.ContainerRecord;
@@ -51,6 +52,9 @@ public interface SandboxEngine {
 
   /** See {@link ContainerRuntime#runHook}. */
   Optional<HookResult> runHook(ContainerId container, HookType type, Optional<Duration> timeout);
+
+  /** See {@link ContainerRuntime#updateContainerResources}. */
+  void updateContainerResources(ContainerId container, Resources requests);
 
   /** See {@link ContainerRuntime#removeContainer}. */
   void removeContainer(ContainerId container);

@@ -6,6 +6,7 @@ import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.HookType;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodUid;
+import dev.podrace.model.pod.Resources;
 import dev.podrace.model.pod.SandboxId;
 import dev.podrace.model.port.ContainerInfo;
 import dev.podrace.model.port.ContainerRecord;
@@ -117,6 +118,11 @@ public final class ShimRuntime implements ContainerRuntime {
   public Optional<HookResult> runHook(
       ContainerId container, HookType type, Optional<Duration> timeout) {
     return engine.runHook(container, type, timeout);
+  }
+
+  @Override
+  public void updateContainerResources(ContainerId container, Resources requests) {
+    engine.updateContainerResources(container, requests);
   }
 
   @Override

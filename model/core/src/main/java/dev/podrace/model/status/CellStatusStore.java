@@ -4,6 +4,7 @@ import dev.podrace.model.cell.Cells;
 import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.ContainerStatus;
+import dev.podrace.model.pod.Kill;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.port.ContainerInfo;
@@ -22,8 +23,21 @@ final class CellStatusStore implements StatusStore {
   @Override
   public void addPod(Pod pod) {
     // The deletion is left out: the writer asks the API server, which knows better.
-    Pod kept = Pod.of(pod.uid(), pod.manifest(), pod.source()).withStatus(pod.status());
+    Pod kept =
+        Pod.of(pod.uid(), pod.manifest(), pod.source())
+            .withStatus(pod.status())
+            .atGeneration(pod.generation(), pod.manifest());
     statuses.compute(pod.uid(), known -> new StoredStatus(kept, Progress.ACTIVE));
+  }
+
+  @Override
+  public boolean updatePod(Pod pod) {
+    return update(pod.uid(), stored -> stored.afterEdit(pod));
+  }
+
+  @Override
+  public void markKilled(PodUid uid, Kill why) {
+    update(uid, stored -> stored.with(PodStatuses.killed(stored.pod().status(), why)));
   }
 
   @Override

@@ -27,6 +27,27 @@ final class Conditions {
             new PodCondition(PodCondition.SCHEDULED, true, "")));
   }
 
+  /** Adds the conditions that are there only while they are true. */
+  static PodStatus withOccasional(PodSpec spec, PodStatus status, PodStatus previous) {
+    if (status.phase().isTerminal()) {
+      return previous.conditions().contains(PodCondition.TERMINATED_BY_KUBELET)
+          ? status.with(PodCondition.TERMINATED_BY_KUBELET)
+          : status;
+    }
+    boolean resizing =
+        spec.allContainers().stream()
+            .anyMatch(
+                each ->
+                    status
+                        .container(each.name())
+                        .flatMap(ContainerStatus::requests)
+                        .filter(inForce -> !inForce.equals(each.requests()))
+                        .isPresent());
+    PodStatus next =
+        previous.condition(PodCondition.RESIZE_PENDING).map(status::with).orElse(status);
+    return resizing ? next.with(new PodCondition(PodCondition.RESIZE_IN_PROGRESS, true, "")) : next;
+  }
+
   static PodStatus withReadiness(PodSpec spec, PodStatus status) {
     return status.withConditions(
         Lists.replace(

@@ -69,7 +69,8 @@ final class ContainerStatuses {
             last,
             false,
             false,
-            newest.info().attempt());
+            newest.info().attempt(),
+            newest.requests().filter(any -> newest.is(ContainerInfo.State.RUNNING)));
     return withProbeVerdicts(pod.spec(), container, status, same);
   }
 
@@ -115,7 +116,9 @@ final class ContainerStatuses {
   }
 
   private static Terminated exitOf(ContainerRecord instance) {
-    return new Terminated(instance.exitCode(), instance.exitCode() == 0 ? "Completed" : "Error");
+    String byCode = instance.exitCode() == 0 ? "Completed" : "Error";
+    return new Terminated(
+        instance.exitCode(), instance.reason().isEmpty() ? byCode : instance.reason());
   }
 
   private static ContainerStatus withoutInstance(

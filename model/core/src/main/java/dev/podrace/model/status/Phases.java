@@ -7,7 +7,6 @@ import dev.podrace.model.pod.ContainerStatus;
 import dev.podrace.model.pod.PodPhase;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodStatus;
-import dev.podrace.model.pod.RestartPolicy;
 import dev.podrace.model.pod.SandboxId;
 import dev.podrace.model.port.SandboxInfo;
 import dev.podrace.model.port.SandboxStatus;
@@ -22,8 +21,8 @@ final class Phases {
     List<ContainerStatus> apps = status.containerStatuses();
     List<ContainerStatus> inits = statusesOf(spec, status, false);
     List<ContainerStatus> sidecars = statusesOf(spec, status, true);
-    if (spec.restartPolicy() == RestartPolicy.NEVER
-        && inits.stream().anyMatch(init -> hasStopped(init) && !init.hasSucceeded())) {
+    if (inits.stream()
+        .anyMatch(init -> hasStopped(init) && !init.hasSucceeded() && !isDue(spec, init))) {
       return PodPhase.FAILED;
     }
     boolean sidecarRuns = sidecars.stream().anyMatch(ContainerStatus::isRunning);
@@ -37,10 +36,19 @@ final class Phases {
     }
     boolean allSucceeded = apps.stream().allMatch(ContainerStatus::hasSucceeded);
     if (seen.ending() != Observation.Ending.KILLED
-        && spec.restartPolicy().restartsAfter(allSucceeded ? 0 : 1)) {
+        && apps.stream().anyMatch(app -> isDue(spec, app))) {
       return PodPhase.RUNNING;
     }
     return allSucceeded ? PodPhase.SUCCEEDED : PodPhase.FAILED;
+  }
+
+  /** Says whether a container that has stopped is to run again. One that waits counts as failed. */
+  private static boolean isDue(PodSpec spec, ContainerStatus stopped) {
+    int exitCode =
+        stopped.state() instanceof ContainerState.Terminated exit
+            ? exit.exitCode()
+            : Math.max(1, stopped.lastState().orElseThrow().exitCode());
+    return spec.restarts(spec.container(stopped.name()).orElseThrow(), exitCode);
   }
 
   private static boolean hasStopped(ContainerStatus status) {

@@ -5,6 +5,7 @@ import dev.podrace.model.pleg.RuntimeStatus;
 import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.ContainerState;
 import dev.podrace.model.pod.ContainerStatus;
+import dev.podrace.model.pod.Kill;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodCondition;
 import dev.podrace.model.pod.PodEvent;
@@ -36,14 +37,26 @@ final class PodStatuses {
             spec.initContainers().stream()
                 .map(each -> ContainerStatuses.of(pod, each, seen))
                 .toList(),
-            spec.containers().stream().map(each -> ContainerStatuses.of(pod, each, seen)).toList());
+            spec.containers().stream().map(each -> ContainerStatuses.of(pod, each, seen)).toList(),
+            spec.ephemeralContainers().stream()
+                .map(each -> ContainerStatuses.of(pod, each, seen).withProbeVerdicts(false, false))
+                .toList(),
+            Math.max(previous.observedGeneration(), pod.generation()));
     if (!previous.phase().isTerminal()) {
       status =
           seen.ending() == Observation.Ending.PAST_DEADLINE
               ? status.withPhase(PodPhase.FAILED, PodEvent.Reason.DEADLINE_EXCEEDED.apiName())
               : status.withPhase(Phases.of(spec, status, seen), "");
     }
-    return Conditions.generated(spec, status, seen.runtime().hasUsableSandbox());
+    return Conditions.withOccasional(
+        spec, Conditions.generated(spec, status, seen.runtime().hasUsableSandbox()), previous);
+  }
+
+  static PodStatus killed(PodStatus status, Kill why) {
+    PodStatus failed = status.withPhase(PodPhase.FAILED, why.reason().apiName());
+    return status.phase().isTerminal()
+        ? status
+        : why.isDisruption() ? failed.with(PodCondition.TERMINATED_BY_KUBELET) : failed;
   }
 
   /** Returns the status as it would be had the containers that came and went been seen to run. */
@@ -91,10 +104,14 @@ final class PodStatuses {
     PodStatus ended =
         status.mapContainers(
             each -> {
-              boolean reached = initialized || each.id().isPresent();
+              boolean reached =
+                  each.id().isPresent()
+                      || (initialized && !status.ephemeralContainerStatuses().contains(each));
               return reached && !each.isTerminated() ? ContainerStatuses.lost(each) : each;
             });
-    return ended.phase().isTerminal() ? ended : ended.withPhase(PodPhase.FAILED, "");
+    return ended.phase().isTerminal()
+        ? ended
+        : ended.withPhase(PodPhase.FAILED, "").without(PodCondition.RESIZE_PENDING);
   }
 
   /** A verdict holds only for the instance that earned it, and only while that runs. */

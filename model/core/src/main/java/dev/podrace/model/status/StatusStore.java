@@ -4,6 +4,7 @@ import dev.podrace.model.cell.Cells;
 import dev.podrace.model.component.Component;
 import dev.podrace.model.component.Concurrency;
 import dev.podrace.model.pod.ContainerId;
+import dev.podrace.model.pod.Kill;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.port.ContainerInfo;
@@ -25,6 +26,15 @@ public interface StatusStore extends Component<Map<PodUid, StoredStatus>> {
 
   /** Starts from the status that the pod carries, so that probe verdicts survive a restart. */
   void addPod(Pod pod);
+
+  /**
+   * Takes the worker's version of an edited pod: its spec, its generation and any resize that
+   * waits.
+   */
+  boolean updatePod(Pod pod);
+
+  /** Fails a pod that has not ended, for this reason. It is published when the pod has stopped. */
+  void markKilled(PodUid uid, Kill why);
 
   /** Computes the status from what the worker has seen. A terminal phase stays. */
   boolean setPodStatus(PodUid uid, Observation seen);

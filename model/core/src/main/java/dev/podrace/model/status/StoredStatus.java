@@ -2,6 +2,7 @@ package dev.podrace.model.status;
 
 import dev.podrace.model.cell.Lists;
 import dev.podrace.model.pod.Pod;
+import dev.podrace.model.pod.PodCondition;
 import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.port.ContainerInfo;
 import java.util.List;
@@ -36,16 +37,40 @@ public record StoredStatus(Pod pod, Progress progress, List<ContainerInfo> unrep
         heldBack || inApi.phase().isTerminal()
             ? local.withPhase(inApi.phase(), inApi.reason())
             : local;
-    PodStatus patch = Conditions.toWrite(pod.spec(), merged, inApi);
+    PodStatus patch =
+        Conditions.toWrite(
+            pod.spec(), heldBack ? merged.without(PodCondition.DISRUPTION_TARGET) : merged, inApi);
     // Conditions of other writers are no part of the patch, which would undo their changes.
     boolean known =
         inApi.conditions().containsAll(patch.conditions())
+            && inApi.conditions().stream()
+                .allMatch(
+                    each ->
+                        !PodCondition.OF_THE_KUBELET.contains(each.type())
+                            || patch.conditions().contains(each))
             && inApi.withConditions(patch.conditions()).equals(patch);
     return known ? Optional.empty() : Optional.of(patch);
   }
 
   StoredStatus with(PodStatus status) {
     return new StoredStatus(pod.withStatus(status), progress, unreported);
+  }
+
+  StoredStatus afterEdit(Pod edited) {
+    PodStatus status = pod.status();
+    Optional<PodCondition> pending =
+        edited
+            .status()
+            .condition(PodCondition.RESIZE_PENDING)
+            .filter(any -> !status.phase().isTerminal());
+    PodStatus next =
+        pending.equals(status.condition(PodCondition.RESIZE_PENDING))
+            ? status
+            : pending.map(status::with).orElse(status.without(PodCondition.RESIZE_PENDING));
+    return new StoredStatus(
+        pod.atGeneration(edited.generation(), edited.manifest()).withStatus(next),
+        progress,
+        unreported);
   }
 
   StoredStatus afterStart(ContainerInfo started) {

@@ -1,6 +1,7 @@
 package dev.podrace.model.worker;
 
 import dev.podrace.model.cell.Cells;
+import dev.podrace.model.pod.Kill;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodUid;
 import java.util.List;
@@ -69,6 +70,11 @@ final class CellPodWorkers implements PodWorkers {
   @Override
   public boolean expireActiveDeadline(PodUid uid) {
     return workers.computeIfPresent(uid, PodWorker::outOfTime).changed();
+  }
+
+  @Override
+  public boolean kill(PodUid uid, Kill why) {
+    return workers.computeIfPresent(uid, worker -> worker.killed(why)).changed();
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.podrace.model.worker;
 
 import dev.podrace.model.pod.Container;
+import dev.podrace.model.pod.Kill;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodPhase;
@@ -20,6 +21,7 @@ import java.util.Optional;
  * @param removed whether the pod has left its config source
  * @param suspended what is left of a step that waits for containers to stop, or for a hook
  * @param pastDeadline whether it was the active deadline that requested termination
+ * @param kill why the kubelet itself has requested it, if it has
  */
 public record PodWorker(
     Pod pod,
@@ -27,7 +29,8 @@ public record PodWorker(
     Optional<Duration> gracePeriod,
     boolean removed,
     Optional<SyncActions> suspended,
-    boolean pastDeadline) {
+    boolean pastDeadline,
+    Optional<Kill> kill) {
   private static final Duration SHORTEST_GRACE = Duration.ofSeconds(1);
 
   /** A worker only goes forward through these. */
@@ -46,7 +49,8 @@ public record PodWorker(
 
   /** Returns the worker of a pod that has been admitted. */
   public static PodWorker admitted(Pod pod) {
-    return new PodWorker(pod, State.SYNC, Optional.empty(), false, Optional.empty(), false)
+    return new PodWorker(
+            pod, State.SYNC, Optional.empty(), false, Optional.empty(), false, Optional.empty())
         .updated(pod);
   }
 
@@ -81,7 +85,8 @@ public record PodWorker(
     if (removed) {
       return this;
     }
-    PodWorker next = new PodWorker(latest, state, gracePeriod, false, suspended, pastDeadline);
+    PodWorker next =
+        new PodWorker(latest, state, gracePeriod, false, suspended, pastDeadline, kill);
     if (latest.isDeleting()) {
       return next.terminating(latest.deletionGracePeriod().orElseThrow());
     }
@@ -91,13 +96,13 @@ public record PodWorker(
   /** An API object goes only once its grace period is zero; a manifest goes without notice. */
   PodWorker outOfConfig() {
     PodWorker next = pod.isStatic() ? terminatingInOwnTime() : terminating(Duration.ZERO);
-    return new PodWorker(pod, state, next.gracePeriod, true, suspended, pastDeadline);
+    return new PodWorker(pod, state, next.gracePeriod, true, suspended, pastDeadline, kill);
   }
 
   PodWorker terminating(Duration asked) {
     Duration floored = Collections.max(List.of(asked, SHORTEST_GRACE));
     Duration grace = Collections.min(List.of(floored, gracePeriod.orElse(floored)));
-    return new PodWorker(pod, state, Optional.of(grace), removed, suspended, pastDeadline);
+    return new PodWorker(pod, state, Optional.of(grace), removed, suspended, pastDeadline, kill);
   }
 
   PodWorker atStartOfWork() {
@@ -116,19 +121,33 @@ public record PodWorker(
   }
 
   PodWorker withSuspended(Optional<SyncActions> rest) {
-    return new PodWorker(pod, state, gracePeriod, removed, rest, pastDeadline);
+    return new PodWorker(pod, state, gracePeriod, removed, rest, pastDeadline, kill);
   }
 
   PodWorker outOfGrace() {
     return state == State.TERMINATING
-        ? new PodWorker(pod, state, Optional.of(Duration.ZERO), removed, suspended, pastDeadline)
+        ? new PodWorker(
+            pod, state, Optional.of(Duration.ZERO), removed, suspended, pastDeadline, kill)
         : this;
   }
 
   PodWorker outOfTime() {
     return gracePeriod.isPresent()
         ? this
-        : new PodWorker(pod, state, gracePeriod, removed, suspended, true).terminatingInOwnTime();
+        : new PodWorker(pod, state, gracePeriod, removed, suspended, true, kill)
+            .terminatingInOwnTime();
+  }
+
+  /** A pod that is ending already keeps its cause, but an urgent kill hurries it. */
+  public PodWorker killed(Kill why) {
+    if (!couldHaveRunningContainers()) {
+      return this;
+    }
+    PodWorker marked =
+        gracePeriod.isPresent()
+            ? this
+            : new PodWorker(pod, state, gracePeriod, removed, suspended, false, Optional.of(why));
+    return why.isUrgent() ? marked.terminating(SHORTEST_GRACE) : marked.terminatingInOwnTime();
   }
 
   private PodWorker terminatingInOwnTime() {
@@ -136,6 +155,6 @@ public record PodWorker(
   }
 
   private PodWorker in(State next) {
-    return new PodWorker(pod, next, gracePeriod, removed, Optional.empty(), pastDeadline);
+    return new PodWorker(pod, next, gracePeriod, removed, Optional.empty(), pastDeadline, kill);
   }
 }

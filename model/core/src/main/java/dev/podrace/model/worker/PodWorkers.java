@@ -3,6 +3,7 @@ package dev.podrace.model.worker;
 import dev.podrace.model.cell.Cells;
 import dev.podrace.model.component.Component;
 import dev.podrace.model.component.Concurrency;
+import dev.podrace.model.pod.Kill;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodUid;
 import java.util.List;
@@ -51,6 +52,9 @@ public interface PodWorkers extends Component<Map<PodUid, PodWorker>> {
 
   /** Requests termination for the active deadline, unless it has been requested. Says which. */
   boolean expireActiveDeadline(PodUid uid);
+
+  /** Requests termination for the kubelet's own reason, and says whether that changed anything. */
+  boolean kill(PodUid uid, Kill why);
 
   /** True from the request on, even while the worker is busy. False for an unknown pod. */
   boolean isPodTerminationRequested(PodUid uid);

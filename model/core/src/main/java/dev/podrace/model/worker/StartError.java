@@ -7,6 +7,8 @@ public enum StartError {
   IMAGE_NEVER_PULL("ErrImageNeverPull"),
   IMAGE_PULL("ErrImagePull"),
   IMAGE_PULL_BACK_OFF("ImagePullBackOff"),
+  INVALID_IMAGE_NAME("InvalidImageName"),
+  CREATE_CONTAINER_CONFIG("CreateContainerConfigError"),
   CREATE_CONTAINER("CreateContainerError"),
   RUN_CONTAINER("RunContainerError"),
   POST_START_HOOK("PostStartHookError");

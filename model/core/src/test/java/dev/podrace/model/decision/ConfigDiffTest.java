@@ -42,7 +42,7 @@ class ConfigDiffTest {
             new ConfigChange.KillOrphan(orphan),
             new ConfigChange.Remove(B.uid()),
             new ConfigChange.Add(added),
-            new ConfigChange.Update(deleting));
+            new ConfigChange.Update(deleting, A));
   }
 
   @Test
@@ -68,7 +68,7 @@ class ConfigDiffTest {
     assertThat(ConfigDiff.between(List.of(evicted), List.of(active(A)), List.of()))
         .containsExactly(
             new ConfigChange.Update(
-                A.withStatus(PodStatus.UNREPORTED.withPhase(PodPhase.FAILED, ""))));
+                A.withStatus(PodStatus.UNREPORTED.withPhase(PodPhase.FAILED, "")), A));
   }
 
   @ParameterizedTest

@@ -42,7 +42,8 @@ final class PodMapping {
         PodSource.API,
         mirrorOf,
         grace,
-        StatusMapping.toModel(mirrorOf.orElse(uid), spec, pod.getStatus()));
+        StatusMapping.toModel(mirrorOf.orElse(uid), spec, pod.getStatus()),
+        mirrorOf.isPresent() ? 0 : requireNonNullElse(metadata.getGeneration(), 0L));
   }
 
   static PodName nameOf(io.fabric8.kubernetes.api.model.Pod pod) {

@@ -6,7 +6,6 @@ import dev.podrace.kube.node.NodeRuntime.Instance;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodEvent;
 import dev.podrace.model.pod.PodUid;
-import dev.podrace.model.pod.Refusal;
 import io.fabric8.kubernetes.api.model.ContainerState;
 import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
@@ -20,6 +19,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +31,9 @@ import org.jspecify.annotations.Nullable;
 public final class Stamps {
   private static final int MESSAGES_KEPT = 4096;
   private static final List<String> UNEXPLAINED = List.of("ContainerCreating", "PodInitializing");
+
+  private static final List<String> COME_AND_GO =
+      List.of("PodResizePending", "PodResizeInProgress");
 
   private final NodeRuntime runtime;
   private final String nodeIp;
@@ -56,8 +59,7 @@ public final class Stamps {
   public void note(PodEvent event) {
     if (event.container().isEmpty() || event.reason().isWarning()) {
       String subject = event.container().orElse(event.reason().apiName());
-      String prefix = Refusal.REASONS.contains(event.reason()) ? "Pod was rejected: " : "";
-      messages.put(new About(event.pod(), subject), prefix + event.message());
+      messages.put(new About(event.pod(), subject), event.message());
     }
   }
 
@@ -74,7 +76,13 @@ public final class Stamps {
         .withMessage(
             bare.getReason() == null
                 ? null
-                : messages.getOrDefault(new About(uid, bare.getReason()), old.getMessage()))
+                : Optional.ofNullable(messages.get(new About(uid, bare.getReason())))
+                    .map(
+                        why ->
+                            bare.getContainerStatuses().isEmpty()
+                                ? "Pod was rejected: " + why
+                                : why)
+                    .orElse(old.getMessage()))
         .withStartTime(requireNonNullElse(old.getStartTime(), now))
         .withHostIP(nodeIp)
         .withHostIPs(new HostIP(nodeIp))
@@ -83,6 +91,8 @@ public final class Stamps {
         .withConditions(conditions(bare.getConditions(), old.getConditions()))
         .withInitContainerStatuses(bare.getInitContainerStatuses())
         .withContainerStatuses(bare.getContainerStatuses())
+        .withEphemeralContainerStatuses(bare.getEphemeralContainerStatuses())
+        .withObservedGeneration(bare.getObservedGeneration())
         .build();
   }
 
@@ -97,8 +107,17 @@ public final class Stamps {
               .findFirst()
               .map(PodCondition::getLastTransitionTime)
               .orElseGet(() -> format(clock.instant())));
+      // The model keeps no message, also of a condition that is someone else's.
+      old.stream()
+          .filter(
+              each ->
+                  condition.getType().equals(each.getType())
+                      && condition.getStatus().equals(each.getStatus())
+                      && Objects.equals(condition.getReason(), each.getReason()))
+          .forEach(each -> condition.setMessage(each.getMessage()));
     }
     old.stream()
+        .filter(each -> !COME_AND_GO.contains(each.getType()))
         .filter(each -> written.stream().noneMatch(ours -> ours.getType().equals(each.getType())))
         .forEach(all::add);
     return all;
@@ -140,8 +159,11 @@ public final class Stamps {
   }
 
   private static Stream<ContainerStatus> all(PodStatus status) {
-    return Stream.concat(
-        status.getInitContainerStatuses().stream(), status.getContainerStatuses().stream());
+    return Stream.of(
+            status.getInitContainerStatuses(),
+            status.getContainerStatuses(),
+            status.getEphemeralContainerStatuses())
+        .flatMap(List::stream);
   }
 
   /** What is known of one container's instances. */
@@ -191,7 +213,7 @@ public final class Stamps {
               .map(Stamps::format)
               .or(() -> reportedExit(id).map(ContainerStateTerminated::getFinishedAt))
               .orElse(now));
-      instance.map(Instance::reason).filter(text -> !text.isEmpty()).ifPresent(exit::setReason);
+
       instance.map(Instance::message).filter(text -> !text.isEmpty()).ifPresent(exit::setMessage);
     }
 

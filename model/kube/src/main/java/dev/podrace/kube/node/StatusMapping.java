@@ -11,16 +11,23 @@ import dev.podrace.model.pod.PodPhase;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.pod.PodUid;
+import dev.podrace.model.pod.Resources;
 import io.fabric8.kubernetes.api.model.ContainerStateBuilder;
 import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
 import io.fabric8.kubernetes.api.model.ContainerStatusBuilder;
 import io.fabric8.kubernetes.api.model.PodConditionBuilder;
 import io.fabric8.kubernetes.api.model.PodIP;
 import io.fabric8.kubernetes.api.model.PodStatusBuilder;
+import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.ResourceRequirementsBuilder;
+import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Converts between fabric8's statuses and the model's. {@link Stamps} adds times and messages. */
@@ -47,7 +54,23 @@ public final class StatusMapping {
                 .sorted(Comparator.comparing(ContainerStatus::name))
                 .map(each -> toApi(spec, each))
                 .toList())
+        .withEphemeralContainerStatuses(
+            status.ephemeralContainerStatuses().stream().map(each -> toApi(spec, each)).toList())
+        .withObservedGeneration(
+            status.observedGeneration() == 0 ? null : status.observedGeneration())
         .build();
+  }
+
+  /** Returns the amounts that are not zero, by the API's names. */
+  public static Map<String, Quantity> toApi(Resources requests) {
+    Map<String, Quantity> amounts = new TreeMap<>();
+    if (requests.milliCpu() > 0) {
+      amounts.put("cpu", quantity(requests.milliCpu(), 1000, "m", ""));
+    }
+    if (requests.memoryBytes() > 0) {
+      amounts.put("memory", quantity(requests.memoryBytes(), 1024, "", "Ki", "Mi", "Gi"));
+    }
+    return amounts;
   }
 
   private static io.fabric8.kubernetes.api.model.PodCondition toApi(PodCondition condition) {
@@ -74,6 +97,14 @@ public final class StatusMapping {
         .withStarted(status.started())
         .withReady(status.ready())
         .withRestartCount(status.restartCount())
+        .withAllocatedResources(toApi(status.requests().orElse(Resources.NONE)))
+        .withResources(
+            status
+                .requests()
+                .map(
+                    inForce ->
+                        new ResourceRequirementsBuilder().withRequests(toApi(inForce)).build())
+                .orElse(null))
         .build();
   }
 
@@ -120,7 +151,9 @@ public final class StatusMapping {
             .toList(),
         Optional.ofNullable(status.getPodIP()).filter(ip -> !ip.isEmpty()),
         inSpecOrder(uid, spec.initContainers(), status.getInitContainerStatuses()),
-        inSpecOrder(uid, spec.containers(), status.getContainerStatuses()));
+        inSpecOrder(uid, spec.containers(), status.getContainerStatuses()),
+        inSpecOrder(uid, spec.ephemeralContainers(), status.getEphemeralContainerStatuses()),
+        requireNonNullElse(status.getObservedGeneration(), 0L));
   }
 
   private static List<ContainerStatus> inSpecOrder(
@@ -142,7 +175,8 @@ public final class StatusMapping {
                         .map(StatusMapping::exit),
                     requireNonNullElse(each.getStarted(), false),
                     requireNonNullElse(each.getReady(), false),
-                    requireNonNullElse(each.getRestartCount(), 0)))
+                    requireNonNullElse(each.getRestartCount(), 0),
+                    requests(each.getAllocatedResources())))
         .toList();
   }
 
@@ -161,11 +195,10 @@ public final class StatusMapping {
             .orElse(""));
   }
 
-  /** A runtime's own reason, such as OOMKilled, is no part of the model. */
   private static ContainerState.Terminated exit(ContainerStateTerminated exit) {
     int code = requireNonNullElse(exit.getExitCode(), 0);
-    String seen = code == 0 ? "Completed" : "Error";
-    return new ContainerState.Terminated(code, wasLost(exit) ? LOST : seen);
+    return new ContainerState.Terminated(
+        code, requireNonNullElse(exit.getReason(), code == 0 ? "Completed" : "Error"));
   }
 
   static boolean wasLost(ContainerStateTerminated exit) {
@@ -174,5 +207,24 @@ public final class StatusMapping {
 
   private static @Nullable String orNull(String text) {
     return text.isEmpty() ? null : text;
+  }
+
+  private static Quantity quantity(long amount, int step, String... units) {
+    long left = amount;
+    int unit = 0;
+    for (; unit < units.length - 1 && left % step == 0; unit++) {
+      left /= step;
+    }
+    return new Quantity(left + units[unit]);
+  }
+
+  private static Optional<Resources> requests(Map<String, Quantity> amounts) {
+    Function<String, BigDecimal> amount =
+        name -> amounts.getOrDefault(name, new Quantity("0")).getNumericalAmount();
+    return Optional.of(
+            new Resources(
+                amount.apply("cpu").movePointRight(3).longValue(),
+                amount.apply("memory").longValue()))
+        .filter(any -> !amounts.isEmpty());
   }
 }

@@ -250,9 +250,8 @@ public final class StoredNode implements AutoCloseable {
                     return stored.with(
                         "status",
                         Trees.ofBean(
-                                stamps.statusOf(
-                                    old.model().withStatus(status), old.whole().getStatus()))
-                            .with("observedGeneration", Meta.generation(stored)));
+                            stamps.statusOf(
+                                old.model().withStatus(status), old.whole().getStatus())));
                   }))
           .model();
     }

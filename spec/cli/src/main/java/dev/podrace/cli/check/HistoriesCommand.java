@@ -24,9 +24,9 @@ import picocli.CommandLine.Option;
 @Command(
     name = "histories",
     sortOptions = false,
-    description = "Print every status that a pod can show, and which can follow which.")
+    description = "Print what a pod's status can show, and how it comes about.")
 public final class HistoriesCommand implements Callable<Integer> {
-  private static final List<String> FORMATS = List.of("text", "json", "mermaid");
+  private static final List<String> FORMATS = List.of("summary", "text", "json", "mermaid");
 
   private final Library library;
   private final Console console;
@@ -40,9 +40,16 @@ public final class HistoriesCommand implements Callable<Integer> {
 
   @Option(
       names = {"-o", "--output"},
-      paramLabel = "text|json|mermaid",
-      description = "The format (default: text).")
-  String output = "text";
+      paramLabel = "FORMAT",
+      description = "summary (the default), text for every status, json or mermaid.")
+  String output = "summary";
+
+  @Option(
+      names = "--reach",
+      paramLabel = "WORDS",
+      description =
+          "Print the shortest history that ends in a status with all these words, such as 'Failed,OOMKilled'.")
+  @Nullable String reach;
 
   @Option(names = "--json", description = "The same as -o json.")
   boolean json;
@@ -73,7 +80,10 @@ public final class HistoriesCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     if (!FORMATS.contains(output)) {
-      throw new BadInput("--output must be text, json or mermaid, not '" + output + "'");
+      throw new BadInput("--output must be summary, text, json or mermaid, not '" + output + "'");
+    }
+    if (reach != null && (json || !output.equals("summary") || reach.isBlank())) {
+      throw new BadInput("--reach takes the words of a status, and prints text alone");
     }
     SearchOptions.requireLimits(budget, maxStates);
     Profile profile = kubelet.named().orElse(Profile.KUBELET_1_34);
@@ -88,7 +98,11 @@ public final class HistoriesCommand implements Callable<Integer> {
               Histories found =
                   new Histories(
                       new HistoryScenario(
-                          pod.manifest(), rung.budget(), HistoryScenario.ALL, profile),
+                          pod.manifest(),
+                          pod.exposure(),
+                          rung.budget(),
+                          HistoryScenario.ALL,
+                          profile),
                       rung.order(),
                       states,
                       requireNonNullElse(tooLarge, size -> false));
@@ -96,12 +110,16 @@ public final class HistoriesCommand implements Callable<Integer> {
               return new Ladder.Attempt<>(rung, verdict, found.size(), found);
             });
     Histories histories = best.result();
+    if (reach != null) {
+      return new ShortestHistory(console, histories).print(reach).code;
+    }
     HistoriesOutput printer =
         new HistoriesOutput(console, pod, best.rung(), histories, StatusGraph.of(histories));
     switch (json ? "json" : output) {
       case "json" -> printer.json();
       case "mermaid" -> printer.mermaid();
-      default -> printer.text();
+      case "text" -> printer.text();
+      default -> printer.summary();
     }
     if (!histories.isComplete()) {
       console.complain(

@@ -8,14 +8,21 @@ import dev.podrace.cli.io.Json;
 import dev.podrace.cli.io.Text;
 import dev.podrace.kube.Manifests;
 import dev.podrace.kube.node.StatusMapping;
+import dev.podrace.model.cell.Lists;
+import dev.podrace.model.pod.ContainerState;
+import dev.podrace.model.pod.ContainerStatus;
+import dev.podrace.model.pod.PodCondition;
+import dev.podrace.model.pod.PodStatus;
 import dev.podrace.spec.history.Histories;
 import dev.podrace.spec.history.StatusGraph;
 import dev.podrace.spec.history.StatusLine;
+import dev.podrace.spec.world.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Prints a pod's statuses. Text and Mermaid show single steps; JSON has those that skip updates
@@ -28,6 +35,66 @@ record HistoriesOutput(
     Histories histories,
     StatusGraph graph) {
   private static final String BOUNDS = "Bounds (there may be other statuses beyond them)";
+  private static final List<String> USUAL =
+      List.of(PodCondition.INITIALIZED, PodCondition.CONTAINERS_READY, PodCondition.READY);
+
+  void summary() {
+    console.line(
+        "Pod "
+            + pod.manifest().name()
+            + " can show "
+            + Text.number(graph.nodes().size())
+            + " statuses.");
+    console.blank();
+    List<PodStatus> all = graph.nodes().stream().map(StatusGraph.Node::status).toList();
+    List<ContainerState> states =
+        all.stream()
+            .flatMap(each -> each.allContainerStatuses().stream())
+            .map(ContainerStatus::state)
+            .distinct()
+            .toList();
+    row(
+        "Phases:     ",
+        all.stream().map(each -> each.phase().apiName() + Words.because(each.reason())));
+    row(
+        "Waiting:    ",
+        states.stream()
+            .filter(ContainerState.Waiting.class::isInstance)
+            .map(each -> ((ContainerState.Waiting) each).reason()));
+    row(
+        "Exits:      ",
+        states.stream()
+            .filter(ContainerState.Terminated.class::isInstance)
+            .map(ContainerState.Terminated.class::cast)
+            .map(exit -> exit.exitCode() + Words.because(exit.reason())));
+    row(
+        "Conditions: ",
+        all.stream()
+            .flatMap(each -> each.conditions().stream())
+            .filter(each -> !USUAL.contains(each.type()) && !each.reason().isEmpty())
+            .map(each -> each.type() + Words.because(each.reason())));
+    console.blank();
+    console.paragraph(
+        "",
+        BOUNDS
+            + ": "
+            + String.join(
+                "; ",
+                Lists.concat(
+                    Outcome.unmodelled(pod),
+                    List.of(
+                        histories.isComplete()
+                            ? rung.advice()
+                            : "the search is incomplete, so some statuses are missing",
+                        "-o text lists them all")))
+            + ".");
+    console.line("For how a status comes about, add --reach and its words, as in --reach Failed.");
+  }
+
+  private void row(String title, Stream<String> values) {
+    String text = values.distinct().sorted().collect(Collectors.joining(", "));
+    console.paragraph(title, text.isEmpty() ? "none" : text);
+  }
 
   void text() {
     console.line(

@@ -7,8 +7,10 @@ import dev.podrace.cli.io.Exit;
 import dev.podrace.explorer.Model;
 import dev.podrace.explorer.Replay;
 import dev.podrace.explorer.Step;
+import dev.podrace.model.port.NodeMonitor;
 import dev.podrace.spec.release.Profile;
 import dev.podrace.spec.scenario.UserPod;
+import dev.podrace.spec.world.Calls;
 import dev.podrace.spec.world.Scenario;
 import dev.podrace.spec.world.Waits;
 import dev.podrace.spec.world.World;
@@ -140,6 +142,7 @@ record Rerun(Ending ending, Trace trace, int taken, @Nullable String reason) {
   private static boolean isNew(Step step, Set<String> known, World world) {
     return step.fault() == null
         && (step.event().call().target().equals(Waits.NAME)
+            || Calls.to(NodeMonitor::read).test(step.event().call())
             || known.stream().anyMatch(name -> name.startsWith(step.event().call().target() + ".")))
         && !known.contains(Trace.RawCall.of(step).name())
         && world.narrator().tell(step).isEmpty();

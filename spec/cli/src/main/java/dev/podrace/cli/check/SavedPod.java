@@ -1,6 +1,7 @@
 package dev.podrace.cli.check;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.podrace.cli.io.Json;
 import dev.podrace.model.pod.Container;
@@ -13,12 +14,14 @@ import dev.podrace.model.pod.ProbeType;
 import dev.podrace.model.pod.PullPolicy;
 import dev.podrace.model.pod.Resources;
 import dev.podrace.model.pod.RestartPolicy;
+import dev.podrace.model.pod.RestartRules;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A pod in a saved counterexample. It is apart from {@link PodManifest}, which is free to grow. */
@@ -34,7 +37,8 @@ record SavedPod(
     boolean hostNetwork,
     List<String> volumes,
     @Nullable Long activeDeadlineSeconds,
-    List<String> readinessGates) {
+    List<String> readinessGates,
+    @Nullable Integer priority) {
   static SavedPod of(PodManifest pod) {
     PodSpec spec = pod.spec();
     return new SavedPod(
@@ -49,7 +53,8 @@ record SavedPod(
         spec.hostNetwork(),
         spec.volumes(),
         spec.activeDeadline().map(Duration::toSeconds).orElse(null),
-        spec.readinessGates());
+        spec.readinessGates(),
+        spec.priority() == 0 ? null : spec.priority());
   }
 
   PodManifest manifest() {
@@ -65,7 +70,9 @@ record SavedPod(
             hostNetwork,
             volumes,
             Optional.ofNullable(activeDeadlineSeconds).map(Duration::ofSeconds),
-            readinessGates));
+            readinessGates,
+            requireNonNullElse(priority, 0),
+            List.of()));
   }
 
   record SavedContainer(
@@ -76,7 +83,9 @@ record SavedPod(
       long milliCpu,
       long memoryBytes,
       Map<String, SavedProbe> probes,
-      List<String> hooks) {
+      List<String> hooks,
+      @Nullable SavedRules restartRules,
+      @Nullable Boolean restartsOnResize) {
     static SavedContainer of(Container container) {
       Map<String, SavedProbe> probes = new TreeMap<>();
       container
@@ -91,7 +100,9 @@ record SavedPod(
           requests.milliCpu(),
           requests.memoryBytes(),
           probes,
-          container.hooks().stream().map(Json::name).toList());
+          container.hooks().stream().map(Json::name).toList(),
+          container.restartRules().map(SavedRules::of).orElse(null),
+          container.restartsOnResize() ? true : null);
     }
 
     Container container() {
@@ -106,7 +117,9 @@ record SavedPod(
           sidecar,
           new Resources(milliCpu, memoryBytes),
           byType,
-          hooks.stream().map(hook -> Json.constant(HookType.class, hook).orElseThrow()).toList());
+          hooks.stream().map(hook -> Json.constant(HookType.class, hook).orElseThrow()).toList(),
+          Optional.ofNullable(restartRules).map(SavedRules::rules),
+          Boolean.TRUE.equals(restartsOnResize));
     }
   }
 
@@ -126,6 +139,28 @@ record SavedPod(
           Duration.ofSeconds(periodSeconds),
           successThreshold,
           failureThreshold);
+    }
+  }
+
+  record SavedRules(String policy, List<List<Integer>> exitsIn, List<List<Integer>> exitsNotIn) {
+    static SavedRules of(RestartRules own) {
+      return new SavedRules(Json.name(own.policy()), codes(own, true), codes(own, false));
+    }
+
+    private static List<List<Integer>> codes(RestartRules own, boolean in) {
+      return own.rules().stream()
+          .filter(rule -> rule.in() == in)
+          .map(RestartRules.OnExit::codes)
+          .toList();
+    }
+
+    RestartRules rules() {
+      return new RestartRules(
+          Json.constant(RestartPolicy.class, policy).orElseThrow(),
+          Stream.concat(
+                  exitsIn.stream().map(codes -> new RestartRules.OnExit(true, codes)),
+                  exitsNotIn.stream().map(codes -> new RestartRules.OnExit(false, codes)))
+              .toList());
     }
   }
 }

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.podrace.cli.io.Json;
 import dev.podrace.kube.Manifests;
 import dev.podrace.kube.node.StatusMapping;
+import dev.podrace.model.pod.Exposure;
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.spec.history.Histories;
@@ -147,7 +148,11 @@ class RecordedHistoriesIT {
           Histories histories =
               new Histories(
                   new HistoryScenario(
-                      PodManifest.of("p", spec), BUDGET, HistoryScenario.ALL, Profile.KUBELET_1_34),
+                      PodManifest.of("p", spec),
+                      Exposure.fullFor(spec),
+                      BUDGET,
+                      HistoryScenario.ALL,
+                      Profile.KUBELET_1_34),
                   Histories.MAX_STATES);
           return StatusGraph.of(histories).nodes().stream()
               .map(

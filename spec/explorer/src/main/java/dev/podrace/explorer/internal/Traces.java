@@ -87,17 +87,20 @@ public final class Traces<T> {
     }
     this.size = search.progress(Progress::new);
     this.complete = search.isFinished();
-    this.everDisturbed = graph.hasDisturbedEdge();
+
     Memo visible = numbering(observer.visible(), new Numbering<Object>());
     Memo told = numbering(observer.told(), values);
     this.visibleIn = new int[graph.store.size()];
     this.toldIn = new int[graph.store.size()];
+    int mostSpent = 0;
     for (int state = 0; state < toldIn.length; state++) {
       StateVector vector = graph.store.vectorOf(state);
+      mostSpent = Math.max(mostSpent, vector.get(Program.SPENT));
       visibleIn[state] = visible.valueIn(vector);
       toldIn[state] = told.valueIn(vector);
       leastDisturbed.merge(values.get(toldIn[state]), vector.get(Program.SPENT), Math::min);
     }
+    this.everDisturbed = mostSpent > 0;
     this.futures = new Futures(program, graph, visibleIn, toldIn);
   }
 

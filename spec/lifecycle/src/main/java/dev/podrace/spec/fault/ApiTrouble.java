@@ -3,6 +3,7 @@ package dev.podrace.spec.fault;
 import dev.podrace.explorer.Actor;
 import dev.podrace.explorer.Allowance;
 import dev.podrace.explorer.Register;
+import dev.podrace.model.cell.Lists;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.port.ApiServer;
 import dev.podrace.model.port.PortException;
@@ -37,7 +38,11 @@ public final class ApiTrouble {
         API_SERVER,
         "the watch falls behind",
         () -> {
-          if (frozen.compareAndSet(Optional.empty(), Optional.of(node.api.proxy().listPods()))) {
+          if (frozen.compareAndSet(
+              Optional.empty(),
+              Optional.of(
+                  Lists.without(
+                      node.api.proxy().listPods(), pod -> Scheduling.isWaiting(node, pod))))) {
             catchUp.wake();
           }
         },

@@ -55,6 +55,10 @@ record ContainerTarget(ExploredNode node, Pod pod, Container container) {
     engine().exit(pod.uid(), container.name(), code);
   }
 
+  void runOutOfMemory(int code) {
+    engine().runOutOfMemory(pod.uid(), container.name(), code);
+  }
+
   void endHook(HookRun.Fate fate) {
     engine().endHook(pod.uid(), container.name(), fate);
   }

@@ -4,9 +4,11 @@ import static dev.podrace.spec.fault.ContainerTarget.inContainers;
 import static dev.podrace.spec.fault.PodTarget.byUser;
 
 import dev.podrace.explorer.Allowance;
+import dev.podrace.model.control.NodeStrains;
 import dev.podrace.model.memory.HookRun;
 import dev.podrace.model.memory.ImageHost;
 import dev.podrace.model.memory.ProcessHost;
+import dev.podrace.model.pod.Disruptions;
 import dev.podrace.model.pod.HookType;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.ProbeType;
@@ -76,6 +78,48 @@ public enum Disturbance {
   DEATH_BY_SIGNAL(
       "a container dying of its stop signal, with 143",
       inContainers("exit 143", any -> true, it -> it.onceSignalled(() -> it.exit(143)))),
+  OOM_KILL(
+      "a container killed for memory",
+      inContainers("run out of memory", any -> true, it -> it.runOutOfMemory(137))),
+  OOM_KILL_OF_A_CHILD(
+      "a container exiting with 0 after a child was killed for memory",
+      inContainers(
+          "lose a child for memory", ContainerTarget::isLongRunning, it -> it.runOutOfMemory(0))),
+  START_ERROR("a container that cannot be started", Faults::startError),
+  LATE_CONFIG("a Secret that is late", Faults.misconfigured(/* forGood= */ false)),
+  /** The container never runs then, so it is for scenarios with no rules. */
+  MISSING_CONFIG("a Secret that is missing for good", Faults.misconfigured(/* forGood= */ true)),
+  NODE_PRESSURE(
+      "node pressure",
+      PodTarget.each(
+          Cast.MACHINE,
+          "exhaust the node through",
+          any -> true,
+          it -> it.strain(NodeStrains::exhaust))),
+  STORAGE_LIMIT("a pod over its own storage limit", NodeTrouble::storageLimit),
+  KUBELET_PREEMPTION(
+      "a critical pod needing the room",
+      PodTarget.each(
+          Cast.SYNC_LOOP, "make room in place of", pod -> !pod.isCritical(), PodTarget::preempt)),
+  NODE_SHUTDOWN("a graceful shutdown of the node", NodeTrouble::shutdown),
+  ADMISSION_REJECTION("a rejection at admission, also after a restart", NodeTrouble::rejection),
+  SCHEDULER_PREEMPTION(
+      "preemption by the scheduler",
+      ControlPlaneDisruptions.deleting("preempt", Disruptions.PREEMPTED)),
+  API_EVICTION(
+      "an eviction through the API",
+      ControlPlaneDisruptions.deleting("evict", Disruptions.EVICTED)),
+  ABANDONED_EVICTION(
+      "an eviction that marks the pod and deletes nothing", ControlPlaneDisruptions.abandoned()),
+  TAINT_EVICTION(
+      "a NoExecute taint",
+      ControlPlaneDisruptions.deleting("taint the node of", Disruptions.TAINTED)),
+  NODE_LOSS(
+      "the node lost, for a while or until its pods are collected",
+      ControlPlaneDisruptions::nodeLoss),
+  UNSCHEDULABLE("no node fitting a pod", Scheduling::unschedulable),
+  DEBUGGING("an ephemeral container", NodeTrouble::debugging),
+  RESIZE("a resize", NodeTrouble::resizing),
   PROBE_FAILURE("a probe starting to fail", ContainerTarget::failingProbes),
   READINESS_RECOVERY(
       "a readiness probe passing again",

@@ -6,11 +6,15 @@ import dev.podrace.explorer.Allowance;
 import dev.podrace.explorer.Call;
 import dev.podrace.explorer.Shared;
 import dev.podrace.model.memory.ProcessHost;
+import dev.podrace.model.pod.Container;
+import dev.podrace.model.pod.Pod;
+import dev.podrace.model.port.ContainerRuntime;
 import dev.podrace.model.port.NetworkPlugin;
 import dev.podrace.model.port.PortException;
 import dev.podrace.model.port.VolumeDriver;
 import dev.podrace.spec.world.Calls;
 import dev.podrace.spec.world.ExploredNode;
+import dev.podrace.spec.world.Facts;
 import java.util.function.Predicate;
 
 /** The ways in which the kubelet's calls on its ports fail. */
@@ -53,6 +57,35 @@ final class Faults {
         .permanent();
   }
 
+  /** Returns the fault by which a container lacks what it refers to, once or for good. */
+  static Disturbance.Source misconfigured(boolean forGood) {
+    return (node, limit) -> {
+      for (Pod pod : node.pods) {
+        for (String container : node.exposure.apply(pod).configured()) {
+          Predicate<Call> creation =
+              Calls.to(ProcessHost::createContainer)
+                  .and(
+                      call ->
+                          Facts.podOf(call).equals(pod.uid())
+                              && call.argument(1, Container.class).name().equals(container));
+          var fault =
+              node.model.fault(
+                  "a Secret of "
+                      + pod.uid()
+                      + "/"
+                      + container
+                      + (forGood ? " is missing" : " is late"),
+                  creation,
+                  PortException.misconfigured("a secret was not found"),
+                  limit);
+          if (forGood) {
+            fault.permanent();
+          }
+        }
+      }
+    };
+  }
+
   static void anyCall(ExploredNode node, Allowance limit) {
     node.model.fault("the call fails", node.portCalls(), timeout(), limit);
     node.model
@@ -62,5 +95,27 @@ final class Faults {
 
   private static PortException timeout() {
     return new PortException("deadline exceeded");
+  }
+
+  /** The start fails, and leaves a record that has exited. */
+  static void startError(ExploredNode node, Allowance limit) {
+    String why = "the executable is not found";
+    node.model.fault(why, Calls.to(ProcessHost::startContainer), new PortException(why), limit);
+    node.seams.replaceVoid(
+        ContainerRuntime::startContainer,
+        (runtime, container) -> {
+          try {
+            runtime.startContainer(container);
+          } catch (PortException e) {
+            if (why.equals(e.getMessage())) {
+              runtime
+                  .containerStatus(container)
+                  .ifPresent(
+                      record ->
+                          node.engine.proxy().failStart(container.pod(), record.info().name()));
+            }
+            throw e;
+          }
+        });
   }
 }

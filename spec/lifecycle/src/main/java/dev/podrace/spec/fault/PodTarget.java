@@ -1,18 +1,24 @@
 package dev.podrace.spec.fault;
 
 import dev.podrace.model.cell.Lists;
+import dev.podrace.model.control.NodeStrains;
 import dev.podrace.model.memory.ApiHost;
 import dev.podrace.model.pod.Container;
+import dev.podrace.model.pod.Kill;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodCondition;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodUid;
+import dev.podrace.model.pod.Resources;
+import dev.podrace.model.port.ContainerInfo;
 import dev.podrace.model.port.PortException;
 import dev.podrace.spec.world.Cast;
 import dev.podrace.spec.world.ExploredNode;
 import dev.podrace.spec.world.Facts;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -42,8 +48,10 @@ record PodTarget(ExploredNode node, Pod pod) {
     return !pod.isStatic();
   }
 
+  /** A pod that has no node has nothing to stop. */
   void delete() {
-    delete(pod.uid(), pod.spec().terminationGracePeriod());
+    boolean unbound = Scheduling.isScheduled(node, pod) && onNode().isEmpty();
+    delete(pod.uid(), unbound ? Duration.ZERO : pod.spec().terminationGracePeriod());
   }
 
   void forceDelete() {
@@ -66,7 +74,7 @@ record PodTarget(ExploredNode node, Pod pod) {
   }
 
   void flipGates() {
-    inApi()
+    onNode()
         .ifPresent(
             now ->
                 pod.spec()
@@ -95,18 +103,7 @@ record PodTarget(ExploredNode node, Pod pod) {
   }
 
   void updateImages() {
-    edit(
-        spec ->
-            spec.mapContainers(
-                old ->
-                    new Container(
-                        old.name(),
-                        "example/newer",
-                        old.pullPolicy(),
-                        old.sidecar(),
-                        old.requests(),
-                        old.probes(),
-                        old.hooks())));
+    edit(spec -> spec.mapContainers(old -> old.withImage("example/newer")));
   }
 
   void writeManifest() {
@@ -130,7 +127,57 @@ record PodTarget(ExploredNode node, Pod pod) {
     node.engine.proxy().killSandbox(pod.uid());
   }
 
-  private Optional<Pod> inApi() {
+  void mark(PodCondition condition) {
+    api().patchCondition(pod.name(), pod.uid(), condition);
+  }
+
+  /** Strains the node through a pod that runs. */
+  void strain(BiConsumer<NodeStrains, PodUid> how) {
+    if (runs()) {
+      how.accept(node.strains.proxy(), pod.uid());
+    }
+  }
+
+  void preempt() {
+    if (node.workers.proxy().configOf(pod.uid()).isPresent()
+        && !node.workers.proxy().isPodTerminationRequested(pod.uid())) {
+      node.parts().kill(pod, Kill.PREEMPTION);
+    }
+  }
+
+  void addDebugger(Container debugger) {
+    if (runs() && inApi().filter(now -> !now.isDeleting()).isPresent()) {
+      edit(spec -> spec.withEphemeralContainers(List.of(debugger)));
+    }
+  }
+
+  void resize(int numerator, int denominator) {
+    if (runs() && inApi().filter(now -> !now.isDeleting()).isPresent()) {
+      edit(
+          spec ->
+              spec.withContainers(
+                  spec.containers().stream()
+                      .map(
+                          each ->
+                              each.withRequests(
+                                  new Resources(
+                                      each.requests().milliCpu() * numerator / denominator,
+                                      each.requests().memoryBytes() * numerator / denominator)))
+                      .toList()));
+    }
+  }
+
+  /** Returns the object, if it has been bound. */
+  Optional<Pod> onNode() {
+    return inApi().filter(now -> !Scheduling.isWaiting(node, now));
+  }
+
+  private boolean runs() {
+    return node.engine.proxy().listContainers(Optional.of(pod.uid())).stream()
+        .anyMatch(each -> each.state() == ContainerInfo.State.RUNNING);
+  }
+
+  Optional<Pod> inApi() {
     return api().getPod(pod.name()).filter(now -> Facts.runtimeUid(now).equals(pod.uid()));
   }
 

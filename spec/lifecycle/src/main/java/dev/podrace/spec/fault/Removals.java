@@ -21,9 +21,6 @@ public final class Removals {
 
   private static final int KILLED = 137;
 
-  /** What a runtime reports of a container that a reboot has ended. */
-  private static final int CUT_OFF = 255;
-
   private final ExploredNode node;
   private final ProcessHost engine;
 
@@ -64,9 +61,8 @@ public final class Removals {
    */
   void reboot() {
     for (Pod pod : node.pods) {
-      pod.spec()
-          .allContainers()
-          .forEach(container -> engine.exit(pod.uid(), container.name(), CUT_OFF));
+      pod.spec().allContainers().forEach(container -> engine.cutOff(pod.uid(), container.name()));
+      node.debuggers.forEach(container -> engine.cutOff(pod.uid(), container.name()));
       engine.killSandbox(pod.uid());
       if (node.staged == null && !node.volumes.proxy().ensureUnmounted(pod.uid())) {
         node.volumes.proxy().settle(pod.uid());
@@ -75,6 +71,9 @@ public final class Removals {
     if (node.staged != null) {
       VolumeDriver driver = node.staged.driver.proxy();
       driver.listMounts().forEach(driver::unmount);
+    }
+    if (node.lanes.containsKey(NodeTrouble.SHUTDOWN)) {
+      node.strains.proxy().setShuttingDown(false);
     }
     node.kubelet.restart();
   }

@@ -1,12 +1,18 @@
 package dev.podrace.spec.history;
 
+import dev.podrace.model.cell.Lists;
+import dev.podrace.model.pod.Container;
+import dev.podrace.model.pod.Exposure;
+import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.worker.BackOffs;
 import dev.podrace.spec.fault.Disturbance;
+import dev.podrace.spec.fault.Scheduling;
 import dev.podrace.spec.release.Profile;
 import dev.podrace.spec.scenario.NodeScenario;
 import dev.podrace.spec.scenario.WatchedNode;
 import dev.podrace.spec.world.Bound;
+import dev.podrace.spec.world.Cast;
 import dev.podrace.spec.world.Effort;
 import dev.podrace.spec.world.ExploredNode;
 import dev.podrace.spec.world.Grain;
@@ -14,7 +20,8 @@ import java.util.List;
 import java.util.Optional;
 
 /** One pod from its creation, for a watcher. */
-public record HistoryScenario(PodManifest manifest, List<Budget> budgets, Profile profile) {
+public record HistoryScenario(
+    PodManifest manifest, Exposure exposure, List<Budget> budgets, Profile profile) {
   /** So many disturbances in a run, each of any of these kinds. */
   public record Budget(int times, List<Disturbance> kinds) {
     /** Drops the order, which makes no difference. */
@@ -41,7 +48,27 @@ public record HistoryScenario(PodManifest manifest, List<Budget> budgets, Profil
           Disturbance.RUNTIME_FAULT,
           Disturbance.MISSING_IMAGE,
           Disturbance.HOOK_FAILURE,
-          Disturbance.GATE_CHANGE);
+          Disturbance.GATE_CHANGE,
+          Disturbance.DEATH_BY_SIGNAL,
+          Disturbance.OOM_KILL,
+          Disturbance.OOM_KILL_OF_A_CHILD,
+          Disturbance.START_ERROR,
+          Disturbance.LATE_CONFIG,
+          Disturbance.MISSING_CONFIG,
+          Disturbance.NODE_PRESSURE,
+          Disturbance.STORAGE_LIMIT,
+          Disturbance.KUBELET_PREEMPTION,
+          Disturbance.NODE_SHUTDOWN,
+          Disturbance.NODE_REBOOT,
+          Disturbance.ADMISSION_REJECTION,
+          Disturbance.SCHEDULER_PREEMPTION,
+          Disturbance.API_EVICTION,
+          Disturbance.ABANDONED_EVICTION,
+          Disturbance.TAINT_EVICTION,
+          Disturbance.NODE_LOSS,
+          Disturbance.UNSCHEDULABLE,
+          Disturbance.DEBUGGING,
+          Disturbance.RESIZE);
 
   private static final int PULLS = 2;
 
@@ -55,8 +82,12 @@ public record HistoryScenario(PodManifest manifest, List<Budget> budgets, Profil
 
   /** Creates a scenario with one budget. */
   public HistoryScenario(
-      PodManifest manifest, int budget, List<Disturbance> kinds, Profile profile) {
-    this(manifest, List.of(new Budget(budget, kinds)), profile);
+      PodManifest manifest,
+      Exposure exposure,
+      int budget,
+      List<Disturbance> kinds,
+      Profile profile) {
+    this(manifest, exposure, List.of(new Budget(budget, kinds)), profile);
   }
 
   /** Returns a node with no pods yet, narrowed as for all who watch it, with the bounds of that. */
@@ -65,20 +96,26 @@ public record HistoryScenario(PodManifest manifest, List<Budget> budgets, Profil
         .applyTo(WatchedNode.scenario().with(Grain.PROMPT_STATUS))
         .with(
             Bound.given(
-                "a pod is bound and admitted, and is never evicted, preempted or left by its node"))
-        .with(Bound.given("a container exits with 0, with 1 or, when it is killed, with 137"))
+                "a container exits with 0, 1, 128 (StartError), 137 (killed) or 143 (its stop signal)"))
         .with(Bound.given("a probe's verdict may turn, and an active deadline pass, at any time"))
         .with(
             Bound.of(
                 "an image that is missing is pulled twice, and then backs off for ever",
                 HistoryScenario::limitPulls))
-        .with(Bound.given("nobody edits a pod's spec, labels or annotations"));
+        .with(
+            Bound.given("nobody edits a pod's labels or annotations, or its spec but as a fault"));
   }
 
   NodeScenario.Built build() {
     NodeScenario scenario =
         watchedNode(profile)
             .pod(manifest)
+            .exposedAs(exposure)
+            .countingGenerations()
+            .with(
+                Bound.of(
+                    "a job may end with 0, and a gate be lifted, at any time or never",
+                    HistoryScenario::addOrdinaryEvents))
             .with(
                 Bound.given(
                     "nobody removes a finalizer, or writes a condition other than a readiness gate"));
@@ -101,5 +138,21 @@ public record HistoryScenario(PodManifest manifest, List<Budget> budgets, Profil
                       .isPresent();
           return !spent && backOffs.endWait(pod, container);
         });
+  }
+
+  /** These are no disturbances, so they cost no budget. */
+  private static void addOrdinaryEvents(ExploredNode node) {
+    Scheduling.addTo(node);
+    Pod pod = node.pods.get(0);
+    for (Container job :
+        Lists.without(pod.spec().containers(), each -> pod.spec().restarts(each, 0))) {
+      node.actor(
+              Cast.MACHINE,
+              pod.uid() + "/" + job.name() + ": finish",
+              () -> node.engine.proxy().exit(pod.uid(), job.name(), 0))
+          .periodic()
+          .atomic()
+          .optional();
+    }
   }
 }

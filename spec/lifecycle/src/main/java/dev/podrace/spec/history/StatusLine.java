@@ -1,5 +1,8 @@
 package dev.podrace.spec.history;
 
+import static dev.podrace.spec.world.Words.because;
+
+import dev.podrace.model.cell.Lists;
 import dev.podrace.model.pod.ContainerState;
 import dev.podrace.model.pod.ContainerStatus;
 import dev.podrace.model.pod.PodCondition;
@@ -25,7 +28,16 @@ public final class StatusLine {
         pod.add(
             condition.type().equals(PodCondition.READY_TO_START_CONTAINERS)
                 ? "sandbox"
-                : condition.type());
+                : condition.type()
+                    + because(
+                        PodCondition.INITIALIZED.equals(condition.type())
+                            ? ""
+                            : condition.reason()));
+      } else if (condition.type().equals(PodCondition.SCHEDULED)
+          && status.containerStatuses().isEmpty()) {
+        pod.add(condition.status() ? "scheduled" : condition.reason());
+      } else if (condition.type().equals(PodCondition.DISRUPTION_TARGET)) {
+        pod.add("no longer a DisruptionTarget");
       } else if (condition.type().equals(PodCondition.READY)) {
         pod.add(
             "not Ready"
@@ -34,9 +46,14 @@ public final class StatusLine {
       }
     }
     status.podIp().ifPresent(pod::add);
+    if (status.observedGeneration() > 1) {
+      pod.add("generation " + status.observedGeneration());
+    }
     return Stream.concat(
             Stream.of(String.join(", ", pod)),
-            status.allContainerStatuses().stream().map(StatusLine::of))
+            Lists.concat(status.allContainerStatuses(), status.ephemeralContainerStatuses())
+                .stream()
+                .map(StatusLine::of))
         .collect(Collectors.joining("; "));
   }
 
@@ -64,9 +81,5 @@ public final class StatusLine {
     return state instanceof ContainerState.Waiting waiting
         ? "waiting" + because(waiting.reason())
         : "running";
-  }
-
-  private static String because(String reason) {
-    return reason.isEmpty() ? "" : " (" + reason + ")";
   }
 }

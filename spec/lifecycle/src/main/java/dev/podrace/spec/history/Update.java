@@ -9,6 +9,7 @@ import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.ContainerStatus;
 import dev.podrace.model.pod.Pod;
+import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.port.ContainerInfo;
 import dev.podrace.model.port.ContainerRecord;
@@ -24,8 +25,13 @@ import java.util.TreeMap;
  * @param containers each init and app container, by name
  */
 public record Update(Shown shown, Map<String, RealContainer> containers) {
-  /** What a watcher sees. */
-  public record Shown(PodStatus status, Optional<Duration> deletionGracePeriod, boolean gone) {
+  /** What a watcher sees. {@code generation} is 0 if nobody counts. */
+  public record Shown(
+      PodSpec spec,
+      long generation,
+      PodStatus status,
+      Optional<Duration> deletionGracePeriod,
+      boolean gone) {
     /** Returns what a watcher sees of this version. */
     public static Shown of(Pod pod, boolean gone) {
       // Which sandbox a container is in would tell equal statuses apart.
@@ -44,8 +50,14 @@ public record Update(Shown shown, Map<String, RealContainer> containers) {
                           each.lastState(),
                           each.started(),
                           each.ready(),
-                          each.restartCount()));
-      return new Shown(status, gone ? Optional.of(Duration.ZERO) : pod.deletionGracePeriod(), gone);
+                          each.restartCount(),
+                          each.requests()));
+      return new Shown(
+          pod.spec(),
+          pod.generation(),
+          status,
+          gone ? Optional.of(Duration.ZERO) : pod.deletionGracePeriod(),
+          gone);
     }
   }
 
@@ -77,6 +89,9 @@ public record Update(Shown shown, Map<String, RealContainer> containers) {
 
   /** Returns the same update of an object that is, or is not yet, gone. */
   Update withGone(boolean gone) {
-    return new Update(new Shown(shown.status(), shown.deletionGracePeriod(), gone), containers);
+    return new Update(
+        new Shown(
+            shown.spec(), shown.generation(), shown.status(), shown.deletionGracePeriod(), gone),
+        containers);
   }
 }

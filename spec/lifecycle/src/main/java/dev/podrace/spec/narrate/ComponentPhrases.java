@@ -6,6 +6,7 @@ import dev.podrace.explorer.Call;
 import dev.podrace.explorer.State;
 import dev.podrace.explorer.Step;
 import dev.podrace.model.pleg.RuntimeStatus;
+import dev.podrace.model.pod.Kill;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.worker.PodWorker;
@@ -58,6 +59,8 @@ record ComponentPhrases(ExploredNode node, Step step) {
       case "workers.advance" -> advance(call.argument(1, PodWorker.State.class));
       case "workers.expireGracePeriod" -> "the grace period is over";
       case "workers.expireActiveDeadline" -> "the active deadline passes";
+      case "workers.kill" ->
+          "asks the worker to end the pod: " + call.argument(1, Kill.class).reason().apiName();
       case "workers.forget" -> "forgets the pod's worker";
       case "cache.set" -> "caches what it saw: " + Words.of(call.argument(1, RuntimeStatus.class));
       case "cache.setError" -> "caches an error in place of the pod's state";

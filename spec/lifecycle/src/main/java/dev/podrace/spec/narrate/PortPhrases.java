@@ -35,6 +35,7 @@ record PortPhrases(ExploredNode node, Step step) {
       case "manifests" -> onManifests();
       case "images" -> onImages();
       case "volumes" -> onVolumes();
+      case "node" -> onNode();
       case "recorder" -> warning(call().argument(0, PodEvent.class));
       case RuntimeOutage.STATE -> onOutage();
       default -> "";
@@ -57,6 +58,7 @@ record PortPhrases(ExploredNode node, Step step) {
                   + " to stop within "
                   + call().argument(1, Duration.class).toSeconds()
                   + " s");
+      case "updateContainerResources" -> "resizes " + id();
       case "runHook" ->
           ifItMatters(
               "runs the " + Words.of(call().argument(1, HookType.class)) + " hook of " + id());
@@ -84,6 +86,10 @@ record PortPhrases(ExploredNode node, Step step) {
     return ifItMatters(
         switch (call().method()) {
           case "exit" -> "container " + argument(1) + " exits with " + argument(2);
+          case "runOutOfMemory" ->
+              "container " + argument(1) + " runs out of memory, and exits with " + argument(2);
+          case "cutOff" -> "container " + argument(1) + " is cut off, with 255";
+          case "failStart" -> "container " + argument(1) + " cannot be started";
           case "react" -> "container " + argument(1) + " exits with 0";
           case "killIfStopping" -> "container " + argument(1) + " is killed at its deadline";
           case "ignoreStopSignal" -> "container " + argument(1) + " ignores its stop signal";
@@ -108,6 +114,19 @@ record PortPhrases(ExploredNode node, Step step) {
         });
   }
 
+  private String onNode() {
+    return ifItMatters(
+        switch (call().method()) {
+          case "exhaust" -> "the pod uses so much that the node is short of memory";
+          case "exceedStorageLimit" -> "the pod exceeds its storage limit";
+          case "refuse" ->
+              "the node no longer fits the pod: "
+                  + call().argument(1, PodEvent.Reason.class).apiName();
+          case "setShuttingDown" -> argument(0).equals(true) ? "the node begins to shut down" : "";
+          default -> "reads the node's sensors";
+        });
+  }
+
   private String onNetwork() {
     String inNothing = argument(1).equals("") ? ", with an empty namespace path" : "";
     return switch (call().method()) {
@@ -128,7 +147,8 @@ record PortPhrases(ExploredNode node, Step step) {
           "sets "
               + call().argument(2, PodCondition.class).type()
               + " to "
-              + call().argument(2, PodCondition.class).status();
+              + call().argument(2, PodCondition.class).status()
+              + Words.because(call().argument(2, PodCondition.class).reason());
       case "updateSpec" -> edit(call().argument(2, PodSpec.class));
       case "removeFinalizer" -> "removes the finalizer " + argument(2);
       case "deletePod" -> deletion();
@@ -140,7 +160,9 @@ record PortPhrases(ExploredNode node, Step step) {
   private String edit(PodSpec spec) {
     return "edits the pod: image "
         + spec.containers().get(0).image()
-        + spec.activeDeadline().map(limit -> ", deadline " + limit.toSeconds() + " s").orElse("");
+        + spec.activeDeadline().map(limit -> ", deadline " + limit.toSeconds() + " s").orElse("")
+        + (spec.requests().milliCpu() > 0 ? ", " + spec.requests().milliCpu() + "m of CPU" : "")
+        + (spec.ephemeralContainers().isEmpty() ? "" : ", with an ephemeral container");
   }
 
   private String deletion() {

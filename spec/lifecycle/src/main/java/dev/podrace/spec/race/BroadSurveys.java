@@ -37,6 +37,8 @@ import dev.podrace.model.worker.PodWorkers;
 import dev.podrace.spec.fault.Disturbance;
 import dev.podrace.spec.rule.Goals;
 import dev.podrace.spec.scenario.NodeScenario;
+import dev.podrace.spec.scenario.Order;
+import dev.podrace.spec.scenario.Ordered;
 import dev.podrace.spec.world.Calls;
 import dev.podrace.spec.world.Grain;
 import java.util.List;
@@ -52,6 +54,7 @@ final class BroadSurveys {
 
   static List<Survey> all() {
     return List.of(
+        crashLoop(),
         failedCalls(),
         restarts(),
         laggingWatch(),
@@ -68,6 +71,26 @@ final class BroadSurveys {
         hookFaults(),
         specUpdates(),
         fullNode());
+  }
+
+  private static Survey crashLoop() {
+    NodeScenario scenario =
+        new NodeScenario("The pod web runs.")
+            .coarse()
+            .with(Grain.ATOMIC_SYNC_LOOP, Grain.PROMPT_STATUS)
+            .pod(Pods.web())
+            .fromRunningPods()
+            .allow(8, CRASH)
+            .goals(
+                Goals.shows(
+                    "eight restarts",
+                    status ->
+                        status.containerStatuses().stream()
+                            .anyMatch(app -> app.restartCount() == 8)));
+    return new Survey(
+        "crash-loop",
+        "A container crashes until its back-off has stopped growing",
+        new Ordered(scenario, Order.FIXED));
   }
 
   private static Survey failedCalls() {
@@ -217,7 +240,7 @@ final class BroadSurveys {
     NodeScenario scenario =
         new NodeScenario("The static pod web runs beside the pod db, which takes most of the node.")
             .coarse()
-            .with(Grain.ATOMIC_SYNC_LOOP)
+            .with(Grain.ATOMIC_SYNC_LOOP, Grain.PROMPT_STATUS)
             .pod(PodManifest.of("db", large))
             .staticPod(Pods.revision(1))
             .staticPod(Pods.revision(2).withSpec(large))
@@ -225,7 +248,8 @@ final class BroadSurveys {
             .fromRunningPods()
             .allow(1, MANIFEST_EDIT)
             .allow(1, KUBELET_RESTART)
-            .goals(Goals.shows("a refused pod", status -> status.reason().equals("OutOfcpu")));
+            .goals(Goals.shows("a preempted pod", status -> status.reason().equals("Preempting")))
+            .goals(Goals::lastPodRuns);
     return new Survey(
         "static-pod-grows", "A static pod asks for more than is left, across a restart", scenario);
   }

@@ -73,7 +73,8 @@ public final class Catalogue {
             InitRaces.all(),
             AdmissionRaces.all(),
             VolumeRaces.all(),
-            NeedlessRaces.all())
+            NeedlessRaces.all(),
+            DisruptionRaces.all())
         .flatMap(List::stream)
         .toList();
   }
@@ -88,7 +89,12 @@ public final class Catalogue {
   /** Returns the scenarios that have no bug to put back. */
   public static List<Survey> surveys() {
     return Stream.of(
-            Surveys.all(), BroadSurveys.all(), DeepSurveys.all(), Shapes.all(), ClusterSurveys.ALL)
+            Surveys.all(),
+            BroadSurveys.all(),
+            DisruptionSurveys.all(),
+            DeepSurveys.all(),
+            Shapes.all(),
+            ClusterSurveys.ALL)
         .flatMap(List::stream)
         .toList();
   }

@@ -8,7 +8,9 @@ import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.Probe;
 import dev.podrace.model.pod.ProbeType;
 import dev.podrace.model.pod.PullPolicy;
+import dev.podrace.model.pod.Resources;
 import dev.podrace.model.pod.RestartPolicy;
+import dev.podrace.model.pod.RestartRules;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
@@ -45,6 +47,25 @@ enum Feature {
       first(each -> each.withProbe(ProbeType.LIVENESS, Probe.DEFAULT.withFailureThreshold(2)))),
   POST_START(first(each -> each.withHook(HookType.POST_START))),
   PRE_STOP(first(each -> each.withHook(HookType.PRE_STOP))),
+  OWN_RULES(
+      spec(
+          spec ->
+              spec.withContainers(
+                  Lists.replace(
+                      spec.containers(),
+                      each -> each.name().equals(Pods.APP.name()),
+                      each ->
+                          each.withRestartRules(
+                              new RestartRules(
+                                  RestartPolicy.NEVER,
+                                  List.of(new RestartRules.OnExit(true, List.of(1))))))))),
+  REQUESTS(
+      spec(
+          spec ->
+              spec.withContainers(
+                  spec.containers().stream()
+                      .map(each -> each.withRequests(new Resources(100, 0)))
+                      .toList()))),
   PULL(first(each -> each.withPullPolicy(PullPolicy.ALWAYS))),
   VOLUME(spec(spec -> spec.withVolumes("data"))),
   HOST_NETWORK(spec(PodSpec::onHostNetwork)),

@@ -24,6 +24,7 @@ final class Shapes {
   private static final Set<Disturbance> LEFT_OUT =
       EnumSet.of(
           Disturbance.MISSING_IMAGE,
+          Disturbance.MISSING_CONFIG,
           Disturbance.IP_LOOK_UP_OUTAGE,
           Disturbance.VOLUME_FAULT,
           Disturbance.RUNTIME_OUTAGE,
@@ -80,6 +81,7 @@ final class Shapes {
     NodeScenario scenario =
         (features.contains(Feature.STATIC) ? empty.staticPod(pod) : empty.pod(pod))
             .coarse()
+            .countingGenerations()
             .allow(
                 1,
                 Stream.of(Disturbance.values())

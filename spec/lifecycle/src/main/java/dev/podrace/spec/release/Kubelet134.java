@@ -277,15 +277,8 @@ public final class Kubelet134 {
     } while (!register.compareAndSet(old, change.apply(old)));
   }
 
+  /** Returns the pod with no IP in its status. */
   public static Pod withoutAddress(Pod pod) {
-    PodStatus old = pod.status();
-    return pod.withStatus(
-        new PodStatus(
-            old.phase(),
-            old.reason(),
-            old.conditions(),
-            Optional.empty(),
-            old.initContainerStatuses(),
-            old.containerStatuses()));
+    return pod.withStatus(pod.status().withPodIp(Optional.empty()));
   }
 }

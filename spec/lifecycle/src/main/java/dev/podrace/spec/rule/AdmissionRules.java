@@ -15,13 +15,14 @@ import dev.podrace.spec.world.Calls;
 import dev.podrace.spec.world.ExploredNode;
 import dev.podrace.spec.world.Facts;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** The rule against refusing a pod that fits. {@code within-capacity} is its counterpart. */
 public final class AdmissionRules {
   public static final Rule REFUSAL_IS_FAIR =
       Rule.safety(
           "refusal-is-fair",
-          "Admission refuses a pod only if it does not fit beside those that were admitted, and were not yet terminal in the API when it was created.");
+          "Admission refuses a pod only if it does not fit beside those that were admitted, and were not yet terminal in the API when it was created. A critical pod is refused only if it does not fit beside other critical pods.");
 
   static final List<NodeRule> CHECKS =
       List.of(new NodeRule(REFUSAL_IS_FAIR, AdmissionRules::refusalIsFair));
@@ -62,10 +63,16 @@ public final class AdmissionRules {
             .or(ReportingRules.events(node, PodEvent.Reason.OUT_OF_MEMORY)),
         (event, before) -> {
           PodEvent refusal = event.call().argument(0, PodEvent.class);
+          if (before.get(node.strains).unfit().containsKey(refusal.pod())) {
+            return false;
+          }
+          Predicate<PodUid> isCritical =
+              uid -> node.pods.stream().anyMatch(pod -> pod.uid().equals(uid) && pod.isCritical());
           List<PodUid> ended = before.get(endedBefore).getOrDefault(refusal.podName(), List.of());
           Resources total =
               before.get(admitted).stream()
                   .filter(other -> !other.equals(refusal.pod()) && !ended.contains(other))
+                  .filter(other -> isCritical.test(other) || !isCritical.test(refusal.pod()))
                   .map(other -> node.specOf(other).requests())
                   .reduce(node.specOf(refusal.pod()).requests(), Resources::plus);
           return total.milliCpu() <= node.capacity.milliCpu()

@@ -14,6 +14,7 @@ import dev.podrace.model.pod.PodEvent;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.pod.ProbeType;
+import dev.podrace.model.pod.Resources;
 import dev.podrace.model.pod.RestartPolicy;
 import dev.podrace.model.port.ApiServer;
 import dev.podrace.model.port.Images;
@@ -79,7 +80,7 @@ final class Cases {
       case "volumes-while-running" -> START.and(in(node, spec -> !spec.volumes().isEmpty()));
       case "no-unmount-while-wanted", "ended-pod-unmounts" ->
           Calls.to(Volumes::ensureUnmounted).orTo(VolumeStates::release);
-      case "within-capacity" -> START.and(any -> node.mayRefusePods());
+      case "within-capacity" -> START.and(any -> !node.capacity.equals(Resources.UNLIMITED));
       case "refusal-is-fair" ->
           ReportingRules.events(node, PodEvent.Reason.OUT_OF_CPU)
               .or(ReportingRules.events(node, PodEvent.Reason.OUT_OF_MEMORY));
@@ -140,7 +141,26 @@ final class Cases {
               .or(
                   Calls.to(ProbeResults::contradict)
                       .and(call -> call.argument(0, ProbeKey.class).type() != ProbeType.READINESS));
-      case "image-follows-spec" -> Calls.to(ApiHost::updateSpec);
+      case "sandbox-retry-waits" -> Waits.beginningFor(Timeouts.SandboxRetry.class);
+      case "dead-containers-go" -> creation.and(call -> call.argument(2, Integer.class) > 2);
+      case "only-readiness-while-terminating" ->
+          STOP.and(
+              in(
+                  node,
+                  spec ->
+                      spec.allContainers().stream()
+                          .anyMatch(
+                              each ->
+                                  each.has(ProbeType.LIVENESS) || each.has(ProbeType.STARTUP))));
+      case "eviction-is-urgent",
+          "eviction-has-a-cause",
+          "kill-is-reported",
+          "disruption-target-comes-last",
+          "strain-is-relieved" ->
+          Calls.to(PodWorkers::kill);
+      case "reason-has-a-cause" -> writing(status -> !status.reason().isEmpty());
+      case "resize-settles" -> Calls.to(ProcessHost::updateContainerResources);
+      case "image-follows-spec", "edits-are-observed" -> Calls.to(ApiHost::updateSpec);
       default ->
           throw new IllegalArgumentException("say what gives the rule " + rule.id() + " a case");
     };

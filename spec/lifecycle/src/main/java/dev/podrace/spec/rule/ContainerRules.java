@@ -57,12 +57,12 @@ public final class ContainerRules {
   public static final Rule NEVER_MEANS_ONCE =
       Rule.safety(
           "never-means-once",
-          "Under the restart policy Never, no container but a sidecar runs one image a second time, unless the kubelet restarted before the API showed the first run, and someone removed that run before the new kubelet saw it.");
+          "No ephemeral container, and under the restart policy Never no container but a sidecar, runs one image a second time, unless the kubelet restarted before the API showed the first run, and someone removed that run before the new kubelet saw it.");
 
   public static final Rule NO_KILL_WITHOUT_CAUSE =
       Rule.safety(
           "no-kill-without-cause",
-          "A running container is stopped, or has its preStop hook run, only if its pod is unwanted, has run its course or is past its deadline, its sandbox is dead, its image has been changed, or its postStart hook, startup probe or liveness probe fails.");
+          "A running container is stopped, or has its preStop hook run, only if its pod is unwanted, has run its course, is past its deadline or is being ended by the kubelet, its sandbox is dead, its image has been changed, or its postStart hook, startup probe or liveness probe fails.");
 
   public static final Rule SIDECARS_STOP_LAST =
       Rule.safety(
@@ -72,11 +72,11 @@ public final class ContainerRules {
   public static final Rule GRACE_IS_GIVEN =
       Rule.safety(
           "grace-is-given",
-          "While a pod's object exists and its grace period has not run out, a container that is told to stop is given that period, less what its preStop hook took.");
+          "While a pod's object exists, its grace period has not run out and no eviction is due, a container that is told to stop is given that period, less what its preStop hook took.");
   public static final Rule SHORTEST_GRACE_COUNTS =
       Rule.liveness(
           "shortest-grace-counts",
-          "A container is not left to stop within a longer period than the shortest that its pod's deletion has asked for.");
+          "A container is not left to stop within a longer period than the shortest that its pod's deletion or eviction has asked for.");
   public static final Rule IMAGE_BEFORE_CONTAINER =
       Rule.safety(
           "image-before-container", "A container is created only when its image is on the node.");
@@ -229,6 +229,9 @@ public final class ContainerRules {
 
   private static boolean isAheadOfItsTurn(Facts facts, ContainerInfo starting) {
     PodUid pod = starting.id().pod();
+    if (facts.node().isDebugger(starting.name())) {
+      return false;
+    }
     for (Container init : facts.node().specOf(pod).initContainers()) {
       if (init.name().equals(starting.name())) {
         return false;
@@ -312,7 +315,13 @@ public final class ContainerRules {
         running(state.get(node.engine))
             .map(
                 each ->
-                    node.specOf(each.id().pod()).container(each.name()).orElseThrow().requests())
+                    state
+                        .get(node.engine)
+                        .container(each.id())
+                        .orElseThrow()
+                        .record()
+                        .requests()
+                        .orElse(Resources.NONE))
             .reduce(Resources.NONE, Resources::plus);
     return total.milliCpu() <= node.capacity.milliCpu()
         && total.memoryBytes() <= node.capacity.memoryBytes();

@@ -65,7 +65,7 @@ public final class DurationRules {
   public static final Rule RETRY_HAS_A_CAUSE =
       Rule.safety(
           "retry-has-a-cause",
-          "A worker or a status writer falls back on its retry timer only after a call has failed, or for an image that is not to be had.");
+          "A worker or a status writer falls back on its retry timer only after a call has failed, or for an image that is not to be had, and then waits.");
 
   private static final Duration FIRST_BACK_OFF = Duration.ofSeconds(10);
   private static final Duration LONGEST_BACK_OFF = Duration.ofMinutes(5);

@@ -108,7 +108,11 @@ public final class HookRules {
 
   /** A pod that went while the kubelet was down is known only by its sandbox. */
   private static boolean knowsTheSpec(ExploredNode node, State state, PodUid pod) {
-    return requireNonNull(state.get(node.workers).get(pod)).pod().spec().equals(node.specOf(pod));
+    return requireNonNull(state.get(node.workers).get(pod))
+        .pod()
+        .spec()
+        .container(node.specOf(pod).containers().get(0).name())
+        .isPresent();
   }
 
   private static boolean isOwed(

@@ -8,7 +8,9 @@ import dev.podrace.model.memory.EngineState.Instance;
 import dev.podrace.model.memory.ProcessHost;
 import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.ContainerId;
+import dev.podrace.model.pod.Disruptions;
 import dev.podrace.model.pod.HookType;
+import dev.podrace.model.pod.Kill;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodName;
@@ -16,6 +18,7 @@ import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.ProbeType;
 import dev.podrace.model.port.HookResult;
+import dev.podrace.model.port.NodeState;
 import dev.podrace.model.worker.PodWorker;
 import dev.podrace.spec.world.Calls;
 import dev.podrace.spec.world.ExploredNode;
@@ -123,6 +126,7 @@ final class Kills {
           return new Facts(node, before)
               .inApi().stream()
                   .filter(pod -> pod.uid().equals(uid))
+                  .filter(any -> !isHurried(new Facts(node, before), uid))
                   .map(pod -> pod.deletionGracePeriod().orElse(pod.spec().terminationGracePeriod()))
                   .anyMatch(owed -> given.compareTo(owed) < 0);
         });
@@ -135,13 +139,25 @@ final class Kills {
             .filter(each -> each.uid().equals(pod.uid()))
             .findAny()
             .map(Pod::deletionGracePeriod)
-            .orElse(Optional.of(Duration.ZERO));
+            .orElse(Optional.of(Duration.ZERO))
+            .filter(any -> !isUrgent(facts, pod.uid()))
+            .or(() -> Optional.of(Duration.ZERO).filter(any -> isUrgent(facts, pod.uid())));
     return !pod.isStatic()
         && allowed.isPresent()
         && facts.containersOf(pod.uid()).stream()
             .flatMap(each -> each.stopping().stream())
             .anyMatch(
                 period -> period.compareTo(LAST_CHANCE) > 0 && period.compareTo(allowed.get()) > 0);
+  }
+
+  private static boolean isUrgent(Facts facts, PodUid pod) {
+    return facts.killOf(pod).filter(Kill::isUrgent).isPresent();
+  }
+
+  /** An eviction may hurry a pod that is ending for another reason. */
+  private static boolean isHurried(Facts facts, PodUid pod) {
+    NodeState node = facts.state().get(facts.node().strains);
+    return !node.pressing().isEmpty() || node.overStorageLimit().contains(pod);
   }
 
   static boolean hasGraceLeft(ExploredNode node, State state, PodUid pod) {
@@ -155,11 +171,17 @@ final class Kills {
     return !facts.isRunning(victim.info().sandbox())
         || facts.hasRunItsCourse(uid)
         || facts.isPastDeadline(uid)
+        || facts.killOf(uid).isPresent()
         || facts.hasOutdatedImage(victim)
         || HookRules.resultOf(victim, HookType.POST_START)
             .filter(hook -> !hook.succeeded())
             .isPresent()
-        || facts.configured().stream().noneMatch(pod -> pod.uid().equals(uid) && !pod.isDeleting());
+        || facts.configured().stream()
+            .noneMatch(
+                pod ->
+                    pod.uid().equals(uid)
+                        && !pod.isDeleting()
+                        && !pod.status().conditions().contains(Disruptions.COLLECTED));
   }
 
   private static boolean hasCause(Facts facts, Instance victim) {

@@ -258,6 +258,11 @@ public final class NeedRules {
   private static boolean isNeedless(PodStatus patch, Pod pod) {
     PodStatus old = pod.status();
     return (old.conditions().containsAll(patch.conditions())
+            && old.conditions().stream()
+                .allMatch(
+                    each ->
+                        !PodCondition.OF_THE_KUBELET.contains(each.type())
+                            || patch.conditions().contains(each))
             && old.withConditions(patch.conditions()).equals(patch))
         || patch.conditions().stream()
             .map(PodCondition::type)

@@ -8,6 +8,7 @@ import dev.podrace.model.memory.EngineState;
 import dev.podrace.model.memory.ProcessHost;
 import dev.podrace.model.pleg.PodCache;
 import dev.podrace.model.pleg.RuntimeStatus;
+import dev.podrace.model.pod.Disruptions;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.SandboxId;
 import dev.podrace.model.port.NetworkPlugin;
@@ -147,7 +148,11 @@ public final class NetworkRules {
         id,
         state ->
             state.get(node.api).list().stream()
-                .filter(pod -> pod.status().phase().isTerminal() && pod.status().podIp().isEmpty())
+                .filter(
+                    pod ->
+                        pod.status().phase().isTerminal()
+                            && !pod.status().conditions().contains(Disruptions.COLLECTED)
+                            && pod.status().podIp().isEmpty())
                 .noneMatch(
                     pod ->
                         state.get(seen).contains(pod.uid())

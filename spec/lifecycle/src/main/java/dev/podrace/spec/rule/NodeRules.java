@@ -38,6 +38,8 @@ public final class NodeRules {
             NeedRules.CHECKS,
             DurationRules.CHECKS,
             AdmissionRules.CHECKS,
+            DisruptionRules.CHECKS,
+            RestraintRules.CHECKS,
             StatusRules.CHECKS,
             TruthRules.CHECKS,
             ProbeRules.CHECKS,

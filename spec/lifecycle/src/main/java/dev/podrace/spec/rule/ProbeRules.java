@@ -111,6 +111,7 @@ public final class ProbeRules {
         id,
         (facts, starting) ->
             node.specOf(starting.id().pod()).initContainers().stream()
+                .filter(any -> !node.isDebugger(starting.name()))
                 .takeWhile(init -> !init.name().equals(starting.name()))
                 .filter(init -> init.has(ProbeType.STARTUP))
                 .anyMatch(

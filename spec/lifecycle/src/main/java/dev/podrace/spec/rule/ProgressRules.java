@@ -99,6 +99,7 @@ public final class ProgressRules {
                           .allMatch(
                               pod ->
                                   pod.spec().activeDeadline().isEmpty()
+                                      || new Facts(node, state).awaitsANode(pod)
                                       || pod.status().phase().isTerminal())),
           eachPod(
               ENDED_POD_HOLDS_NOTHING,
@@ -118,7 +119,9 @@ public final class ProgressRules {
         (node, state) -> {
           Facts facts = new Facts(node, state);
           return facts.inApi().stream()
-              .allMatch(pod -> facts.isHeldByHook(pod) || holds.test(facts, pod));
+              .allMatch(
+                  pod ->
+                      facts.isHeldByHook(pod) || facts.awaitsANode(pod) || holds.test(facts, pod));
         });
   }
 
@@ -199,7 +202,9 @@ public final class ProgressRules {
   private static boolean wantedPodsRun(Facts facts) {
     List<PodUid> shown = facts.inApi().stream().map(Facts::runtimeUid).toList();
     return facts.inApi().stream()
-            .allMatch(pod -> facts.isHeldByHook(pod) || runsOrIsOver(facts, pod))
+            .allMatch(
+                pod ->
+                    facts.isHeldByHook(pod) || facts.awaitsANode(pod) || runsOrIsOver(facts, pod))
         && facts.configured().stream()
             .map(Pod::uid)
             .allMatch(

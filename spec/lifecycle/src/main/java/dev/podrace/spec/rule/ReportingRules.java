@@ -29,7 +29,7 @@ public final class ReportingRules {
   public static final Rule FAILED_PROBE_IS_REPORTED =
       Rule.safety(
           "failed-probe-is-reported",
-          "Every failed probe gives an Unhealthy event before it is counted, whoever started the container.");
+          "Every failed probe gives an Unhealthy event before it is counted, whoever started the container, and nothing else gives one.");
 
   public static final Rule LIVE_WHILE_LOOP_TURNS =
       Rule.safety(
@@ -101,14 +101,18 @@ public final class ReportingRules {
               if (node.recorder.calls().test(event.call())) {
                 return Lists.without(probes, event.actor()::equals);
               }
-              return Boolean.FALSE.equals(event.reply())
+              return !Boolean.TRUE.equals(event.reply())
                   ? Lists.plus(probes, event.actor()).stream().sorted().distinct().toList()
                   : probes;
             });
     node.model.never(
         id,
-        Calls.to(ProbeResults::confirm).orTo(ProbeResults::contradict).orTo(ProcessHost::probe),
-        (event, before) -> before.get(owing).contains(event.actor()));
+        Calls.to(ProbeResults::confirm)
+            .orTo(ProbeResults::contradict)
+            .orTo(ProcessHost::probe)
+            .or(events(node, PodEvent.Reason.UNHEALTHY)),
+        (event, before) ->
+            before.get(owing).contains(event.actor()) != node.recorder.calls().test(event.call()));
   }
 
   private static void liveWhileLoopTurns(ExploredNode node, String id) {

@@ -6,7 +6,6 @@ import dev.podrace.model.cell.Lists;
 import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodUid;
-import dev.podrace.model.pod.RestartPolicy;
 import dev.podrace.model.port.ContainerInfo;
 import dev.podrace.model.port.ContainerRecord;
 import dev.podrace.model.status.Observation;
@@ -42,7 +41,8 @@ final class Reruns {
             onlyRuns(facts, starting.id().pod())
                 .filter(
                     run ->
-                        run.name().equals(starting.name())
+                        !run.id().equals(starting.id())
+                            && run.name().equals(starting.name())
                             && imageOf(facts, run).equals(imageOf(facts, starting)))
                 .anyMatch(
                     run ->
@@ -76,11 +76,12 @@ final class Reruns {
   /** Returns the instances that have been started, of containers that may not run again. */
   private static Stream<ContainerInfo> onlyRuns(Facts facts, PodUid pod) {
     PodSpec spec = facts.node().specOf(pod);
-    return spec.restartPolicy() != RestartPolicy.NEVER
+    return spec.allContainers().stream().noneMatch(each -> Facts.runsOnce(spec, each.name()))
+            && spec.ephemeralContainers().isEmpty()
         ? Stream.empty()
         : facts.everOf(pod).stream()
             .map(ContainerRecord::info)
             .filter(each -> each.state() != ContainerInfo.State.CREATED)
-            .filter(each -> !spec.container(each.name()).orElseThrow().sidecar());
+            .filter(each -> Facts.runsOnce(spec, each.name()));
   }
 }

@@ -6,7 +6,9 @@ import dev.podrace.model.pod.ContainerStatus;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodCondition;
 import dev.podrace.model.pod.PodPhase;
+import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodStatus;
+import dev.podrace.model.pod.RestartPolicy;
 import dev.podrace.model.port.ApiServer;
 import dev.podrace.model.port.ContainerInfo;
 import dev.podrace.model.port.ContainerRecord;
@@ -19,7 +21,9 @@ import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 
-/** Rules about what the API shows. */
+/**
+ * Rules about what the API shows. What the collector of a lost node's pods writes is not judged.
+ */
 public final class StatusRules {
   public static final Rule TERMINAL_IS_NOT_READY =
       Rule.safety(
@@ -39,17 +43,17 @@ public final class StatusRules {
   public static final Rule HISTORY_IS_KEPT =
       Rule.safety(
           "history-is-kept",
-          "A terminal phase never changes. Unless the pod is a mirror pod, no restart count falls, no IP is cleared, and no exit that the policy makes final is taken back.");
+          "A terminal phase never changes. Unless the pod is a mirror pod, no restart count or observed generation falls, no IP is cleared, and no exit that the policy makes final is taken back.");
 
   public static final Rule OUTCOME_IS_OBSERVED =
       Rule.safety(
           "outcome-is-observed",
-          "A pod that ends within its active deadline is Succeeded if each of its app containers last exited with 0, and Failed if not. An exit that someone removed before the API showed it may count as a failure.");
+          "A pod that ends with no reason in its status is Succeeded if each of its app containers last exited with 0, and Failed if not. An exit that someone removed before the API showed it may count as a failure.");
 
   public static final Rule POLICY_DECIDES_THE_END =
       Rule.safety(
           "policy-decides-the-end",
-          "An admitted pod that is neither deleted nor past its deadline never ends under the restart policy Always, and never fails under OnFailure.");
+          "Unless it is deleted or has a reason in its status, a pod ends only when the restart policy, or its containers' own rules, restart nothing.");
 
   public static final Rule STATUS_IS_THE_PODS_OWN =
       Rule.safety(
@@ -103,7 +107,8 @@ public final class StatusRules {
         rule,
         (node, state) -> {
           Facts facts = new Facts(node, state);
-          return facts.inApi().stream().allMatch(pod -> holds.test(facts, pod));
+          return facts.inApi().stream()
+              .allMatch(pod -> Facts.isCollected(pod) || holds.test(facts, pod));
         });
   }
 
@@ -188,14 +193,16 @@ public final class StatusRules {
       boolean over =
           old.containerStatuses().contains(was)
               && was.state() instanceof ContainerState.Terminated exit
-              && Facts.isFinal(pod.spec().restartPolicy(), exit.exitCode());
+              && Facts.isFinal(pod.spec(), was.name(), exit.exitCode());
       if (is == null
           || is.restartCount() < was.restartCount()
           || (over && !is.state().equals(was.state()))) {
         return true;
       }
     }
-    return old.podIp().isPresent() && next.podIp().isEmpty();
+    return (old.podIp().isPresent() && next.podIp().isEmpty())
+        || next.observedGeneration() < old.observedGeneration()
+        || next.observedGeneration() > pod.generation();
   }
 
   private static boolean misreportsTheOutcome(Facts facts, Patch patch) {
@@ -203,7 +210,7 @@ public final class StatusRules {
     // A static pod's containers go with its manifest, so the runtime cannot testify for it.
     if (isTerminal(pod)
         || !patch.next().phase().isTerminal()
-        || failedByDeadline(pod, patch.next())
+        || hasReason(patch.next())
         || pod.mirrorOf().isPresent()) {
       return false;
     }
@@ -228,18 +235,22 @@ public final class StatusRules {
   }
 
   private static boolean mayHaveEnded(Pod pod) {
-    boolean refused = pod.status().reason().startsWith("OutOf");
-    int exitCode = pod.status().phase() == PodPhase.SUCCEEDED ? 0 : 1;
-    return refused
+    PodSpec spec = pod.spec();
+    Predicate<ContainerStatus> isOver =
+        each ->
+            each.state() instanceof ContainerState.Terminated exit
+                && Facts.isFinal(spec, each.name(), exit.exitCode());
+    return hasReason(pod.status())
         || pod.isDeleting()
-        || failedByDeadline(pod, pod.status())
-        || Facts.isFinal(pod.spec().restartPolicy(), exitCode);
+        || spec.restartPolicy() == RestartPolicy.NEVER
+        || pod.status().containerStatuses().stream().allMatch(isOver)
+        || pod.status().initContainerStatuses().stream()
+            .anyMatch(isOver.and(each -> !each.hasSucceeded()));
   }
 
-  private static boolean failedByDeadline(Pod pod, PodStatus status) {
-    return pod.spec().activeDeadline().isPresent()
-        && status.phase() == PodPhase.FAILED
-        && status.reason().equals("DeadlineExceeded");
+  /** The rule {@code reason-has-a-cause} judges it. */
+  private static boolean hasReason(PodStatus status) {
+    return status.phase() == PodPhase.FAILED && !status.reason().isEmpty();
   }
 
   private static boolean isReleased(Facts facts, Pod pod) {

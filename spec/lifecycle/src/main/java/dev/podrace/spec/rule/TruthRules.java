@@ -25,7 +25,7 @@ public final class TruthRules {
   public static final Rule STATES_ARE_REAL =
       Rule.safety(
           "states-are-real",
-          "A container is reported as running, or with an exit code that is not a guess, only if the runtime has had it so.");
+          "A container is reported as running, or with an exit code and reason that are not a guess, only if the runtime has had it so.");
   public static final Rule SUMMARY_MATCHES_CONTAINERS =
       Rule.safety(
           "summary-matches-containers",
@@ -83,7 +83,8 @@ public final class TruthRules {
                 shown.state() instanceof ContainerState.Terminated exit
                     ? !exit.reason().equals("ContainerStatusUnknown")
                         && !(real.is(ContainerInfo.State.EXITED)
-                            && real.exitCode() == exit.exitCode())
+                            && real.exitCode() == exit.exitCode()
+                            && (real.reason().isEmpty() || real.reason().equals(exit.reason())))
                     : shown.isRunning() && real.is(ContainerInfo.State.CREATED))
         .isPresent();
   }

@@ -7,6 +7,7 @@ import dev.podrace.model.collection.PersistentMap;
 import dev.podrace.model.component.Concurrency;
 import dev.podrace.model.memory.InMemoryApiServer;
 import dev.podrace.model.memory.InMemoryManifests;
+import dev.podrace.model.pod.Exposure;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodName;
@@ -14,6 +15,7 @@ import dev.podrace.model.pod.PodSource;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.Resources;
 import dev.podrace.spec.fault.Disturbance;
+import dev.podrace.spec.fault.Scheduling;
 import dev.podrace.spec.narrate.NodeNarrator;
 import dev.podrace.spec.rule.NodeRules;
 import dev.podrace.spec.world.Bound;
@@ -30,6 +32,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -64,6 +67,8 @@ public final class NodeScenario implements Scenario {
   private boolean fromRunningPods;
   private boolean hasVolumeDriver;
   private boolean hasRules = true;
+  private boolean countsGenerations;
+  private Optional<Exposure> exposure = Optional.empty();
 
   /**
    * Starts a scenario with no pods, at full grain. {@code setting} is for a counterexample's
@@ -86,6 +91,16 @@ public final class NodeScenario implements Scenario {
   /** Adds a static pod. A further one of its name is a version that an edit may bring. */
   public NodeScenario staticPod(PodManifest manifest) {
     return changed(copy -> copy.staticPods = Lists.plus(staticPods, manifest));
+  }
+
+  /** Has the API count each pod's generations from its creation, and not only once it is edited. */
+  public NodeScenario countingGenerations() {
+    return changed(copy -> copy.countsGenerations = true);
+  }
+
+  /** Lets only those faults happen that a pod with this exposure can meet. */
+  public NodeScenario exposedAs(Exposure given) {
+    return changed(copy -> copy.exposure = Optional.of(given));
   }
 
   /** Sets what pods may request in all. */
@@ -193,6 +208,7 @@ public final class NodeScenario implements Scenario {
     int usualBudget = allowed.stream().mapToInt(Allowed::times).sum();
     Model model = new Model(effort.budgetFor(usualBudget));
     ExploredNode node = newNode(model, effort.concurrency());
+    exposure.ifPresent(given -> node.exposure = pod -> given);
     if (hasVolumeDriver) {
       node.staged = new StagedVolumes(node);
     }
@@ -249,7 +265,17 @@ public final class NodeScenario implements Scenario {
 
   private ExploredNode newNode(Model model, Concurrency concurrency) {
     InMemoryApiServer api = new InMemoryApiServer(InMemoryApiServer.Contents.EMPTY);
-    List<Pod> pods = new ArrayList<>(apiPods.stream().map(api::createPod).toList());
+    List<Pod> pods = new ArrayList<>();
+    for (PodManifest manifest : apiPods) {
+      Pod pod =
+          api.create(
+              Pod.of(new PodUid(""), manifest, PodSource.API)
+                  .atGeneration(countsGenerations ? 1 : 0, manifest));
+      if (exposure.filter(Exposure::isGated).isPresent()) {
+        api.patchCondition(pod.name(), pod.uid(), Scheduling.GATED);
+      }
+      pods.add(pod);
+    }
     Map<PodName, Pod> files = new TreeMap<>();
     for (PodManifest manifest : staticPods) {
       Pod pod = InMemoryManifests.podOf(manifest);
@@ -298,6 +324,8 @@ public final class NodeScenario implements Scenario {
 
     copy.laterPods = laterPods;
     copy.hasRules = hasRules;
+    copy.countsGenerations = countsGenerations;
+    copy.exposure = exposure;
     copy.hasVolumeDriver = hasVolumeDriver;
     copy.capacity = capacity;
     copy.fromRunningPods = fromRunningPods;

@@ -60,7 +60,7 @@ public enum Order {
             (actor, place) -> {
               String lane = world.narrator().laneOf(actor);
               // A lag or an outage may end at any step.
-              return lane.equals(ApiTrouble.API_SERVER)
+              return List.of(ApiTrouble.API_SERVER, Cast.CONTROL_PLANE).contains(lane)
                   ? Actor.UNRANKED
                   : rank(groupOf(actor, lane), place + 1);
             });

@@ -1,13 +1,13 @@
 package dev.podrace.spec.scenario;
 
 import dev.podrace.model.cell.Lists;
+import dev.podrace.model.decision.ImageNames;
 import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.HookType;
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.Probe;
 import dev.podrace.model.pod.ProbeType;
-import dev.podrace.model.pod.RestartPolicy;
 import dev.podrace.spec.fault.Disturbance;
 import dev.podrace.spec.rule.Goals;
 import dev.podrace.spec.world.Bound;
@@ -67,7 +67,7 @@ public final class UserPod {
     List<Disturbance> leftOut = leftOut(manifest.spec(), budget);
     NodeScenario scenario =
         new NodeScenario("The pod " + manifest.name() + " has just been bound to the node.")
-            .pod(withProbes(capped, UserPod::undelayed))
+            .pod(runnable(withProbes(capped, UserPod::undelayed)))
             .allow(
                 BUDGET,
                 Lists.without(Lists.concat(DISTURBANCES, particularTo(manifest)), leftOut::contains)
@@ -76,6 +76,12 @@ public final class UserPod {
             .extend(Goals::containersBecomeReady);
     for (Disturbance kind : leftOut) {
       scenario = scenario.with(Bound.given("left out for a pod of this size: " + kind.bound));
+    }
+    if (!runnable(manifest).equals(manifest)) {
+      scenario =
+          scenario.with(
+              Bound.given(
+                  "every image's name counts as valid, and ephemeral containers are left out"));
     }
     if (!capped.equals(manifest)) {
       scenario =
@@ -121,7 +127,7 @@ public final class UserPod {
     int size = spec.allContainers().size();
     List<Disturbance> kinds = new ArrayList<>();
     // Under Always no restart depends on the code, and a stop signal gives an exit with 0 anyway.
-    if (size > 1 && spec.restartPolicy() == RestartPolicy.ALWAYS) {
+    if (size > 1 && spec.containers().stream().allMatch(each -> spec.restarts(each, 0))) {
       kinds.add(Disturbance.CLEAN_EXIT);
     }
     // A lost sandbox replays the pod's whole start, which gives more states than all else together.
@@ -155,5 +161,17 @@ public final class UserPod {
           return changed;
         };
     return manifest.withSpec(manifest.spec().mapContainers(changeAll));
+  }
+
+  /**
+   * A placeholder for an image would keep the pod from starting, and the rules would judge nothing.
+   */
+  private static PodManifest runnable(PodManifest manifest) {
+    return manifest.withSpec(
+        manifest
+            .spec()
+            .withEphemeralContainers(List.of())
+            .mapContainers(
+                each -> ImageNames.isValid(each.image()) ? each : each.withImage("example/image")));
   }
 }

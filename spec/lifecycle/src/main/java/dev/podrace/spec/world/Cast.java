@@ -29,6 +29,7 @@ public final class Cast {
       List.of(SYNC_LOOP, RELIST, WORKER, STATUS_WRITER, PROBER, TIMERS, VOLUMES);
   public static final String MACHINE = "machine";
   public static final String USER = "user";
+  public static final String CONTROL_PLANE = "control plane";
 
   private final ExploredNode node;
   private final Set<Class<?>> atomic = new HashSet<>();

@@ -19,6 +19,7 @@ import dev.podrace.model.cell.Cells;
 import dev.podrace.model.cell.Lists;
 import dev.podrace.model.component.Concurrency;
 import dev.podrace.model.control.ManifestDirectory;
+import dev.podrace.model.control.NodeStrains;
 import dev.podrace.model.driver.Stage;
 import dev.podrace.model.health.Health;
 import dev.podrace.model.health.HealthTracker;
@@ -42,6 +43,8 @@ import dev.podrace.model.network.Leases;
 import dev.podrace.model.network.NetworkReadiness;
 import dev.podrace.model.pleg.CacheEntry;
 import dev.podrace.model.pleg.PodCache;
+import dev.podrace.model.pod.Container;
+import dev.podrace.model.pod.Exposure;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodName;
@@ -51,6 +54,7 @@ import dev.podrace.model.pod.Resources;
 import dev.podrace.model.pod.SandboxId;
 import dev.podrace.model.port.EventRecorder;
 import dev.podrace.model.port.NetworkPlugin;
+import dev.podrace.model.port.NodeState;
 import dev.podrace.model.port.PortException;
 import dev.podrace.model.port.Volumes;
 import dev.podrace.model.prober.ProbeKey;
@@ -108,6 +112,8 @@ public final class ExploredNode extends Assembly implements SubstitutedNode {
   public final Shared<NetworkPlugin, Leases> network;
   public final Shared<VolumeHost, Map<PodUid, VolumeHost.Mount>> volumes;
 
+  public final Shared<NodeStrains, NodeState> strains;
+
   /** It keeps nothing: rules watch its calls. */
   public final Shared<EventRecorder, String> recorder;
 
@@ -133,6 +139,12 @@ public final class ExploredNode extends Assembly implements SubstitutedNode {
    * port.
    */
   public final Set<String> outages = new HashSet<>();
+
+  /** Which faults can happen to a pod. */
+  public Function<Pod, Exposure> exposure = pod -> Exposure.fullFor(pod.spec());
+
+  /** The ephemeral containers that a user may add to any pod. */
+  public List<Container> debuggers = List.of();
 
   /** The ids of the rules that a bound leaves unchecked. */
   public final Set<String> waivedRules = new HashSet<>();
@@ -191,6 +203,7 @@ public final class ExploredNode extends Assembly implements SubstitutedNode {
             mounts -> InMemoryVolumes.inPlace(mounts, hostDriver),
             mounts -> mounts);
     network = share(Parts.NETWORK);
+    strains = share(Parts.NODE);
     recorder =
         model.<EventRecorder, EventRecorder, String>share(
             "recorder", EventRecorder.class, "", none -> event -> {}, any -> "");
@@ -269,7 +282,7 @@ public final class ExploredNode extends Assembly implements SubstitutedNode {
 
   @Override
   public boolean mayRefusePods() {
-    return !capacity.equals(Resources.UNLIMITED);
+    return mayRefuseAtWill || !capacity.equals(Resources.UNLIMITED);
   }
 
   /**
@@ -292,6 +305,11 @@ public final class ExploredNode extends Assembly implements SubstitutedNode {
     phrases.put(object, words);
   }
 
+  /** Says whether this is the name of an ephemeral container. */
+  public boolean isDebugger(String container) {
+    return debuggers.stream().anyMatch(each -> each.name().equals(container));
+  }
+
   /** Says whether an actor is one of the kubelet's passes. */
   public boolean isKubelet(String actor) {
     return Cast.KUBELET_LANES.stream().anyMatch(lanes.getOrDefault(actor, "")::startsWith);
@@ -299,7 +317,12 @@ public final class ExploredNode extends Assembly implements SubstitutedNode {
 
   @Override
   public PodSpec specOf(PodUid uid) {
-    return pods.stream().filter(pod -> pod.uid().equals(uid)).findFirst().orElseThrow().spec();
+    return pods.stream()
+        .filter(pod -> pod.uid().equals(uid))
+        .findFirst()
+        .map(Pod::spec)
+        .map(spec -> debuggers.isEmpty() ? spec : spec.withEphemeralContainers(debuggers))
+        .orElseThrow();
   }
 
   @Override
@@ -318,6 +341,9 @@ public final class ExploredNode extends Assembly implements SubstitutedNode {
             .proxy());
     cast.makeOptional(Timeouts.GracePeriodEnd.class);
   }
+
+  /** Whether a disturbance can make admission refuse a pod. */
+  public boolean mayRefuseAtWill;
 
   /** Says whether a bound leaves such passes out. */
   public boolean leavesOut(Class<?> passes) {

@@ -138,7 +138,8 @@ public final class ExplorerDriver<P> implements Wakeups<P> {
   public void wakeWithin(Duration delay, Stage<P> pass) {
     if (!leavesOut(pass.getClass())) {
       waits.begin(pass, delay);
-      wake(pass);
+      actorOf(pass)
+          .ifPresent(Actor::wake); // Never inlined, or a retry would not let the fault end.
     }
   }
 

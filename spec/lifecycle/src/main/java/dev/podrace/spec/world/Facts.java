@@ -8,9 +8,13 @@ import dev.podrace.model.memory.HookRun;
 import dev.podrace.model.memory.VolumeHost;
 import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.ContainerId;
+import dev.podrace.model.pod.Disruptions;
 import dev.podrace.model.pod.HookType;
+import dev.podrace.model.pod.Kill;
 import dev.podrace.model.pod.Pod;
+import dev.podrace.model.pod.PodCondition;
 import dev.podrace.model.pod.PodName;
+import dev.podrace.model.pod.PodPhase;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.pod.PodUid;
@@ -25,6 +29,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Questions that several rules ask of a state. */
 public record Facts(ExploredNode node, State state) {
@@ -158,14 +163,14 @@ public record Facts(ExploredNode node, State state) {
   public boolean isOver(PodUid pod, Container container) {
     return latestEver(pod, container.name())
             .filter(record -> record.is(ContainerInfo.State.EXITED))
-            .filter(record -> isFinal(node.specOf(pod).restartPolicy(), record.exitCode()))
+            .filter(record -> isFinal(node.specOf(pod), container.name(), record.exitCode()))
             .isPresent()
         || isLost(pod, container);
   }
 
   /** Says whether someone removed the only run that it may have, and the kubelet missed its end. */
   private boolean isLost(PodUid pod, Container container) {
-    return node.specOf(pod).restartPolicy() == RestartPolicy.NEVER
+    return isFinal(node.specOf(pod), container.name(), 137)
         && latestEver(pod, container.name())
             .filter(last -> state.get(node.removed).has(last.id()))
             .isPresent()
@@ -176,7 +181,7 @@ public record Facts(ExploredNode node, State state) {
   }
 
   /** Stated apart from the model's own decision, so that a mistake there shows. */
-  public static boolean isFinal(RestartPolicy policy, int exitCode) {
+  private static boolean isFinal(RestartPolicy policy, int exitCode) {
     return switch (policy) {
       case ALWAYS -> false;
       case ON_FAILURE -> exitCode == 0;
@@ -184,9 +189,45 @@ public record Facts(ExploredNode node, State state) {
     };
   }
 
-  /** Says whether the spec leaves an app or init container stopped after this exit. */
+  /** Says whether the spec leaves a container that is no sidecar stopped after this exit. */
   public static boolean isFinal(PodSpec spec, String container, int exitCode) {
-    return isFinal(spec.restartPolicy(), exitCode);
+    if (spec.allContainers().stream().noneMatch(each -> each.name().equals(container))) {
+      return true;
+    }
+    return spec.container(container)
+        .orElseThrow()
+        .restartRules()
+        .map(
+            own ->
+                isFinal(own.policy(), exitCode)
+                    && own.rules().stream()
+                        .allMatch(rule -> rule.codes().contains(exitCode) != rule.in()))
+        .orElse(isFinal(spec.restartPolicy(), exitCode));
+  }
+
+  /** Says whether the container may run only once, however it ends. */
+  public static boolean runsOnce(PodSpec spec, String container) {
+    return !spec.container(container).orElseThrow().sidecar()
+        && IntStream.range(0, 256).allMatch(code -> isFinal(spec, container, code));
+  }
+
+  /** Says whether the pod is gated, fits no node, or was deleted before it got one. */
+  public boolean awaitsANode(Pod pod) {
+    return node.lanes.containsKey("bind " + pod.uid())
+        && pod.status().phase() == PodPhase.PENDING
+        && pod.status().containerStatuses().isEmpty()
+        && !pod.status().isTrue(PodCondition.SCHEDULED)
+        && (pod.isDeleting() || pod.status().condition(PodCondition.SCHEDULED).isPresent());
+  }
+
+  /** Says whether the control plane has failed the pod, with no regard to its containers. */
+  public static boolean isCollected(Pod inApi) {
+    return inApi.status().conditions().contains(Disruptions.COLLECTED);
+  }
+
+  /** Returns why the kubelet itself is ending the pod, if it is. */
+  public Optional<Kill> killOf(PodUid pod) {
+    return workerOf(pod).flatMap(PodWorker::kill);
   }
 
   /** The explorer has no clock, so the deadline has passed when its timer says so. */
@@ -199,12 +240,19 @@ public record Facts(ExploredNode node, State state) {
             .isPresent();
   }
 
-  /** Says whether the pod's spec now names another image than the one that this instance runs. */
+  /**
+   * Says whether the pod's spec now has another image, or requests that take a restart, than this
+   * instance.
+   */
   public boolean hasOutdatedImage(Instance instance) {
     return configured().stream()
         .filter(pod -> pod.uid().equals(instance.info().id().pod()))
         .flatMap(pod -> pod.spec().container(instance.info().name()).stream())
-        .anyMatch(wanted -> !wanted.image().equals(instance.record().image()));
+        .anyMatch(
+            wanted ->
+                !wanted.image().equals(instance.record().image())
+                    || (wanted.restartsOnResize()
+                        && !instance.record().requests().equals(Optional.of(wanted.requests()))));
   }
 
   /** Says whether the pod has done all that its restart policy lets it do. */

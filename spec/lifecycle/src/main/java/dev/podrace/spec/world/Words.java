@@ -1,7 +1,9 @@
 package dev.podrace.spec.world;
 
+import dev.podrace.model.cell.Lists;
 import dev.podrace.model.pleg.RuntimeStatus;
 import dev.podrace.model.pod.ContainerState;
+import dev.podrace.model.pod.PodCondition;
 import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.port.ContainerInfo;
 import dev.podrace.model.port.ContainerRecord;
@@ -10,6 +12,7 @@ import dev.podrace.model.port.SandboxStatus;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** Short phrases for the model's values. */
 public final class Words {
@@ -52,9 +55,16 @@ public final class Words {
   public static String of(PodStatus status) {
     List<String> parts =
         new ArrayList<>(
-            List.of(status.phase().apiName(), status.isReady() ? "Ready" : "not Ready"));
-    status
-        .allContainerStatuses()
+            List.of(
+                status.phase().apiName() + because(status.reason()),
+                status.isReady() ? "Ready" : "not Ready"));
+    Stream.of(
+            PodCondition.DISRUPTION_TARGET,
+            PodCondition.RESIZE_PENDING,
+            PodCondition.RESIZE_IN_PROGRESS)
+        .filter(status::isTrue)
+        .forEach(parts::add);
+    Lists.concat(status.allContainerStatuses(), status.ephemeralContainerStatuses())
         .forEach(container -> parts.add(container.name() + " " + of(container.state())));
     return String.join(", ", parts);
   }
@@ -64,6 +74,10 @@ public final class Words {
       return "exited " + exit.exitCode();
     }
     return state instanceof ContainerState.Waiting ? "waiting" : "running";
+  }
+
+  public static String because(String reason) {
+    return reason.isEmpty() ? "" : " (" + reason + ")";
   }
 
   public static String list(List<String> items, String none) {

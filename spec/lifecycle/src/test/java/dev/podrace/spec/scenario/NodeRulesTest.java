@@ -66,6 +66,7 @@ import dev.podrace.spec.fault.Disturbance;
 import dev.podrace.spec.race.Catalogue;
 import dev.podrace.spec.race.Race;
 import dev.podrace.spec.rule.ContainerRules;
+import dev.podrace.spec.rule.DisruptionRules;
 import dev.podrace.spec.rule.DurationRules;
 import dev.podrace.spec.rule.Goals;
 import dev.podrace.spec.rule.HookRules;
@@ -74,6 +75,7 @@ import dev.podrace.spec.rule.NetworkRules;
 import dev.podrace.spec.rule.NodeRules;
 import dev.podrace.spec.rule.ProbeRules;
 import dev.podrace.spec.rule.ProgressRules;
+import dev.podrace.spec.rule.RestraintRules;
 import dev.podrace.spec.rule.Rule;
 import dev.podrace.spec.rule.StatusRules;
 import dev.podrace.spec.rule.TruthRules;
@@ -503,6 +505,28 @@ class NodeRulesTest {
                     ProgressRules.ENDED_POD_HOLDS_NOTHING,
                     running(JOB.withVolumes("data")).allow(1, CRASH))
                 .with(seams -> seams.replace(Volumes::ensureUnmounted, (real, pod) -> true)),
+            in(DisruptionRules.DISRUPTION_TARGET_COMES_LAST, created(PLAIN))
+                .writing(status -> status.with(PodCondition.TERMINATED_BY_KUBELET)),
+            in(
+                    DisruptionRules.STRAIN_IS_RELIEVED,
+                    running(PLAIN).allow(1, Disturbance.NODE_SHUTDOWN))
+                .with(seams -> seams.replace(PodWorkers::kill, (real, uid, why) -> false)),
+            in(DisruptionRules.EDITS_ARE_OBSERVED, running(PLAIN).allow(1, Disturbance.DEBUGGING))
+                .with(seams -> seams.replace(StatusStore::updatePod, (real, pod) -> false)),
+            in(
+                    RestraintRules.SANDBOX_RETRY_WAITS,
+                    created(PLAIN).allow(1, Disturbance.SET_UP_FAULT))
+                .with(seams -> seams.replace(BackOffs::isSandboxWaiting, (real, uid) -> false)),
+            in(RestraintRules.DEAD_CONTAINERS_GO, running(PLAIN).allow(4, CRASH))
+                .with(
+                    seams ->
+                        seams.replaceVoid(ContainerRuntime::removeContainer, (real, id) -> {})),
+            in(
+                    RestraintRules.ONLY_READINESS_WHILE_TERMINATING,
+                    running(livenessProbed).allow(1, DELETION))
+                .with(
+                    seams ->
+                        seams.replace(PodWorkers::isPodTerminationRequested, (real, uid) -> false)),
             in(ProgressRules.NOTHING_IS_LEFT, running(PLAIN).allow(1, FORCE_DELETION))
                 .with(seams -> seams.replaceVoid(StatusStore::removePod, (real, uid) -> {})))
         .map(mistake -> Named.of(mistake.rule().id(), mistake));

@@ -56,7 +56,13 @@ final class Passes {
   /** Needs the interpreter's lock. */
   int nodeAfter(Node node, Reply reply) {
     if (node.history.size() == MAX_STAGE_LENGTH) {
-      throw unfit("makes over " + MAX_STAGE_LENGTH + " calls in one stage; it may never end");
+      throw unfit(
+          "makes over "
+              + MAX_STAGE_LENGTH
+              + " calls in one stage; it may never end. The last are "
+              + node.history.subList(MAX_STAGE_LENGTH - 6, MAX_STAGE_LENGTH).stream()
+                  .map(each -> each.action().call())
+                  .toList());
     }
     List<Interpreter.Exchange> history = new ArrayList<>(node.history);
     history.add(new Interpreter.Exchange(node.action, reply));

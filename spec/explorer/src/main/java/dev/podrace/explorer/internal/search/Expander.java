@@ -238,7 +238,10 @@ public final class Expander {
     int lowest = Integer.MAX_VALUE;
     BitSet writers = BitSet.valueOf(plain.writing);
     for (int i = writers.nextSetBit(0); i >= 0; i = writers.nextSetBit(i + 1)) {
-      if (ranks[i] < lowest && ranks[i] != Agent.UNRANKED && hasEffect(plain.firstWrite(i))) {
+      if (ranks[i] < lowest
+          && ranks[i] != Agent.UNRANKED
+          && !plain.actors[i].optional
+          && hasEffect(plain.firstWrite(i))) {
         lowest = ranks[i];
       }
     }

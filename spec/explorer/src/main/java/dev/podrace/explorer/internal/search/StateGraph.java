@@ -121,15 +121,6 @@ public final class StateGraph implements Edges {
     return (labelOf(edge) & DISTURBED) != 0;
   }
 
-  public boolean hasDisturbedEdge() {
-    for (int edge = 0; edge < targets.size(); edge++) {
-      if (isDisturbed(edge)) {
-        return true;
-      }
-    }
-    return false;
-  }
-
   public int firstEdge(int state) {
     return state == 0 ? 0 : edgeEnds.get(state - 1);
   }

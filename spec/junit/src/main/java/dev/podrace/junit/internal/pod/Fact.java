@@ -1,8 +1,10 @@
 package dev.podrace.junit.internal.pod;
 
+import dev.podrace.model.cell.Lists;
 import dev.podrace.model.pod.ContainerState;
 import dev.podrace.model.pod.ContainerStatus;
 import dev.podrace.model.pod.PodCondition;
+import dev.podrace.model.pod.PodStatus;
 import dev.podrace.spec.history.Update;
 import java.util.HashSet;
 import java.util.Set;
@@ -24,8 +26,12 @@ public record Fact(Detail detail, String subject, int run, boolean up) {
     Set<Fact> facts = new HashSet<>(Set.of(CREATED));
     shown.deletionGracePeriod().ifPresent(any -> facts.add(DELETED));
     shown.status().conditions().forEach(each -> facts.add(turned(each)));
-    for (ContainerStatus container : shown.status().allContainerStatuses()) {
+    if (isAccepted(shown.status())) {
       facts.add(ACCEPTED);
+    }
+    for (ContainerStatus container :
+        Lists.concat(
+            shown.status().allContainerStatuses(), shown.status().ephemeralContainerStatuses())) {
       String name = container.name();
       if (showsRun(container)) {
         facts.add(started(name, container.restartCount()));
@@ -39,6 +45,11 @@ public record Fact(Detail detail, String subject, int run, boolean up) {
       }
     }
     return facts;
+  }
+
+  /** A kubelet dates a pod that it refuses, too. */
+  static boolean isAccepted(PodStatus status) {
+    return !status.containerStatuses().isEmpty() || !status.reason().isEmpty();
   }
 
   static Fact turned(PodCondition condition) {

@@ -4,16 +4,23 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.podrace.kube.ManifestException;
 import dev.podrace.kube.Manifests;
+import dev.podrace.kube.node.StatusMapping;
+import dev.podrace.model.pod.Exposure;
 import dev.podrace.model.pod.PodManifest;
+import dev.podrace.spec.fault.Scheduling;
 import dev.podrace.spec.history.Update;
 import dev.podrace.spec.scenario.UserPod;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.EphemeralContainerBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.PodSpecBuilder;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A user's pod, and its versions as the API would serve them. */
@@ -47,6 +54,11 @@ public final class PodTemplate {
     return read.manifest();
   }
 
+  /** Returns what its spec lays it open to. */
+  public Exposure exposure() {
+    return read.exposure();
+  }
+
   /** Says whether the two are equal in every field. */
   public boolean isSameAs(PodTemplate other) {
     return pod.equals(other.pod);
@@ -78,7 +90,12 @@ public final class PodTemplate {
         .editMetadata()
         .withAnnotations(pod.getMetadata().getAnnotations())
         .endMetadata()
-        .withSpec(servedSpec())
+        .withSpec(
+            new PodSpecBuilder(servedSpec())
+                .withNodeName(saved.getSpec().getNodeName())
+                .withSchedulingGates(saved.getSpec().getSchedulingGates())
+                .withEphemeralContainers(saved.getSpec().getEphemeralContainers())
+                .build())
         .build();
   }
 
@@ -93,7 +110,8 @@ public final class PodTemplate {
             .withName(manifest.name().name())
             .withUid(uid)
             .withResourceVersion(String.valueOf(stamp.version()))
-            .withGeneration(grace.isPresent() ? 2L : 1L)
+            .withGeneration(
+                shown.generation() > 0 ? shown.generation() : grace.isPresent() ? 2L : 1L)
             .withCreationTimestamp(stamp.timeOf(Fact.CREATED).toString())
             .withDeletionTimestamp(
                 grace
@@ -102,9 +120,15 @@ public final class PodTemplate {
                     .orElse(null))
             .withDeletionGracePeriodSeconds(grace.map(Duration::toSeconds).orElse(null))
             .endMetadata()
-            .withSpec(servedSpec())
+            .withSpec(servedSpec(shown))
             .build();
-    version.setStatus(new ServedStatus(version, manifest.spec(), shown.status(), stamp).build());
+    version.setStatus(
+        new ServedStatus(
+                version,
+                manifest.spec().withEphemeralContainers(shown.spec().ephemeralContainers()),
+                shown.status(),
+                stamp)
+            .build());
     return version;
   }
 
@@ -114,5 +138,47 @@ public final class PodTemplate {
         .withRestartPolicy(requireNonNullElse(pod.getSpec().getRestartPolicy(), "Always"))
         .withTerminationGracePeriodSeconds(manifest().spec().terminationGracePeriod().toSeconds())
         .build();
+  }
+
+  /** Returns the spec with what the scheduler, a resize and a debugger have made of it. */
+  private PodSpec servedSpec(Update.Shown shown) {
+    PodSpec spec = servedSpec();
+    if (shown.generation() > 0 && Scheduling.isUnbound(shown.status())) {
+      spec.setNodeName(pod.getSpec().getNodeName());
+    }
+    if (!shown.status().conditions().contains(Scheduling.GATED)) {
+      spec.setSchedulingGates(new ArrayList<>());
+    }
+    for (Container app : spec.getContainers()) {
+      shown
+          .spec()
+          .container(app.getName())
+          .map(now -> now.requests())
+          .filter(
+              now ->
+                  shown.generation() > 1
+                      && !now.equals(
+                          manifest().spec().container(app.getName()).orElseThrow().requests()))
+          .map(StatusMapping::toApi)
+          .ifPresent(
+              now -> {
+                app.getResources().getRequests().putAll(now);
+                app.getResources()
+                    .getLimits()
+                    .replaceAll((name, limit) -> now.containsKey(name) ? limit.multiply(2) : limit);
+              });
+    }
+    if (spec.getEphemeralContainers().isEmpty()) {
+      spec.setEphemeralContainers(
+          shown.spec().ephemeralContainers().stream()
+              .map(
+                  each ->
+                      new EphemeralContainerBuilder()
+                          .withName(each.name())
+                          .withImage(each.image())
+                          .build())
+              .collect(Collectors.toList()));
+    }
+    return spec;
   }
 }

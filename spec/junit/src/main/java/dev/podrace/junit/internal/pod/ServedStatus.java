@@ -1,6 +1,7 @@
 package dev.podrace.junit.internal.pod;
 
 import dev.podrace.kube.node.StatusMapping;
+import dev.podrace.model.pod.Kill;
 import dev.podrace.model.pod.PodSpec;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerState;
@@ -12,6 +13,7 @@ import io.fabric8.kubernetes.api.model.PodCondition;
 import io.fabric8.kubernetes.api.model.PodStatus;
 import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import java.nio.charset.StandardCharsets;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -30,11 +32,11 @@ record ServedStatus(Pod pod, PodSpec spec, dev.podrace.model.pod.PodStatus shown
   PodStatus build() {
     PodStatus status = StatusMapping.toApi(spec, shown);
     status.setQosClass(qosClass());
-    if ("DeadlineExceeded".equals(status.getReason())) {
-      status.setMessage("Pod was active on the node longer than the specified deadline");
+    status.setMessage(messageOfPod());
+    if (Fact.isAccepted(shown)) {
+      status.setStartTime(timeOf(Fact.ACCEPTED));
     }
     if (!status.getContainerStatuses().isEmpty()) {
-      status.setStartTime(timeOf(Fact.ACCEPTED));
       status.setHostIP(HOST_IP);
       status.setHostIPs(new ArrayList<>(List.of(new HostIP(HOST_IP))));
     }
@@ -45,6 +47,7 @@ record ServedStatus(Pod pod, PodSpec spec, dev.podrace.model.pod.PodStatus shown
     }
     status.getInitContainerStatuses().forEach(this::fill);
     status.getContainerStatuses().forEach(this::fill);
+    status.getEphemeralContainerStatuses().forEach(this::fill);
     return status;
   }
 
@@ -77,6 +80,10 @@ record ServedStatus(Pod pod, PodSpec spec, dev.podrace.model.pod.PodStatus shown
       exit.setStartedAt(timeOf(Fact.started(container, run)));
       exit.setFinishedAt(timeOf(Fact.finished(container, run)));
     }
+    if ("StartError".equals(exit.getReason())) {
+      exit.setStartedAt(Instant.EPOCH.toString());
+      exit.setMessage("failed to create containerd task: executable file not found in $PATH");
+    }
   }
 
   private @Nullable String messageOf(ContainerStatus container, String reason) {
@@ -95,6 +102,9 @@ record ServedStatus(Pod pod, PodSpec spec, dev.podrace.model.pod.PodStatus shown
       case "ErrImageNeverPull" ->
           "Container image " + image + " is not present with pull policy of Never";
       case "CreateContainerError" -> "failed to create container: context deadline exceeded";
+      case "CreateContainerConfigError" -> "secret \"settings\" not found";
+      case "InvalidImageName" ->
+          "Failed to apply default image tag " + image + ": invalid reference format";
       case "PostStartHookError" -> "PostStartHook failed";
       default -> "failed to start container: context deadline exceeded";
     };
@@ -117,7 +127,31 @@ record ServedStatus(Pod pod, PodSpec spec, dev.podrace.model.pod.PodStatus shown
               .filter(gate -> !shown.isTrue(gate))
               .map(this::whyClosed)
               .collect(Collectors.joining(", "));
+      case "Unschedulable" -> "0/1 nodes are available: 1 Insufficient cpu.";
+      case "SchedulingGated" -> "Scheduling is blocked due to non-empty scheduling gates";
+      case "TerminationByKubelet" -> messageOfPod();
+      case "PreemptionByScheduler" ->
+          "default-scheduler: preempting to accommodate a higher priority pod";
+      case "EvictionByEvictionAPI" -> "Eviction API: evicting";
+      case "DeletionByTaintManager" -> "Taint manager: deleting due to NoExecute taint";
+      case "DeletionByPodGC" -> "PodGC: node no longer exists";
       default -> null;
+    };
+  }
+
+  private @Nullable String messageOfPod() {
+    return switch (shown.reason()) {
+      case "" -> null;
+      case "DeadlineExceeded" -> "Pod was active on the node longer than the specified deadline";
+      case "Evicted" ->
+          (shown.isTrue("DisruptionTarget") ? Kill.NODE_PRESSURE : Kill.STORAGE_LIMIT).message();
+      case "Preempting" -> Kill.PREEMPTION.message();
+      case "Terminated" -> Kill.SHUTDOWN.message();
+      case "NodeShutdown" -> "Pod was rejected: Pod was rejected as the node is shutting down.";
+      case "NodeAffinity" -> "Pod was rejected: Predicate NodeAffinity failed";
+      default ->
+          "Pod was rejected: Node didn't have enough resource: "
+              + shown.reason().replace("OutOf", "");
     };
   }
 
