@@ -75,7 +75,9 @@ final class CellStatusStore implements StatusStore {
         uid,
         stored -> {
           StoredStatus finished = stored.in(Progress.FINISHED);
-          return forGood ? finished.with(PodStatuses.finalised(stored.pod())) : finished;
+          return forGood
+              ? finished.with(PodStatuses.finalised(stored.pod(), stored.initializedTooLate()))
+              : finished;
         });
   }
 

@@ -95,12 +95,12 @@ final class PodStatuses {
   }
 
   /** Reports an outcome that was never seen as a failure, never as a success. */
-  static PodStatus finalised(Pod pod) {
+  static PodStatus finalised(Pod pod, boolean initializedTooLate) {
     PodStatus status = pod.status();
     if (wasRejected(status)) {
       return status;
     }
-    boolean initialized = status.isTrue(PodCondition.INITIALIZED);
+    boolean initialized = status.isTrue(PodCondition.INITIALIZED) && !initializedTooLate;
     PodStatus ended =
         status.mapContainers(
             each -> {

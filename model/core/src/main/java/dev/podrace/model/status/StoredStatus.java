@@ -12,11 +12,14 @@ import java.util.Optional;
  * A pod with the kubelet's latest status of it, and how much of that may be published.
  *
  * @param unreported the {@linkplain StatusStore#noteStart starts} since that status was computed
+ * @param initializedTooLate whether initialisation ended only as the pod was stopped, so that no
+ *     app container was ever due
  */
-public record StoredStatus(Pod pod, Progress progress, List<ContainerInfo> unreported) {
+public record StoredStatus(
+    Pod pod, Progress progress, List<ContainerInfo> unreported, boolean initializedTooLate) {
   /** Describes a pod in which nothing has been started since its status was computed. */
   public StoredStatus(Pod pod, Progress progress) {
-    this(pod, progress, List.of());
+    this(pod, progress, List.of(), false);
   }
 
   /** How far the pod's worker has come. */
@@ -53,7 +56,7 @@ public record StoredStatus(Pod pod, Progress progress, List<ContainerInfo> unrep
   }
 
   StoredStatus with(PodStatus status) {
-    return new StoredStatus(pod.withStatus(status), progress, unreported);
+    return new StoredStatus(pod.withStatus(status), progress, unreported, initializedTooLate);
   }
 
   StoredStatus afterEdit(Pod edited) {
@@ -70,20 +73,28 @@ public record StoredStatus(Pod pod, Progress progress, List<ContainerInfo> unrep
     return new StoredStatus(
         pod.atGeneration(edited.generation(), edited.manifest()).withStatus(next),
         progress,
-        unreported);
+        unreported,
+        initializedTooLate);
   }
 
   StoredStatus afterStart(ContainerInfo started) {
-    return new StoredStatus(pod, progress, Lists.plus(unreported, started));
+    return new StoredStatus(pod, progress, Lists.plus(unreported, started), initializedTooLate);
   }
 
   StoredStatus afterReport(Observation seen) {
     Pod known =
         pod.withStatus(PodStatuses.withUnseenRuns(pod.status(), unreported, seen.runtime()));
-    return new StoredStatus(pod.withStatus(PodStatuses.generate(known, seen)), progress);
+    PodStatus next = PodStatuses.generate(known, seen);
+    boolean tooLate =
+        (seen.deleting() || next.phase().isTerminal() || seen.ending() != Observation.Ending.NONE)
+            && !pod.spec().initContainers().isEmpty()
+            && next.isTrue(PodCondition.INITIALIZED)
+            && !pod.status().isTrue(PodCondition.INITIALIZED);
+    return new StoredStatus(
+        pod.withStatus(next), progress, List.of(), initializedTooLate || tooLate);
   }
 
   StoredStatus in(Progress next) {
-    return new StoredStatus(pod, next, unreported);
+    return new StoredStatus(pod, next, unreported, initializedTooLate);
   }
 }

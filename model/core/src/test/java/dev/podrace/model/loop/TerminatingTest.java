@@ -10,6 +10,7 @@ import dev.podrace.model.TestNode;
 import dev.podrace.model.component.Concurrency;
 import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.ContainerId;
+import dev.podrace.model.pod.ContainerState;
 import dev.podrace.model.pod.ContainerState.Terminated;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodEvent.Reason;
@@ -51,6 +52,19 @@ class TerminatingTest {
 
     assertThat(node.events(Reason.KILLING)).containsExactly("5s Killing app", "5s Killing proxy");
     node.assertEmpty();
+  }
+
+  @Test
+  void anAppStaysWaitingIfItsLastInitContainerEndsOnlyAtTheDeletion() {
+    node.script("setup", "run 1h; exit 0");
+    Pod pod = node.createKept(WEB.withInitContainers(Container.of("setup", APP.image())));
+    node.pass(1);
+
+    node.delete(pod, 30);
+
+    assertThat(node.status(pod).phase()).isEqualTo(PodPhase.FAILED);
+    assertThat(node.status(pod).initContainerStatuses().get(0).hasSucceeded()).isTrue();
+    assertThat(node.app(pod).state()).isEqualTo(new ContainerState.Waiting("PodInitializing"));
   }
 
   @Test

@@ -64,6 +64,12 @@ record Comparison(List<String> conditions) {
             condition.type(), because(condition.status() ? "True" : "False", condition.reason()));
       }
     }
+    // Any other reason is the control plane's, which may set it at any time.
+    if (status.conditions().contains(PodCondition.TERMINATED_BY_KUBELET)) {
+      fields.put(
+          PodCondition.DISRUPTION_TARGET,
+          because("True", PodCondition.TERMINATED_BY_KUBELET.reason()));
+    }
     status.podIp().ifPresent(any -> fields.put("podIP", "present"));
     for (ContainerStatus container : status.allContainerStatuses()) {
       String name = container.name();

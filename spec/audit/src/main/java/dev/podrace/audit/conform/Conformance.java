@@ -8,6 +8,7 @@ import dev.podrace.explorer.Variable;
 import dev.podrace.explorer.internal.Pursuit;
 import dev.podrace.model.cell.Lists;
 import dev.podrace.model.component.Concurrency;
+import dev.podrace.model.pod.Exposure;
 import dev.podrace.model.pod.PodEvent;
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodSpec;
@@ -20,6 +21,7 @@ import dev.podrace.spec.scenario.UserPod;
 import dev.podrace.spec.scenario.WatchedNode;
 import dev.podrace.spec.world.Effort;
 import dev.podrace.spec.world.ExploredNode;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -48,12 +50,13 @@ public final class Conformance {
   /** All that a search depends on, so that a pod's replicas need none. */
   private record Question(
       PodSpec spec,
+      boolean hasStorageLimit,
       boolean mirror,
       Optional<PodSpec> successor,
       List<Version> versions,
       List<Trait> traits) {}
 
-  private record Answer(Pursuit.Outcome outcome, List<PodStatus> possible) {}
+  private record Answer(Pursuit.Outcome outcome, List<String> strains, List<PodStatus> possible) {}
 
   /**
    * A refusal needs every search to have finished. Then the furthest run counts, and the calmest.
@@ -81,7 +84,8 @@ public final class Conformance {
    *
    * @param successor for a mirror pod, the spec of its static pod's next version
    */
-  public Conformity judge(PodSpec spec, Optional<PodSpec> successor, Timeline timeline) {
+  public Conformity judge(
+      PodSpec spec, Exposure exposure, Optional<PodSpec> successor, Timeline timeline) {
     if (spec.allContainers().size() > UserPod.MAX_CONTAINERS) {
       return Conformity.unsearched(
           Optional.of("it has more than the limit of " + UserPod.MAX_CONTAINERS + " containers"));
@@ -95,7 +99,8 @@ public final class Conformance {
     for (Profile profile : candidates(timeline)) {
       Question question =
           new Question(
-              WatchedNode.untimed(spec),
+              WatchedNode.untimed(spec).withEphemeralContainers(List.of()),
+              exposure.hasStorageLimit(),
               timeline.latest().metadata().mirror(),
               successor.map(WatchedNode::untimed),
               versions,
@@ -123,7 +128,8 @@ public final class Conformance {
             ? Conformity.Verdict.REFUSED
             : unjudged.isEmpty() ? Conformity.Verdict.CONFORMS : Conformity.Verdict.INCOMPLETE,
         entries.stream().limit(outcome.furthest()).map(Timeline.Entry::source).toList(),
-        Lists.without(outcome.disturbances(), Mishaps.RESTART::equals),
+        Lists.concat(
+            Lists.without(outcome.disturbances(), Mishaps.RESTART::equals), answer.strains()),
         Collections.frequency(outcome.disturbances(), Mishaps.RESTART),
         misfit.map(Timeline.Entry::source),
         misfit
@@ -158,6 +164,7 @@ public final class Conformance {
                 switch (trait) {
                   // A missing last state is passed over anyway, so this would only cost states.
                   case DEAD_CONTAINERS_COLLECTED -> false;
+                  case NO_OBSERVED_GENERATION -> false; // It is not compared.
                   case RUNNING_WHILE_INIT_RERUNS ->
                       spec.initContainers().stream().anyMatch(spec::isOrdinaryInit);
                   case RUNNING_WHILE_SIDECAR_RERUNS -> spec.hasSidecars();
@@ -168,6 +175,7 @@ public final class Conformance {
 
   private Answer search(Question question) {
     List<Version> versions = question.versions();
+    List<String> proven = new ArrayList<>();
     AtomicReference<Variable<Integer>> shown = new AtomicReference<>();
     ExploredNode node =
         scenarioOf(question)
@@ -177,6 +185,9 @@ public final class Conformance {
                       Steering.addTo(each, versions, Comparison.of(versions));
                   shown.set(cursor);
                   Mishaps.addTo(each, versions, cursor.proxy());
+                  proven.addAll(
+                      Strains.addTo(each, versions, question.hasStorageLimit(), cursor.proxy()));
+                  question.traits().forEach(trait -> trait.install(each));
                   if (question.traits().contains(Trait.END_PUBLISHED_EARLY)) {
                     LateWrites.addTo(each, versions, cursor.proxy());
                   }
@@ -188,6 +199,7 @@ public final class Conformance {
     Pursuit.Outcome outcome = pursuit.run(Mishaps.RESTART::equals);
     return new Answer(
         outcome,
+        outcome.end() == Pursuit.End.ARRIVED ? proven : List.of(),
         outcome.end() == Pursuit.End.STUCK
             ? pursuit.atFurthest(state -> publishable(node, state)).stream()
                 .flatMap(Optional::stream)
@@ -207,8 +219,7 @@ public final class Conformance {
     return question
         .successor()
         .map(next -> scenario.staticPod(manifest.withSpec(next).withLabel("version", "next")))
-        .orElse(scenario)
-        .substitute(node -> question.traits().forEach(trait -> trait.install(node)));
+        .orElse(scenario);
   }
 
   /** A watch does not show what else the node holds, so it is as full as the pod's status says. */

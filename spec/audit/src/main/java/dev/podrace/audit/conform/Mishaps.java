@@ -198,9 +198,11 @@ final class Mishaps {
 
   private static boolean wasLost(ContainerStatus container) {
     return Stream.concat(Stream.of(container.state()), container.lastState().stream())
-        .anyMatch(
-            state ->
-                state instanceof ContainerState.Terminated exit
-                    && exit.reason().equals("ContainerStatusUnknown"));
+        .anyMatch(Mishaps::isLoss);
+  }
+
+  static boolean isLoss(ContainerState state) {
+    return state instanceof ContainerState.Terminated exit
+        && exit.reason().equals("ContainerStatusUnknown");
   }
 }

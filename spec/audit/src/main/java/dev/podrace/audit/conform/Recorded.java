@@ -5,6 +5,7 @@ import dev.podrace.audit.rule.WatchedStatus;
 import dev.podrace.model.pod.ContainerState;
 import dev.podrace.model.pod.ContainerStatus;
 import dev.podrace.model.pod.PodCondition;
+import dev.podrace.model.pod.PodEvent;
 import dev.podrace.model.pod.PodPhase;
 import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.worker.StartError;
@@ -28,7 +29,29 @@ final class Recorded {
           "",
           "ContainerCreating",
           "CreateContainerConfigError",
-          StartError.CREATE_CONTAINER.apiName());
+          StartError.CREATE_CONTAINER.apiName(),
+          "PreCreateHookError",
+          StartError.CREATE_CONTAINER.apiName(),
+          "RegistryUnavailable",
+          StartError.IMAGE_PULL.apiName(),
+          "SignatureValidationFailed",
+          StartError.IMAGE_PULL.apiName());
+
+  /** The refusals that the model does not tell apart, besides those that begin with OutOf. */
+  private static final Set<String> ALIKE_REFUSALS =
+      Set.of(
+          "NodeName",
+          "NodePorts",
+          "TaintToleration",
+          "NodeShutdown",
+          "SysctlForbidden",
+          "AppArmor",
+          "TopologyAffinityError",
+          "SMTAlignmentError",
+          "PodOSNotSupported",
+          "PodOSSelectorNodeLabelDoesNotMatch",
+          "UnexpectedAdmissionError",
+          "VolumeAttachmentLimitExceeded");
 
   private Recorded() {}
 
@@ -44,7 +67,7 @@ final class Recorded {
                 .toList();
     return new PodStatus(
         phase.orElse(PodPhase.PENDING),
-        phase.isPresent() ? status.reason() : "the phase '" + status.phase() + "'",
+        phase.isPresent() ? reason(status) : "the phase '" + status.phase() + "'",
         status.conditions().stream()
             .filter(each -> !each.type().equals(PodCondition.SCHEDULED))
             .map(Recorded::condition)
@@ -53,6 +76,14 @@ final class Recorded {
         Optional.of("any").filter(any -> !status.podIp().isEmpty()),
         containers.apply(status.initContainerStatuses()),
         containers.apply(status.containerStatuses()));
+  }
+
+  private static String reason(WatchedStatus status) {
+    String reason = status.reason();
+    boolean alike =
+        ALIKE_REFUSALS.contains(reason)
+            || (reason.startsWith("OutOf") && !List.of("OutOfcpu", "OutOfmemory").contains(reason));
+    return alike ? PodEvent.Reason.NODE_AFFINITY.apiName() : reason;
   }
 
   private static PodCondition condition(WatchedStatus.Condition condition) {

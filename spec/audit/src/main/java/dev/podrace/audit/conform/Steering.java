@@ -117,7 +117,8 @@ final class Steering {
   }
 
   static boolean isEdited(List<Version> versions) {
-    return versions.stream().map(Version::images).distinct().count() > 1;
+    return versions.stream().map(each -> List.of(each.images(), each.sizes())).distinct().count()
+        > 1;
   }
 
   /** Such a gate may have gone to and fro in updates that were skipped, and Ready trails it. */
@@ -205,7 +206,24 @@ final class Steering {
 
   /** Returns the code with which the instance has ended by the next version, if it has. */
   private Optional<Integer> exitCode(ContainerInfo instance) {
-    return exitCode(instance, next());
+    // The exit of a container that was lost is not shown, and matters only to a kubelet that waits
+    // for it.
+    boolean lost =
+        next()
+            .status()
+            .container(instance.name())
+            .filter(shown -> shown.restartCount() <= instance.attempt() + 1)
+            .flatMap(ContainerStatus::lastState)
+            .filter(Mishaps::isLoss)
+            .isPresent();
+    return exitCode(instance, next())
+        .filter(
+            code ->
+                !lost
+                    || node.engine
+                        .proxy()
+                        .stopPeriod(instance.id().pod(), instance.name())
+                        .isPresent());
   }
 
   static Optional<Integer> exitCode(ContainerInfo instance, Version version) {

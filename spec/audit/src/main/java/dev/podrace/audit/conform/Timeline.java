@@ -8,6 +8,8 @@ import dev.podrace.audit.rule.PodUpdate;
 import dev.podrace.audit.rule.WatchedContainer;
 import dev.podrace.audit.rule.WatchedSpec;
 import dev.podrace.audit.rule.WatchedStatus;
+import dev.podrace.model.cell.Lists;
+import dev.podrace.model.pod.Disruptions;
 import dev.podrace.model.pod.PodCondition;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -15,7 +17,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -25,16 +26,6 @@ public final class Timeline {
   /** More restarts than this between two versions look the same, and would only cost states. */
   private static final int LONGEST_JUMP = 2;
 
-  private static final Set<String> STATUS_REASONS =
-      Set.of("", "DeadlineExceeded", "OutOfcpu", "OutOfmemory");
-  private static final Set<String> UNMODELLED_WAITS =
-      Set.of(
-          "InvalidImageName",
-          "RegistryUnavailable",
-          "SignatureValidationFailed",
-          "PreCreateHookError",
-          "PreStartHookError");
-
   /**
    * A version, the update that first showed it, and the restarts that were taken off its counts.
    */
@@ -43,6 +34,9 @@ public final class Timeline {
   private final List<Entry> entries = new ArrayList<>();
   private final Map<String, Integer> restarts = new HashMap<>();
   private final Map<String, Integer> uncounted = new TreeMap<>();
+  private final List<String> resources = new ArrayList<>();
+  private Map<String, Integer> sizes = Map.of();
+  private Map<String, Integer> sizesBefore = Map.of();
   private @Nullable PodUpdate latest;
   private @Nullable Instant markedUnready;
   private @Nullable String beyondModel;
@@ -56,6 +50,7 @@ public final class Timeline {
         whatIsBeyondModel(update).map(what -> update.place() + " shows " + what).orElse(null);
     if (beyondModel == null
         && !isByNodeController(update)
+        && !isByPodCollector(update)
         && !(entries.isEmpty() && isUnreported(update.status()))) {
       update.status().allContainers().forEach(this::count);
       // Deleting a mirror pod does nothing to its static pod.
@@ -70,7 +65,8 @@ public final class Timeline {
                       Collectors.toMap(
                           WatchedSpec.Container::name,
                           WatchedSpec.Container::image,
-                          (one, other) -> one)));
+                          (one, other) -> one)),
+              sizesOf(update));
       if (entries.isEmpty() || !entries.get(entries.size() - 1).version().equals(version)) {
         entries.add(new Entry(version, Evidence.of(update), Map.copyOf(uncounted)));
       }
@@ -105,32 +101,38 @@ public final class Timeline {
     uncounted.merge(container.name(), Math.max(0, jump - LONGEST_JUMP), Integer::sum);
   }
 
+  /** A resize that the node cannot grant is as good as taken back. */
+  private Map<String, Integer> sizesOf(PodUpdate update) {
+    Map<String, Integer> asked = new TreeMap<>();
+    for (WatchedSpec.Container container :
+        Lists.without(
+            update.spec().allContainers(), each -> each.restartingResources().isEmpty())) {
+      if (!resources.contains(container.restartingResources())) {
+        resources.add(container.restartingResources());
+      }
+      asked.put(container.name(), resources.indexOf(container.restartingResources()) + 1);
+    }
+    if (!asked.equals(sizes)) {
+      sizesBefore = sizes.isEmpty() ? asked : sizes;
+      sizes = asked;
+    }
+    return update.status().condition(PodCondition.RESIZE_PENDING).isTrue() ? sizesBefore : sizes;
+  }
+
   private Optional<String> whatIsBeyondModel(PodUpdate update) {
     WatchedStatus status = update.status();
-    if (status.phase().equals("Unknown")
-        || status.condition("DisruptionTarget").reason().equals("DeletionByPodGC")) {
-      return Optional.of("a phase that the control plane has set");
+    if (status.phase().equals("Unknown")) {
+      return Optional.of(
+          "the phase Unknown, which no kubelet or controller of these releases sets");
     }
-    if (!STATUS_REASONS.contains(status.reason())) {
-      return Optional.of("the reason " + status.reason() + ", which is not modelled");
+    if (status.reason().equals("AppArmor") && !status.isTerminal()) {
+      return Optional.of("a pod that waits for AppArmor, which is not modelled");
     }
-    List<WatchedSpec.Container> containers = update.spec().allContainers();
-    if (containers.stream()
-        .anyMatch(
-            each ->
-                each.hasRestartPolicyRules()
-                    || !(each.isSidecar() || each.restartPolicy().isEmpty()))) {
-      return Optional.of("a container with its own restart policy, which is not modelled");
+    if (status.allContainers().stream()
+        .anyMatch(each -> each.state().reason().equals("PreStartHookError"))) {
+      return Optional.of("the reason PreStartHookError, which is not modelled");
     }
-    if (latest != null
-        && !withoutImages(latest.spec().allContainers()).equals(withoutImages(containers))) {
-      return Optional.of("a change to a container's spec, which is not modelled");
-    }
-    return status.allContainers().stream()
-        .map(each -> each.state().reason())
-        .filter(UNMODELLED_WAITS::contains)
-        .findFirst()
-        .map(reason -> "the reason " + reason + ", which is not modelled");
+    return Optional.empty();
   }
 
   /** It clears Ready alone, and like any writer moves the condition's time when it does. */
@@ -144,28 +146,22 @@ public final class Timeline {
     return marked;
   }
 
+  /** It fails the pod of a node that is gone, and leaves the containers as they were shown. */
+  private static boolean isByPodCollector(PodUpdate update) {
+    return update.status().phase().equals("Failed")
+        && update
+            .status()
+            .condition(PodCondition.DISRUPTION_TARGET)
+            .reason()
+            .equals(Disruptions.COLLECTED.reason());
+  }
+
   private boolean movedAlone(WatchedStatus status, Instant since) {
     Instant containersReady = status.condition(PodCondition.CONTAINERS_READY).lastTransitionTime();
     return containersReady != null
         && since.isAfter(containersReady)
         && (latest == null
             || !since.equals(latest.status().condition(PodCondition.READY).lastTransitionTime()));
-  }
-
-  private static List<WatchedSpec.Container> withoutImages(List<WatchedSpec.Container> containers) {
-    return containers.stream()
-        .map(
-            each ->
-                new WatchedSpec.Container(
-                    each.name(),
-                    each.init(),
-                    "",
-                    each.restartPolicy(),
-                    each.hasRestartPolicyRules(),
-                    each.readinessProbe(),
-                    each.startupProbe(),
-                    each.livenessProbe()))
-        .toList();
   }
 
   private static boolean isUnreported(WatchedStatus status) {

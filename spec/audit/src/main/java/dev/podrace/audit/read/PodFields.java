@@ -1,5 +1,6 @@
 package dev.podrace.audit.read;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.podrace.audit.rule.Place;
 import dev.podrace.audit.rule.PodUpdate;
 import dev.podrace.audit.rule.WatchedContainer;
@@ -14,6 +15,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a Pod object. Field that it does not know are passed over. */
@@ -123,7 +125,23 @@ final class PodFields {
         !container.get("restartPolicyRules").items().isEmpty(),
         probe(container, "readinessProbe"),
         probe(container, "startupProbe"),
-        probe(container, "livenessProbe"));
+        probe(container, "livenessProbe"),
+        restartingResources(container));
+  }
+
+  private static String restartingResources(Field container) {
+    JsonNode resources = container.value().path("resources");
+    return container.get("resizePolicy").items().stream()
+        .filter(each -> each.get("restartPolicy").scalar().equals("RestartContainer"))
+        .map(each -> each.get("resourceName").scalar())
+        .map(
+            name ->
+                name
+                    + " "
+                    + resources.path("requests").path(name)
+                    + " "
+                    + resources.path("limits").path(name))
+        .collect(Collectors.joining(", "));
   }
 
   private static WatchedSpec.@Nullable Probe probe(Field container, String key) {

@@ -35,6 +35,7 @@ public record WatchedSpec(
    * An init or app container.
    *
    * @param restartPolicy its own, which overrides the pod's
+   * @param restartingResources the requests and limits whose change takes a restart, as text
    */
   public record Container(
       String name,
@@ -44,7 +45,8 @@ public record WatchedSpec(
       boolean hasRestartPolicyRules,
       @Nullable Probe readinessProbe,
       @Nullable Probe startupProbe,
-      @Nullable Probe livenessProbe) {
+      @Nullable Probe livenessProbe,
+      String restartingResources) {
     /** Says whether this is an init container that runs beside the app. */
     public boolean isSidecar() {
       return init && restartPolicy.equals("Always");

@@ -20,7 +20,6 @@ import dev.podrace.cli.io.Text;
 import dev.podrace.kube.ManifestException;
 import dev.podrace.kube.Manifests;
 import dev.podrace.model.cell.Lists;
-import dev.podrace.model.pod.PodSpec;
 import java.io.ByteArrayInputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
@@ -161,7 +160,11 @@ final class ConformAudit {
     try {
       conformity =
           timeline.hasStatus()
-              ? conformance.judge(specOf(latest), successor.map(ConformAudit::specOf), timeline)
+              ? conformance.judge(
+                  read(latest).manifest().spec(),
+                  read(latest).exposure(),
+                  successor.map(next -> read(next).manifest().spec()),
+                  timeline)
               : Conformity.unsearched(timeline.beyondModel());
     } catch (ManifestException e) {
       conformity =
@@ -176,7 +179,7 @@ final class ConformAudit {
   }
 
   /** An item of a list need not say what it is, so the spec gets an object of its own. */
-  private static PodSpec specOf(PodUpdate update) {
+  private static Manifests.Entry read(PodUpdate update) {
     try {
       ObjectNode pod = Json.MAPPER.createObjectNode().put("apiVersion", "v1").put("kind", "Pod");
       pod.putObject("metadata").put("name", "pod");
@@ -184,9 +187,7 @@ final class ConformAudit {
       return Manifests.read(
               "", new ByteArrayInputStream(pod.toString().getBytes(StandardCharsets.UTF_8)))
           .pods()
-          .get(0)
-          .manifest()
-          .spec();
+          .get(0);
     } catch (JsonProcessingException e) {
       throw new IllegalStateException("the reader kept what is not JSON", e);
     }

@@ -142,7 +142,7 @@ class AuditRecordingsTest {
   void allAreThereAndEachOldOneIsPinned() {
     List<String> names = recordings().stream().map(Recording::toString).toList();
 
-    assertThat(names).hasSizeGreaterThanOrEqualTo(68).containsAll(FINDINGS.keySet());
+    assertThat(names).hasSize(70).containsAll(FINDINGS.keySet());
     assertThat(names)
         .filteredOn(name -> !FINDINGS.containsKey(name))
         .allMatch(name -> name.startsWith("1.34.3/"));

@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.podrace.cli.Ran;
 import dev.podrace.cli.io.Json;
-import dev.podrace.model.cell.Lists;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -39,6 +38,8 @@ class ConformIT {
           "restart-startup-probe",
           "faults 0, restarts 1",
           "static-changed-while-kubelet-down",
+          "faults 1, restarts 0",
+          "evicted-for-storage",
           "faults 1, restarts 0");
 
   static List<Recording> current() {
@@ -55,7 +56,9 @@ class ConformIT {
     assertThat(result.status()).isZero();
     assertThat(result.total("faults"))
         .isLessThanOrEqualTo(
-            steps(recording, "write-static .+|cni.*fail=.*|kill-.*|wait .*=ErrImage.*"));
+            steps(
+                recording,
+                "wait.*Evicted.*|wait phase=Failed|write-static .+|cni.*fail=.*|kill-.*|wait .*=ErrImage.*"));
     assertThat(result.total("restarts"))
         .isLessThanOrEqualTo(steps(recording, "(re)?start-kubelet"));
     assertThat("faults " + result.total("faults") + ", restarts " + result.total("restarts"))
@@ -68,18 +71,50 @@ class ConformIT {
 
   @ParameterizedTest
   @MethodSource("further")
-  void noPodOfTheFurtherRecordingsIsRefusedOrBreaksARule(Recording recording) {
-    Conforming result = Conforming.of(Watches.join(recording.pods(), recording.events()));
-
-    assertThat(result.json().get("findings").findValuesAsText("severity"))
-        .doesNotContain("violation");
-    assertThat(result.json().get("conformance").findValuesAsText("unjudged"))
-        .isNotEmpty()
-        .allMatch(why -> why.equals("null") || why.endsWith("is not modelled"));
+  void everyPodOfTheFurtherRecordingsConforms(Recording recording) {
+    assertThat(Conforming.of(recording.pods(), "--kubelet", "1.34").verdicts())
+        .containsOnly("conforms");
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "kubelet-disruption, the node is under pressure",
+    "storage-eviction, the pod exceeds its storage limit",
+    "resize, no fault"
+  })
+  void aDisruptionConformsWithItsCause(String incident, String cause) {
+    assertThat(Conforming.run(Watches.incident(incident)).words()).contains(cause, "conforms 1.");
+  }
+
+  @Test
+  void anEndWithNoTraceNeedsAStorageLimit() {
+    List<ObjectNode> watch = Watches.incident("kubelet-disruption");
+    Watches.set(watch, 3, "status/conditions/DisruptionTarget/status", "'False'");
+    assertThat(Conforming.of(watch).refusedLines()).containsExactly(3);
+  }
+
+  @Test
+  void thePodCollectorsUpdateIsPassedOver() {
+    List<ObjectNode> watch = Recording.current("delete-graceful").pods().subList(0, 4);
+    Watches.set(watch, 4, "status/phase", "'Failed'");
+    assertThat(Conforming.of(watch).refusedLines()).containsExactly(4);
+    Watches.set(watch, 4, "status/conditions/DisruptionTarget/reason", "'DeletionByPodGC'");
+    assertThat(Conforming.of(watch).verdicts()).containsExactly("conforms");
+  }
+
+  /**
+   * Kubelet 1.29 has every trait that 1.34 lacks. Those between differ only in a new sandbox, so
+   * the rest of theirs is for the night.
+   */
   static List<Recording> older() {
-    return Lists.without(Recording.profiled(), each -> each.release().equals("1.34.3"));
+    return Recording.profiled().stream()
+        .filter(each -> !each.release().equals("1.34.3"))
+        .filter(
+            each ->
+                Boolean.getBoolean("podrace.nightly")
+                    || each.release().equals("1.29.4")
+                    || each.scenario().startsWith("sandbox-"))
+        .toList();
   }
 
   @ParameterizedTest
@@ -179,13 +214,12 @@ class ConformIT {
   @Test
   void whatIsNotModelledIsNotJudged() {
     List<ObjectNode> watch = Recording.current("never-exit-7").pods();
-    Watches.set(watch, 5, 7, "status/reason", "'Evicted'");
+    Watches.set(watch, 5, 7, "status/phase", "'Unknown'");
 
     Ran ran = Conforming.run(watch);
 
     assertThat(ran.status()).isEqualTo(3);
-    assertThat(ran.words())
-        .contains("incomplete: pod never-exit-7/p: -:5 shows the reason Evicted");
+    assertThat(ran.words()).contains("incomplete: pod never-exit-7/p: -:5 shows the phase Unknown");
   }
 
   @Test

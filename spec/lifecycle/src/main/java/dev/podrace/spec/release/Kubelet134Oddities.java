@@ -6,6 +6,7 @@ import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.ContainerState;
 import dev.podrace.model.pod.ContainerStatus;
 import dev.podrace.model.pod.Pod;
+import dev.podrace.model.pod.PodCondition;
 import dev.podrace.model.pod.PodPhase;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodStatus;
@@ -220,6 +221,44 @@ final class Kubelet134Oddities {
                                             each.ready(),
                                             0)
                                         : each))));
+  }
+
+  /**
+   * Only an app container that shows as running or exited proves initialisation. A last state does
+   * not.
+   */
+  static void takesInitializedBack(SubstitutedNode node) {
+    if (!node.mayHave(Kubelet134Oddities::hasInit)) {
+      return;
+    }
+    Shown.change(
+        node,
+        pod -> {
+          PodStatus status = pod.status();
+          boolean proven =
+              status.containerStatuses().stream()
+                      .anyMatch(
+                          app ->
+                              app.isRunning() || (app.isTerminated() && !app.state().equals(LOST)))
+                  || pod.spec().initContainers().stream()
+                      .allMatch(
+                          init ->
+                              status
+                                  .container(init.name())
+                                  .filter(
+                                      each -> init.sidecar() ? each.started() : each.hasSucceeded())
+                                  .isPresent());
+          return proven
+                  || status.containerStatuses().stream().allMatch(app -> app.lastState().isEmpty())
+              ? pod
+              : pod.withStatus(
+                  status.withConditions(
+                      Lists.replace(
+                          status.conditions(),
+                          each -> each.type().equals(PodCondition.INITIALIZED),
+                          each ->
+                              new PodCondition(each.type(), false, "ContainersNotInitialized"))));
+        });
   }
 
   private static boolean hasInit(PodSpec spec) {

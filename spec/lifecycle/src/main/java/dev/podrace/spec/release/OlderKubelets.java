@@ -9,14 +9,12 @@ import dev.podrace.model.pod.PodPhase;
 import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.status.StatusStore;
-import dev.podrace.model.status.StoredStatus;
 import dev.podrace.model.worker.PodWorker;
 import dev.podrace.model.worker.PodWorkers;
 import dev.podrace.spec.world.SubstitutedNode;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Substitutes for what was gone by kubelet 1.34. */
@@ -50,7 +48,7 @@ final class OlderKubelets {
               drop.accept(uid, false);
               return statuses.markStopped(uid);
             });
-    show(
+    Shown.change(
         node,
         pod ->
             !pod.spec().hostNetwork() && dropped.apply(pod.uid()).get()
@@ -76,7 +74,7 @@ final class OlderKubelets {
     if (!node.mayHave(spec -> !spec.initContainers().isEmpty())) {
       return;
     }
-    show(
+    Shown.change(
         node,
         pod -> {
           PodStatus status = pod.status();
@@ -97,21 +95,21 @@ final class OlderKubelets {
         .flatMap(each -> pod.status().container(each.name()).stream());
   }
 
-  /**
-   * Changes what is read of a stored status, and so published, but not what the next is made from.
-   */
-  private static void show(SubstitutedNode node, UnaryOperator<Pod> change) {
-    node.seams()
-        .replace(
-            StatusStore::get,
-            (statuses, uid) ->
-                statuses
-                    .get(uid)
-                    .map(
-                        stored ->
-                            new StoredStatus(
-                                change.apply(stored.pod()),
-                                stored.progress(),
-                                stored.unreported())));
+  static void observesNoGeneration(SubstitutedNode node) {
+    Shown.change(
+        node,
+        pod -> {
+          PodStatus status = pod.status();
+          return pod.withStatus(
+              new PodStatus(
+                  status.phase(),
+                  status.reason(),
+                  status.conditions(),
+                  status.podIp(),
+                  status.initContainerStatuses(),
+                  status.containerStatuses(),
+                  status.ephemeralContainerStatuses(),
+                  0));
+        });
   }
 }

@@ -74,6 +74,26 @@ public enum Trait {
       Releases.ALL,
       "Dead containers are collected at any time, and a last state goes with them.",
       CollectContainers::addTo),
+  EVICTED_CONTAINERS_LOST(
+      Releases.ALL,
+      "An evicted pod's containers may be removed before their exits are read, and then show as lost and restarted.",
+      CollectEvicted::addTo),
+  INITIALIZED_TAKEN_BACK(
+      Releases.ALL,
+      "Initialized turns False again while every app container waits and an init container or sidecar is down.",
+      Kubelet134Oddities::takesInitializedBack),
+  KILLED_POD_SUCCEEDS(
+      Releases.ALL,
+      "A pod that is evicted, preempted or shut down ends Succeeded, with no reason, if its containers exit with 0.",
+      KillTraits::goesByTheExitCodes),
+  REFUSAL_REPLACES_STATUS(
+      Releases.ALL,
+      "A running pod that a restarted kubelet refuses loses its conditions, its IP and its container statuses, at least for a while.",
+      KillTraits::refusesWithABareStatus),
+  NO_OBSERVED_GENERATION(
+      Releases.upTo(33),
+      "A status has no observedGeneration.",
+      OlderKubelets::observesNoGeneration),
   TERMINAL_POD_IP_LOST(
       Releases.upTo(30),
       "The status after a pod's sandbox has stopped has no IP, and the next one has it again.",
@@ -86,6 +106,8 @@ public enum Trait {
       Releases.upTo(32),
       "A pod stays Running while its sidecars start again in a new sandbox.",
       OlderKubelets::staysRunningForSidecars),
+  NO_RESIZE_IN_PLACE(
+      Releases.upTo(32), "A running pod cannot be resized, unless a feature gate is opened."),
   EPHEMERAL_CONTAINER_RUNS_AGAIN(
       Releases.ALL, "An ephemeral container whose record is gone is started again."),
   FORCE_DELETION_TAKES_FULL_GRACE(

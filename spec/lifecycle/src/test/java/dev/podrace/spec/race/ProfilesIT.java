@@ -59,7 +59,9 @@ class ProfilesIT {
     Searches.assertHolds(on(Profile.KUBELET_1_31, race), Effort.DEFAULT);
   }
 
-  /** The profiles of 1.30 and 1.33 are those of 1.29 and 1.34. */
+  /**
+   * The profiles of 1.30 and 1.33 differ from those of 1.29 and 1.34 in nothing that a shape shows.
+   */
   @ParameterizedTest
   @EnumSource(names = {"KUBELET_1_29", "KUBELET_1_31", "KUBELET_1_32", "KUBELET_1_34"})
   @EnabledIfSystemProperty(named = "podrace.nightly", matches = "true")
