@@ -308,7 +308,6 @@ class ManifestsTest {
             """;
     assertThat(read(text).pods().get(0).unmodelled())
         .containsExactly(
-            "spec.containers[0].restartPolicy",
             "spec.containers[0].lifecycle.stopSignal",
             "spec.containers[0].livenessProbe.terminationGracePeriodSeconds");
   }

@@ -10,7 +10,7 @@ import io.fabric8.kubernetes.client.readiness.Readiness;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -144,12 +144,9 @@ abstract class EmbeddedKubeletContract {
 
     client().pods().withName("web").delete();
 
-    assertThat(
-            client()
-                .pods()
-                .withName("web")
-                .waitUntilCondition(Objects::isNull, 1, TimeUnit.MINUTES))
-        .isNull();
+    // Not by a watch: the mock drops what happens between a list and the watch that follows it.
+    new Patience(Duration.ofMinutes(1))
+        .until(() -> Optional.of("gone").filter(any -> read("web") == null), () -> "the pod stays");
   }
 
   @Test

@@ -230,4 +230,32 @@ class PodHistoriesTest {
 
     assertThat(explore.get()).isSameAs(explore.get());
   }
+
+  @Test
+  void sometimesNeedsOneHistoryInWhichTheRuleHolds() {
+    Watcher<String> phases =
+        PodHistories.of(Pods.job()).allow(0).watch(pod -> pod.getStatus().getPhase());
+
+    phases.sometimes("a job succeeds at no cost", (phase, truth) -> phase.equals("Succeeded"));
+
+    assertThatThrownBy(() -> phases.sometimes("it fails", (phase, truth) -> phase.equals("Failed")))
+        .isInstanceOf(AssertionError.class)
+        .hasMessageContainingAll("Never: it fails", "no disturbance");
+    assertThatThrownBy(
+            () -> phases.sometimes("it throws", (phase, truth) -> truth.hasRun("nobody")))
+        .isInstanceOf(AssertionError.class)
+        .hasMessageContaining("no container 'nobody'");
+  }
+
+  @Test
+  void aRefusedPodFailsWithNoContainerStatuses() {
+    PodHistories.of(Pods.job())
+        .allow(1, Fault.ADMISSION_REJECTION)
+        .watch(
+            pod ->
+                pod.getStatus().getContainerStatuses().isEmpty()
+                    && pod.getStatus().getPhase().equals("Failed")
+                    && pod.getStatus().getMessage().startsWith("Pod was rejected"))
+        .sometimes("it is refused", (refused, truth) -> refused);
+  }
 }

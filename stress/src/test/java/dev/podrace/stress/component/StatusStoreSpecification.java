@@ -83,7 +83,8 @@ final class StatusStoreSpecification implements StatusStore {
               new PodStatus(
                   phase, reason, conditions, ip, List.of(), containers, List.of(), observed)),
           progress,
-          unreported);
+          unreported,
+          false);
     }
 
     void refreshConditions() {
@@ -168,7 +169,6 @@ final class StatusStoreSpecification implements StatusStore {
         facts -> {
           if (facts.runs(container) && facts.started != started) {
             facts.started = started;
-            facts.refreshConditions();
           }
         });
   }

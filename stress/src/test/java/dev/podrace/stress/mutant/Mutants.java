@@ -111,7 +111,7 @@ final class Mutants {
               "kubelet.wakeWorker(pod.uid()); kubelet.workers().updatePod(pod); return rest;"),
           Mutant.of(
               "unadopted-not-counted",
-              "loop/ApplyChanges",
+              "loop/Tenants",
               "Stream.concat(held, notYetAdopted)",
               "held"),
           Mutant.of(

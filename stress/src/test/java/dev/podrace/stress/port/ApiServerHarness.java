@@ -129,16 +129,15 @@ final class ApiServerHarness {
     @Override
     public void updateSpec(PodName name, PodUid uid, PodSpec spec) {
       Pod pod = find(name, uid);
-      put(Pod.of(uid, pod.manifest().withSpec(spec), pod.source()).withStatus(pod.status()));
-      pod.deletionGracePeriod().ifPresent(grace -> markDeleted(name, grace));
+      if (!pod.spec().equals(spec)) {
+        put(pod.atGeneration(2, pod.manifest().withSpec(spec)));
+      }
     }
 
     @Override
     public void removeFinalizer(PodName name, PodUid uid, String finalizer) {
       Pod pod = find(name, uid);
-      put(
-          Pod.of(uid, pod.manifest().withFinalizers(List.of()), pod.source())
-              .withStatus(pod.status()));
+      put(pod.atGeneration(pod.generation(), pod.manifest().withFinalizers(List.of())));
       pod.deletionGracePeriod().ifPresent(grace -> markDeleted(name, grace));
     }
 
@@ -155,7 +154,9 @@ final class ApiServerHarness {
     public void onPodsChanged(Runnable listener) {}
 
     private void markDeleted(PodName name, Duration grace) {
-      Pod pod = put(pods.get(name).deletingWithin(grace));
+      Pod old = pods.get(name);
+      long generation = old.generation() + (old.generation() > 0 && !old.isDeleting() ? 1 : 0);
+      Pod pod = put(old.deletingWithin(grace).atGeneration(generation, old.manifest()));
       if (grace.isZero() && pod.manifest().finalizers().isEmpty()) {
         pods.remove(name);
       }

@@ -14,6 +14,7 @@ final class PortHarnesses {
           ImagesHarness.HARNESS,
           EngineHarness.HARNESS,
           ManifestsHarness.HARNESS,
+          NodeHarness.HARNESS,
           StoreHarness.HARNESS);
 
   private PortHarnesses() {}

@@ -287,9 +287,10 @@ public sealed class InMemoryEngine implements ProcessHost permits ScriptedEngine
 
   @Override
   public synchronized void failStart(PodUid pod, String container) {
-    Lists.last(state.of(pod).containers(), named(container))
-        .filter(each -> each.record().is(State.CREATED))
-        .ifPresent(each -> replace(each.in(State.EXITED, NOT_STARTED, "StartError")));
+    Instance newest = Lists.last(state.of(pod).containers(), named(container)).orElse(null);
+    if (newest != null && newest.record().is(State.CREATED)) {
+      replace(newest.in(State.EXITED, NOT_STARTED, "StartError"));
+    }
   }
 
   @Override

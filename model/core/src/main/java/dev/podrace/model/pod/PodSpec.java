@@ -6,7 +6,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
 /**
@@ -106,61 +105,167 @@ public record PodSpec(
 
   /** Returns a copy with these init containers and sidecars, in starting order. */
   public PodSpec withInitContainers(Container... inits) {
-    return changed(copy -> copy.initContainers = List.of(inits));
+    return new PodSpec(
+        List.of(inits),
+        containers,
+        restartPolicy,
+        terminationGracePeriod,
+        hostNetwork,
+        volumes,
+        activeDeadline,
+        readinessGates,
+        priority,
+        ephemeralContainers);
   }
 
   /** Returns a copy with these app containers. */
   public PodSpec withContainers(List<Container> apps) {
-    return changed(copy -> copy.containers = apps);
+    return new PodSpec(
+        initContainers,
+        apps,
+        restartPolicy,
+        terminationGracePeriod,
+        hostNetwork,
+        volumes,
+        activeDeadline,
+        readinessGates,
+        priority,
+        ephemeralContainers);
   }
 
   /** Returns a copy with these ephemeral containers. */
   public PodSpec withEphemeralContainers(List<Container> all) {
-    return changed(copy -> copy.ephemeralContainers = all);
+    return new PodSpec(
+        initContainers,
+        containers,
+        restartPolicy,
+        terminationGracePeriod,
+        hostNetwork,
+        volumes,
+        activeDeadline,
+        readinessGates,
+        priority,
+        all);
   }
 
   /** Returns a copy with this restart policy. */
   public PodSpec withRestartPolicy(RestartPolicy policy) {
-    return changed(copy -> copy.restartPolicy = policy);
+    return new PodSpec(
+        initContainers,
+        containers,
+        policy,
+        terminationGracePeriod,
+        hostNetwork,
+        volumes,
+        activeDeadline,
+        readinessGates,
+        priority,
+        ephemeralContainers);
   }
 
   /** Returns a copy with this grace period. */
   public PodSpec withTerminationGracePeriod(Duration grace) {
-    return changed(copy -> copy.grace = grace);
+    return new PodSpec(
+        initContainers,
+        containers,
+        restartPolicy,
+        grace,
+        hostNetwork,
+        volumes,
+        activeDeadline,
+        readinessGates,
+        priority,
+        ephemeralContainers);
   }
 
   /** Returns a copy with this priority. */
   public PodSpec withPriority(int value) {
-    return changed(copy -> copy.priority = value);
+    return new PodSpec(
+        initContainers,
+        containers,
+        restartPolicy,
+        terminationGracePeriod,
+        hostNetwork,
+        volumes,
+        activeDeadline,
+        readinessGates,
+        value,
+        ephemeralContainers);
   }
 
   /** Returns a copy with the node's network. */
   public PodSpec onHostNetwork() {
-    return changed(copy -> copy.hostNetwork = true);
+    return new PodSpec(
+        initContainers,
+        containers,
+        restartPolicy,
+        terminationGracePeriod,
+        true,
+        volumes,
+        activeDeadline,
+        readinessGates,
+        priority,
+        ephemeralContainers);
   }
 
   /** Returns a copy with these volumes. */
   public PodSpec withVolumes(String... names) {
-    return changed(copy -> copy.volumes = List.of(names));
+    return new PodSpec(
+        initContainers,
+        containers,
+        restartPolicy,
+        terminationGracePeriod,
+        hostNetwork,
+        List.of(names),
+        activeDeadline,
+        readinessGates,
+        priority,
+        ephemeralContainers);
   }
 
   /** Returns a copy with this active deadline. */
   public PodSpec withActiveDeadline(Duration deadline) {
-    return changed(copy -> copy.activeDeadline = Optional.of(deadline));
+    return new PodSpec(
+        initContainers,
+        containers,
+        restartPolicy,
+        terminationGracePeriod,
+        hostNetwork,
+        volumes,
+        Optional.of(deadline),
+        readinessGates,
+        priority,
+        ephemeralContainers);
   }
 
   /** Returns a copy with these readiness gates, which are types of conditions. */
   public PodSpec withReadinessGates(String... conditionTypes) {
-    return changed(copy -> copy.readinessGates = List.of(conditionTypes));
+    return new PodSpec(
+        initContainers,
+        containers,
+        restartPolicy,
+        terminationGracePeriod,
+        hostNetwork,
+        volumes,
+        activeDeadline,
+        List.of(conditionTypes),
+        priority,
+        ephemeralContainers);
   }
 
   /** Returns a copy in which every init and app container has been through {@code change}. */
   public PodSpec mapContainers(UnaryOperator<Container> change) {
-    return changed(
-        copy -> {
-          copy.initContainers = initContainers.stream().map(change).toList();
-          copy.containers = containers.stream().map(change).toList();
-        });
+    return new PodSpec(
+        initContainers.stream().map(change).toList(),
+        containers.stream().map(change).toList(),
+        restartPolicy,
+        terminationGracePeriod,
+        hostNetwork,
+        volumes,
+        activeDeadline,
+        readinessGates,
+        priority,
+        ephemeralContainers);
   }
 
   /** Returns the init containers, then the app containers. */
@@ -214,47 +319,5 @@ public record PodSpec(
   /** Says whether the container is restarted after it has been killed, or lost. */
   public boolean outlivesAKill(Container container) {
     return restarts(container, KILLED);
-  }
-
-  private PodSpec changed(Consumer<Draft> change) {
-    Draft copy = new Draft(this);
-    change.accept(copy);
-    return new PodSpec(
-        copy.initContainers,
-        copy.containers,
-        copy.restartPolicy,
-        copy.grace,
-        copy.hostNetwork,
-        copy.volumes,
-        copy.activeDeadline,
-        copy.readinessGates,
-        copy.priority,
-        copy.ephemeralContainers);
-  }
-
-  private static final class Draft {
-    List<Container> initContainers;
-    List<Container> containers;
-    RestartPolicy restartPolicy;
-    Duration grace;
-    boolean hostNetwork;
-    List<String> volumes;
-    Optional<Duration> activeDeadline;
-    List<String> readinessGates;
-    int priority;
-    List<Container> ephemeralContainers;
-
-    Draft(PodSpec of) {
-      initContainers = of.initContainers;
-      containers = of.containers;
-      restartPolicy = of.restartPolicy;
-      grace = of.terminationGracePeriod;
-      hostNetwork = of.hostNetwork;
-      volumes = of.volumes;
-      activeDeadline = of.activeDeadline;
-      readinessGates = of.readinessGates;
-      priority = of.priority;
-      ephemeralContainers = of.ephemeralContainers;
-    }
   }
 }

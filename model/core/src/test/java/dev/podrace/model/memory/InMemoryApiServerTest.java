@@ -99,7 +99,9 @@ class InMemoryApiServerTest {
 
     assertThat(announced)
         .containsExactly(
-            Pod.of(pod.uid(), KEPT.withSpec(limited), pod.source()).deletingWithin(ofSeconds(30)));
+            Pod.of(pod.uid(), KEPT.withSpec(limited), pod.source())
+                .deletingWithin(ofSeconds(30))
+                .atGeneration(2, KEPT.withSpec(limited)));
   }
 
   @Test

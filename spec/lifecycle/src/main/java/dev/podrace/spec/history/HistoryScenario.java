@@ -6,6 +6,7 @@ import dev.podrace.model.pod.Exposure;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.worker.BackOffs;
+import dev.podrace.model.worker.PodWorker;
 import dev.podrace.spec.fault.Disturbance;
 import dev.podrace.spec.fault.Scheduling;
 import dev.podrace.spec.release.Profile;
@@ -71,6 +72,7 @@ public record HistoryScenario(
           Disturbance.RESIZE);
 
   private static final int PULLS = 2;
+  private static final int SIGNALLED = 143;
 
   /** Drops what makes no difference, so that equal scenarios are explored once. */
   public HistoryScenario {
@@ -97,6 +99,10 @@ public record HistoryScenario(
         .with(
             Bound.given(
                 "a container exits with 0, 1, 128 (StartError), 137 (killed) or 143 (its stop signal)"))
+        .with(
+            Bound.of(
+                "a container that the kubelet ends for the node's sake may die of its signal, at no cost",
+                HistoryScenario::addDeathsOfTheKilled))
         .with(Bound.given("a probe's verdict may turn, and an active deadline pass, at any time"))
         .with(
             Bound.of(
@@ -150,6 +156,30 @@ public record HistoryScenario(
               Cast.MACHINE,
               pod.uid() + "/" + job.name() + ": finish",
               () -> node.engine.proxy().exit(pod.uid(), job.name(), 0))
+          .periodic()
+          .atomic()
+          .optional();
+    }
+  }
+
+  /**
+   * A real kubelet shows its reason only if a container fails, so that must not take a second
+   * fault.
+   */
+  private static void addDeathsOfTheKilled(ExploredNode node) {
+    for (Pod pod : node.pods) {
+      String app = pod.spec().containers().get(0).name();
+      node.actor(
+              Cast.MACHINE,
+              pod.uid() + "/" + app + ": die of the kill",
+              () -> {
+                if (node.engine.proxy().stopPeriod(pod.uid(), app).isPresent()
+                    && Optional.ofNullable(node.workers.proxy().snapshot().get(pod.uid()))
+                        .flatMap(PodWorker::kill)
+                        .isPresent()) {
+                  node.engine.proxy().exit(pod.uid(), app, SIGNALLED);
+                }
+              })
           .periodic()
           .atomic()
           .optional();

@@ -88,7 +88,7 @@ final class BroadSurveys {
                         status.containerStatuses().stream()
                             .anyMatch(app -> app.restartCount() == 8)));
     return new Survey(
-        "crash-loop",
+        "long-crash-loop",
         "A container crashes until its back-off has stopped growing",
         new Ordered(scenario, Order.FIXED));
   }

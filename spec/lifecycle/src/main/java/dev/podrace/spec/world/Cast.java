@@ -55,6 +55,7 @@ public final class Cast {
 
   void writeStatusesAtOnce() {
     promptStatus = true;
+    makeAtomic(StatusWrite.class); // A retry runs as an actor, beside the worker.
     node.kubeletDriver.inline(StatusWrite.class);
   }
 

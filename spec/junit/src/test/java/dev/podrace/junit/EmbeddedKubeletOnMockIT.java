@@ -14,13 +14,15 @@ import io.fabric8.mockwebserver.MockWebServer;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 @EnableKubernetesMockClient(crud = true, https = false)
-class EmbeddedKubeletOnMockTest extends EmbeddedKubeletContract {
+class EmbeddedKubeletOnMockIT extends EmbeddedKubeletContract {
   private static final Logger SERVER_LOG = Logger.getLogger(MockWebServer.class.getName());
 
   KubernetesClient client;
@@ -167,5 +169,42 @@ class EmbeddedKubeletOnMockTest extends EmbeddedKubeletContract {
     } finally {
       plain.destroy();
     }
+  }
+
+  @Test
+  void theKubeletEndsAPodAtOneCall() {
+    assertThat(ending("a", PodControl::evictForPressure)).endsWith("TerminationByKubelet");
+    assertThat(ending("b", PodControl::exceedStorageLimit))
+        .doesNotContain("TerminationByKubelet")
+        .doesNotStartWith("Running");
+    assertThat(ending("c", PodControl::preempt)).endsWith("TerminationByKubelet");
+    assertThat(ending("d", PodControl::rejectAfterRestart)).startsWith("Failed NodeAffinity");
+    assertThat(ending("e", PodControl::shutDownNode)).endsWith("TerminationByKubelet");
+  }
+
+  @Test
+  void theControlPlaneMarksAPodAndDeletesItAtOneCall() {
+    assertThat(ending("a", PodControl::drain)).isEqualTo("Succeeded null EvictionByEvictionAPI");
+    assertThat(ending("b", PodControl::preemptByScheduler)).endsWith("PreemptionByScheduler");
+    assertThat(ending("c", PodControl::evictForTaint)).endsWith("DeletionByTaintManager");
+  }
+
+  @Test
+  void aContainerIsKilledForMemoryAtOneCall() {
+    assertThat(app(readyPod(APP).runOutOfMemory("app").get()).getLastState().getTerminated())
+        .extracting("exitCode", "reason")
+        .containsExactly(137, "OOMKilled");
+  }
+
+  private String ending(String name, UnaryOperator<PodControl> disruption) {
+    create("name: " + name + ", finalizers: [example.com/hold]", APP);
+    var status = disruption.apply(kubelet.pod(name)).get().getStatus();
+    return status.getPhase()
+        + " "
+        + status.getReason()
+        + status.getConditions().stream()
+            .filter(each -> each.getType().equals("DisruptionTarget"))
+            .map(each -> " " + each.getReason())
+            .collect(Collectors.joining());
   }
 }

@@ -15,7 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** The times and versions that a controller is handed. */
-class InterleavingTimesTest {
+class InterleavingTimesIT {
   private static final Pod GATED =
       new PodBuilder(Pods.plain("web"))
           .editSpec()
@@ -72,7 +72,7 @@ class InterleavingTimesTest {
         .check();
     PodHistories.of(Pods.job())
         .allow(1, Fault.CRASH)
-        .watch(InterleavingTimesTest::versionOf)
+        .watch(InterleavingTimesIT::versionOf)
         .always("large", (version, truth) -> version > 1L << 32);
   }
 
@@ -106,7 +106,7 @@ class InterleavingTimesTest {
         .controller(Cluster::cachedPods)
         .always(
             "in order",
-            pods -> pods.stream().map(Times::all).allMatch(InterleavingTimesTest::isInOrder))
+            pods -> pods.stream().map(Times::all).allMatch(InterleavingTimesIT::isInOrder))
         .check();
   }
 

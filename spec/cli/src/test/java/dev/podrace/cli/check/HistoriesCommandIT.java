@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-class HistoriesCommandTest {
+class HistoriesCommandIT {
   private static final String JOB =
       "{apiVersion: v1, kind: Pod, metadata: {name: job}, spec: {restartPolicy: Never, containers: [{name: main, image: 'a:1'}]}}";
 
@@ -39,18 +39,70 @@ class HistoriesCommandTest {
   }
 
   @Test
-  void withNoDisturbanceAPodJustStarts() {
-    assertThat(run(JOB, "--budget", "0").words())
+  void withNoDisturbanceAJobStartsAndEnds() {
+    assertThat(run(JOB, "--budget", "0", "-o", "text").words())
         .contains(
-            "3 statuses",
             "0 Pending -> 1",
-            "main waiting (ContainerCreating) -> 2",
-            "main running, ready Bounds");
+            "main waiting (ContainerCreating)",
+            "main running, ready",
+            "Succeeded")
+        .doesNotContain("Failed");
+  }
+
+  @Test
+  void theSummaryNamesWhatCanHappenToThisPodAndNoMore() {
+    Ran ran = run(JOB, "--budget", "1");
+
+    assertThat(ran.out().lines()).hasSizeLessThan(25);
+    assertThat(ran.words())
+        .contains(
+            "Failed (Evicted)",
+            "Failed (OutOfpods)",
+            "137 (OOMKilled)",
+            "0 (OOMKilled)",
+            "128 (StartError)",
+            "255 (Unknown)",
+            "PreemptionByScheduler",
+            "DeletionByPodGC",
+            "Unschedulable")
+        .doesNotContain(
+            "CreateContainerConfigError", "InvalidImageName", "SchedulingGated", "OutOfmemory");
+  }
+
+  @Test
+  void aManifestBringsTheTroubleThatItIsOpenTo() {
+    String exposed =
+        """
+        apiVersion: v1
+        kind: Pod
+        metadata: {name: job}
+        spec:
+          schedulingGates: [{name: example.org/queue}]
+          containers:
+          - {name: a, image: a, resources: {requests: {memory: 1Gi}}, envFrom: [{secretRef: {name: s}}]}
+          - {name: b, image: Not An Image}
+        """
+            .replace("Not An Image", "UPPER");
+
+    assertThat(run(exposed, "--budget", "1", "--order", "fixed").words())
+        .contains(
+            "CreateContainerConfigError", "InvalidImageName", "SchedulingGated", "OutOfmemory");
+  }
+
+  @Test
+  void reachTellsTheShortestHistoryOrThatThereIsNone() {
+    Ran found = run(JOB, "--budget", "1", "--reach", "Succeeded, OOMKilled");
+
+    assertThat(found.status()).isZero();
+    assertThat(found.words())
+        .contains("The watcher sees: 1 Pending", "exited 0 (OOMKilled)", "In the cluster:");
+    assertThat(run(JOB, "--budget", "0", "--reach", "Failed").status()).isOne();
+    assertThat(run(JOB, "--json", "--reach", "Failed").status()).isEqualTo(2);
   }
 
   @Test
   void withNoBudgetItDeepensToTheLargestSearchThatFinishes() throws IOException {
-    Ran ran = run(JOB, "--json", "--max-states", "2000");
+    Ran ran = run(JOB, "--json", "--max-states", "10000");
 
     assertThat(ran.status()).isZero();
     assertThat(ran.json().get("budget").asInt()).isOne();

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The commands on the shipped catalogue. {@link WholeCatalogueIT} tests all its verdicts. */
-class EndToEndTest {
+class EndToEndIT {
   private static final String RACE = "relist-during-network-setup";
 
   @TempDir Path folder;

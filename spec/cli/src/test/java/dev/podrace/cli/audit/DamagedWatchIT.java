@@ -27,10 +27,10 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Watches that were cut off, resumed, joined, or mixed with other text. */
-class DamagedWatchTest {
+class DamagedWatchIT {
   private static final Recording FAILED_BUT_READY = new Recording("1.22.4", "active-deadline");
   private static final List<String> UPDATES =
-      AuditFormatsTest.values(Watches.read("watch", FAILED_BUT_READY.pods()));
+      AuditFormatsIT.values(Watches.read("watch", FAILED_BUT_READY.pods()));
   private static final String CASES = "src/test/resources/dev/podrace/cli/reading/";
 
   @TempDir Path folder;
@@ -39,8 +39,7 @@ class DamagedWatchTest {
   /** Returns which of the recording's updates were read, and -1 for one that was misread. */
   private List<Integer> read(byte[]... parts) {
     warnings.clear();
-    return AuditFormatsTest.values(Watches.read("watch", Bytes.concat(parts), warnings::add))
-        .stream()
+    return AuditFormatsIT.values(Watches.read("watch", Bytes.concat(parts), warnings::add)).stream()
         .map(UPDATES::indexOf)
         .toList();
   }

@@ -9,7 +9,7 @@ import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 
 /** A second {@code allow} adds a budget of its own. */
-class BudgetsTest {
+class BudgetsIT {
   private static final Pod WEB = Pods.plain("web");
 
   @Test
@@ -19,7 +19,7 @@ class BudgetsTest {
 
     never(crashed, Pod::isMarkedForDeletion);
     never(both, pod -> restarts(pod) > 1);
-    assertThatThrownBy(() -> never(both, BudgetsTest::hadBoth)).isInstanceOf(AssertionError.class);
+    assertThatThrownBy(() -> never(both, BudgetsIT::hadBoth)).isInstanceOf(AssertionError.class);
     assertThat(both.bounds())
         .contains("up to 1 of: a container exiting with 1", "up to 1 of: a deletion");
   }
@@ -35,7 +35,7 @@ class BudgetsTest {
 
   @Test
   void soDoInterleavings() {
-    assertThatThrownBy(never(BudgetsTest::hadBoth)::check).isInstanceOf(AssertionError.class);
+    assertThatThrownBy(never(BudgetsIT::hadBoth)::check).isInstanceOf(AssertionError.class);
     assertThat(String.join("\n", never(pod -> restarts(pod) > 1).check()))
         .contains(
             "up to 1 of: a container exiting with 1; a failed call",

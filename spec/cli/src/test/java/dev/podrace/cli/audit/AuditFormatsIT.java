@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Files as people save them. */
-class AuditFormatsTest {
+class AuditFormatsIT {
   private static final int FORMS_PER_RECORDING = 4;
   private static final Recording SAMPLE = new Recording("1.22.4", "active-deadline");
 
