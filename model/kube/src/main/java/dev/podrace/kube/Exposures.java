@@ -2,15 +2,19 @@ package dev.podrace.kube;
 
 import dev.podrace.model.pod.Exposure;
 import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.ContainerPort;
 import io.fabric8.kubernetes.api.model.EnvFromSource;
 import io.fabric8.kubernetes.api.model.EnvVarSource;
 import io.fabric8.kubernetes.api.model.PodSecurityContext;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.SecurityContext;
+import io.fabric8.kubernetes.api.model.Toleration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads off a pod's spec which faults can happen to it. */
 final class Exposures {
@@ -35,6 +39,10 @@ final class Exposures {
         scheduled && !spec.getSchedulingGates().isEmpty(),
         !spec.getNodeSelector().isEmpty()
             || (spec.getAffinity() != null && spec.getAffinity().getNodeAffinity() != null),
+        !Boolean.TRUE.equals(spec.getHostNetwork())
+            ? hasPort(all, ContainerPort::getHostPort)
+            : hasPort(all, ContainerPort::getContainerPort),
+        spec.getTolerations().stream().anyMatch(Exposures::toleratesAll),
         limitsStorage,
         all.stream()
             .filter(each -> needsAnObject(each) || needsAUser(each, spec))
@@ -76,5 +84,22 @@ final class Exposures {
                 .or(() -> pods.map(PodSecurityContext::getRunAsUser))
                 .orElse(0L)
             == 0;
+  }
+
+  private static boolean hasPort(
+      List<Container> all, Function<ContainerPort, @Nullable Integer> number) {
+    return all.stream()
+        .flatMap(each -> each.getPorts().stream())
+        .filter(Objects::nonNull)
+        .map(number)
+        .anyMatch(port -> port != null && port > 0);
+  }
+
+  private static boolean toleratesAll(@Nullable Toleration one) {
+    return one != null
+        && "Exists".equals(one.getOperator())
+        && Objects.toString(one.getKey(), "").isEmpty()
+        && List.of("", "NoExecute").contains(Objects.toString(one.getEffect(), ""))
+        && one.getTolerationSeconds() == null;
   }
 }

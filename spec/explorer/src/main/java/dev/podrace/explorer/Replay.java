@@ -88,10 +88,13 @@ public final class Replay {
             .filter(state -> insideAtomicRun(state).isEmpty())
             .toList();
     Stepper stepper = new Stepper(program);
+    // An actor that can go on reading for ever changes nothing, so the loop does not starve it.
     for (Agent actor : program.fairActors()) {
       if (!actor.optional
           && run.moves().stream().skip(loopStart).noneMatch(move -> move.actor() == actor)
-          && loop.stream().allMatch(state -> isEnabled(stepper, actor, state))) {
+          && loop.stream().allMatch(state -> isEnabled(stepper, actor, state))
+          && loop.stream()
+              .noneMatch(state -> ReadChain.follow(stepper, actor, state).onlyReads())) {
         return false;
       }
     }

@@ -38,7 +38,7 @@ final class ExploredHistories implements HistorySource {
     if (scenario.budgets().stream().anyMatch(budget -> budget.times() > 0)
         && !histories.isEverDisturbed()) {
       throw new IllegalArgumentException(
-          "none of the allowed faults can happen to this pod. A probe's or a hook's failure needs the probe or hook, and an ignored stop needs a deletion");
+          "none of the allowed faults can happen to this pod. A probe's or a hook's failure needs the probe or hook, an ignored stop needs a deletion, and docs/disruptions.md says what the others need");
     }
   }
 

@@ -1,11 +1,13 @@
 package dev.podrace.junit;
 
+import dev.podrace.kube.Manifests;
 import dev.podrace.kube.node.Stamps;
 import dev.podrace.model.Kubelet;
 import dev.podrace.model.control.Workloads;
 import dev.podrace.model.pod.Disruptions;
 import dev.podrace.model.pod.PodCondition;
 import dev.podrace.model.pod.PodEvent;
+import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.ProbeType;
 import io.fabric8.kubernetes.api.model.Container;
@@ -131,11 +133,13 @@ public final class PodControl {
 
   /** Has the kubelet evict the pod for node pressure. It turns Failed, with {@code Evicted}. */
   public PodControl evictForPressure() {
+    requireOrdinary();
     return strain("evict", (kubelet, uid) -> kubelet.strains().exhaust(uid));
   }
 
   /** Has the kubelet evict the pod for its own use of storage, with no {@code DisruptionTarget}. */
   public PodControl exceedStorageLimit() {
+    requireOrdinary();
     return strain("evict", (kubelet, uid) -> kubelet.strains().exceedStorageLimit(uid));
   }
 
@@ -145,11 +149,11 @@ public final class PodControl {
   }
 
   /**
-   * Shuts the pod's node down gracefully, for good. Its pods turn Failed, with {@code Terminated}.
+   * Shuts the pod's node down gracefully, until a cluster's {@link NodeControl#recover}. Its pods
+   * turn Failed, with {@code Terminated}.
    */
   public PodControl shutDownNode() {
-    return strain(
-        "shut down the node of", (kubelet, uid) -> kubelet.strains().setShuttingDown(true));
+    return strain("shut down the node of", (kubelet, uid) -> node.shutDownNodeOf(get()));
   }
 
   /**
@@ -165,11 +169,19 @@ public final class PodControl {
   }
 
   /**
-   * Marks the pod as a {@code DisruptionTarget} and deletes it, as a drain does. No budget is
-   * asked.
+   * Marks the pod as a {@code DisruptionTarget} and deletes it, as a drain does.
+   *
+   * @throws AssertionError if a disruption budget of an {@link EmbeddedCluster} refuses
    */
   public PodControl drain() {
-    return takeAway(Disruptions.EVICTED);
+    if (!node.servesEvictions()) {
+      return takeAway(Disruptions.EVICTED);
+    }
+    if (!node.client().pods().resource(get()).evict()) {
+      throw new AssertionError(failure("drain", "A disruption budget refuses its eviction."));
+    }
+    node.settle();
+    return this;
   }
 
   /** Marks and deletes the pod, as the scheduler does for one of higher priority. */
@@ -180,6 +192,13 @@ public final class PodControl {
   /** Marks and deletes the pod, as a NoExecute taint on its node does. */
   public PodControl evictForTaint() {
     return takeAway(Disruptions.TAINTED);
+  }
+
+  private void requireOrdinary() {
+    if (Manifests.of(get()).manifest().spec().priority() >= PodSpec.CRITICAL_PRIORITY) {
+      throw new IllegalArgumentException(
+          "the " + description + " is critical, so no kubelet evicts it");
+    }
   }
 
   private PodControl takeAway(PodCondition mark) {

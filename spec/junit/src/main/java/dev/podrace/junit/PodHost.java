@@ -32,4 +32,13 @@ interface PodHost {
   Duration elapsed();
 
   boolean clockRuns();
+
+  default void shutDownNodeOf(Pod pod) {
+    kubeletOf(pod).strains().setShuttingDown(true);
+  }
+
+  /** Says whether the server has the Eviction API, which the mock has not. */
+  default boolean servesEvictions() {
+    return false;
+  }
 }

@@ -250,4 +250,14 @@ final class RunningCluster implements PodHost, AutoCloseable {
     cluster.close();
     waiter.shutdownNow();
   }
+
+  @Override
+  public void shutDownNodeOf(Pod pod) {
+    cluster.shutDown(pod.getSpec().getNodeName());
+  }
+
+  @Override
+  public boolean servesEvictions() {
+    return true;
+  }
 }

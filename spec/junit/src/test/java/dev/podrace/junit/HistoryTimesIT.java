@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -62,7 +63,19 @@ class HistoryTimesIT {
 
   @Test
   void timesAreInOrderAndStableAndVersionsGrow() {
-    PodHistories.of(Pods.probed())
+    assertInOrder(PodHistories.of(Pods.probed()).allow(2, Fault.CRASH, Fault.DELETION));
+    // A container that could not be started has begun in 1970, as on containerd.
+    assertInOrder(
+        PodHistories.of(Pods.probed())
+            .allow(
+                1,
+                EnumSet.complementOf(
+                        EnumSet.of(Fault.START_ERROR, Fault.API_FAILURE, Fault.CONTROLLER_RESTART))
+                    .toArray(Fault[]::new)));
+  }
+
+  private static void assertInOrder(PodHistories histories) {
+    histories
         .watch(new Seen(0, Map.of(), ""), Seen::after)
         .always("in order", (seen, truth) -> seen.fault().isEmpty())
         .atRest(
@@ -163,7 +176,8 @@ class HistoryTimesIT {
   @Test
   void theBoundsSayWhatIsMerged() {
     assertThat(String.join("\n", JOB.bounds()))
-        .contains("40 days ago", "never evicted", "exits with 0", "one message", "finalizer");
+        .contains(
+            "40 days ago", "never heard from again", "exits with 0", "one message", "finalizer");
   }
 
   private static void assertMeets(Function<Pod, Boolean> code, String told) {

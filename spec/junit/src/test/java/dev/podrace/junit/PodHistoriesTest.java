@@ -258,4 +258,21 @@ class PodHistoriesTest {
                     && pod.getStatus().getMessage().startsWith("Pod was rejected"))
         .sometimes("it is refused", (refused, truth) -> refused);
   }
+
+  @Test
+  void theTruthKeepsAnExitWhoseRecordWasCollected() {
+    PodHistories.of(Pods.job())
+        .allow(1, Fault.EVICTION, Fault.PREEMPTION)
+        .watch(
+            pod ->
+                Pods.mainOf(pod)
+                    .map(main -> main.getState().getTerminated())
+                    .filter(exit -> exit.getExitCode() == 143)
+                    .isPresent())
+        .always(
+            "a shown exit is true",
+            (shown, truth) ->
+                !shown || (truth.hasRun("main") && truth.exitCode("main").orElse(0) == 143))
+        .sometimes("it is shown", (shown, truth) -> shown);
+  }
 }

@@ -147,7 +147,7 @@ record ApplyChanges(
       Admission.portConflict(ports, taken).ifPresent(refusals::add);
     }
     Optional<Resources> held = heldAtMost;
-    if (judged && limited) {
+    if (judged && limited && !pod.spec().requests().equals(Resources.NONE)) {
       Resources counted =
           held.filter(most -> shortage(kubelet, pod, most).isEmpty())
               .orElseGet(() -> Tenants.total(Tenants.beside(kubelet, pod)));

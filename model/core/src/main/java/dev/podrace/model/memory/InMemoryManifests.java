@@ -24,7 +24,14 @@ public final class InMemoryManifests implements ManifestDirectory {
 
   /** Returns the static pod that a manifest describes. */
   public static Pod podOf(PodManifest manifest) {
-    byte[] text = manifest.toString().getBytes(StandardCharsets.UTF_8);
+    // A field that a manifest does not use is left out, so that a saved run's UIDs outlast new
+    // fields.
+    byte[] text =
+        manifest
+            .toString()
+            .replace(", priority=0, ephemeralContainers=[]", "")
+            .replace(", restartRules=Optional.empty, restartsOnResize=false", "")
+            .getBytes(StandardCharsets.UTF_8);
     String hash = UUID.nameUUIDFromBytes(text).toString().substring(0, 8);
     return Pod.of(new PodUid(manifest.name().name() + "-" + hash), manifest, PodSource.FILE);
   }

@@ -15,10 +15,13 @@ public record Exposure(
     boolean isScheduled,
     boolean isGated,
     boolean isSelective,
+    boolean hasHostPort,
+    boolean toleratesAllTaints,
     boolean hasStorageLimit,
     List<String> configured) {
   /** That of a pod that names its node and refers to nothing. */
-  public static final Exposure NONE = new Exposure(false, false, false, false, List.of());
+  public static final Exposure NONE =
+      new Exposure(false, false, false, false, false, false, List.of());
 
   /** Copies the list. */
   public Exposure {
@@ -28,6 +31,12 @@ public record Exposure(
   /** Returns that of such a pod at its most exposed, short of scheduling gates. */
   public static Exposure fullFor(PodSpec spec) {
     return new Exposure(
-        true, false, true, true, spec.allContainers().stream().map(Container::name).toList());
+        true,
+        false,
+        true,
+        false,
+        false,
+        true,
+        spec.allContainers().stream().map(Container::name).toList());
   }
 }

@@ -100,6 +100,8 @@ class AdmittingTest {
 
     node.restart(() -> node.manifests.write(PodManifest.of("etcd", LARGE)));
 
+    node.pass(5);
+
     assertThat(node.events(Reason.PREEMPTING)).hasSize(ended ? 0 : 1);
     assertThat(node.events(Reason.OUT_OF_CPU)).isEmpty();
   }

@@ -22,6 +22,10 @@ record Heartbeat(String name, StoredNode node) implements Sync {
   private static final Duration PERIOD = Duration.ofSeconds(10);
   private static final Tree OFFERED =
       Tree.map("cpu", "32", "memory", "256Gi", "ephemeral-storage", "1Ti", "pods", "10k");
+  static final dev.podrace.model.pod.Resources CAPACITY =
+      new dev.podrace.model.pod.Resources(32_000, 256L << 30);
+  private static final Tree SHUTTING_DOWN =
+      Conditions.of("Ready", false, "KubeletNotReady", "node is shutting down");
   private static final List<Tree> HEALTHY =
       List.of(
           Conditions.of("MemoryPressure", false, "KubeletHasSufficientMemory", ""),
@@ -90,7 +94,12 @@ record Heartbeat(String name, StoredNode node) implements Sync {
         .filter(any -> node.isConnected())
         .ifPresent(
             stored -> {
-              if (!Conditions.isTrue(stored, "Ready")) {
+              if (node.kubelet().strains().read().shuttingDown()) {
+                parts.report(
+                    Resources.NODES,
+                    stored,
+                    Conditions.set(stored.get("status"), SHUTTING_DOWN, parts.now()));
+              } else if (!Conditions.isTrue(stored, "Ready")) {
                 parts.report(Resources.NODES, stored, healthy(stored.get("status"), parts.now()));
               }
               View<Tree> leases = parts.view(Resources.LEASES);

@@ -62,6 +62,8 @@ public final class LocalCluster implements AutoCloseable {
       var setting =
           new StoredNode.Setting(
               new Served(store, edge.registry(), "kubelet").view(Resources.PODS),
+              kinds.view(Resources.NODES),
+              Heartbeat.CAPACITY,
               clock,
               this::now,
               runtime,
@@ -201,9 +203,19 @@ public final class LocalCluster implements AutoCloseable {
   /** Lets a node that was cut off reach the API server again. Its kubelet starts afresh. */
   public void reconnect(String name) {
     node(name).setConnected(true);
+    node(name).kubelet().strains().setShuttingDown(false);
     driver.wakeups().wake(new Heartbeat(name, node(name)));
     advance(Duration.ZERO);
     node(name).kubelet().restart();
+  }
+
+  /**
+   * Begins a graceful shutdown. The node says first that it is not ready, so it gets no new pod.
+   */
+  public void shutDown(String name) {
+    node(name).kubelet().strains().setShuttingDown(true);
+    driver.wakeups().wake(new Heartbeat(name, node(name)));
+    advance(Duration.ZERO);
   }
 
   /** Returns the last changes in words, oldest first. */

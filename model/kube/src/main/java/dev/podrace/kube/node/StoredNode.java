@@ -15,6 +15,7 @@ import dev.podrace.model.api.tree.Times;
 import dev.podrace.model.api.tree.Tree;
 import dev.podrace.model.assembly.Overrides;
 import dev.podrace.model.component.Concurrency;
+import dev.podrace.model.controlplane.manager.NodeFit;
 import dev.podrace.model.memory.PoolNetworkPlugin;
 import dev.podrace.model.network.AddressPool;
 import dev.podrace.model.pod.Container;
@@ -26,6 +27,8 @@ import dev.podrace.model.pod.PodName;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.pod.PodUid;
+import dev.podrace.model.pod.Refusal;
+import dev.podrace.model.pod.Resources;
 import dev.podrace.model.pod.SandboxId;
 import dev.podrace.model.port.ApiServer;
 import dev.podrace.model.port.NetworkPlugin;
@@ -57,6 +60,8 @@ public final class StoredNode implements AutoCloseable {
    */
   public record Setting(
       View<Tree> pods,
+      View<Tree> nodes,
+      Resources capacity,
       ManualClock clock,
       LongSupplier now,
       NodeRuntime runtime,
@@ -93,6 +98,7 @@ public final class StoredNode implements AutoCloseable {
             .clock(setting.clock())
             .overrides(setting.overrides())
             .nodeIp(ip)
+            .capacity(setting.capacity())
             .podDetails(new Details())
             .apiServer(new Api())
             .networkPlugin(
@@ -176,6 +182,22 @@ public final class StoredNode implements AutoCloseable {
   }
 
   private final class Details implements PodDetails {
+    @Override
+    public Optional<Refusal> mismatch(PodUid uid) {
+      return find(uid)
+          .filter(
+              pod ->
+                  setting
+                      .nodes()
+                      .get(Name.of(name))
+                      .filter(node -> !NodeFit.selects(pod.stored().get("spec"), node))
+                      .isPresent())
+          .map(
+              pod ->
+                  Refusal.byFilter(
+                      PodEvent.Reason.NODE_AFFINITY, "didn't match Pod's node affinity/selector"));
+    }
+
     @Override
     public Optional<String> unsupported(PodUid uid) {
       return find(uid)

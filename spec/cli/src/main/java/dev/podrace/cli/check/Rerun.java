@@ -7,6 +7,7 @@ import dev.podrace.cli.io.Exit;
 import dev.podrace.explorer.Model;
 import dev.podrace.explorer.Replay;
 import dev.podrace.explorer.Step;
+import dev.podrace.model.pleg.PodCache;
 import dev.podrace.model.port.NodeMonitor;
 import dev.podrace.spec.release.Profile;
 import dev.podrace.spec.scenario.UserPod;
@@ -46,12 +47,22 @@ record Rerun(Ending ending, Trace trace, int taken, @Nullable String reason) {
   static Rerun of(Trace saved, Library library) {
     try {
       return scenario(saved, library)
-          .map(scenario -> take(saved, scenario.build(saved.effort())))
+          .map(scenario -> take(saved, scenario))
           .orElseGet(() -> diverged(saved, 0, "this release does not have the scenario"));
     } catch (RuntimeException e) {
       // Whatever has become of the model, the saved steps must still be shown.
       return diverged(saved, 0, "this release cannot run the scenario (" + e + ")");
     }
+  }
+
+  /** A later release may also repeat a read, or rename the calls of a disturbance. */
+  private static Rerun take(Trace saved, Scenario scenario) {
+    Rerun exact = take(saved, scenario.build(saved.effort()), /* loose= */ false);
+    Rerun loose =
+        exact.ending == Ending.VIOLATED
+            ? exact
+            : take(saved, scenario.build(saved.effort()), /* loose= */ true);
+    return loose.ending == Ending.VIOLATED ? loose : exact;
   }
 
   private static Optional<Scenario> scenario(Trace saved, Library library) {
@@ -78,7 +89,7 @@ record Rerun(Ending ending, Trace trace, int taken, @Nullable String reason) {
    * A run is its order of actors. One whose calls have other names by now still counts if it breaks
    * the rule; if not, the first such call is where it diverges.
    */
-  private static Rerun take(Trace saved, World world) {
+  private static Rerun take(Trace saved, World world, boolean loose) {
     String rule = saved.rule();
     Replay replay = new Replay(world.model());
     List<Step> taken = new ArrayList<>();
@@ -96,7 +107,12 @@ record Rerun(Ending ending, Trace trace, int taken, @Nullable String reason) {
       Optional<Step> step = replay.step(entry.actor(), entry.fault());
       // A later release may keep books of its own between the saved steps.
       for (int extra = 0;
-          extra < MOST_NEW_STEPS && step.filter(each -> isNew(each, known, world)).isPresent();
+          extra < MOST_NEW_STEPS
+              && step.filter(
+                      each ->
+                          !(loose && replay.isDisturbance(entry.actor()))
+                              && (isNew(each, known, world) || (loose && isOtherRead(each, entry))))
+                  .isPresent();
           extra++) {
         taken.add(step.get());
         step = replay.step(entry.actor(), entry.fault());
@@ -137,6 +153,12 @@ record Rerun(Ending ending, Trace trace, int taken, @Nullable String reason) {
         saved.retold(told, taken, world),
         told.size(),
         null);
+  }
+
+  private static boolean isOtherRead(Step step, Trace.Entry saved) {
+    return !step.writes()
+        && Calls.to(PodCache::get).orTo(NodeMonitor::read).test(step.event().call())
+        && !Trace.RawCall.of(step).name().equals(saved.call().name());
   }
 
   private static boolean isNew(Step step, Set<String> known, World world) {

@@ -29,6 +29,13 @@ record ShortestHistory(Console console, Histories histories) {
     Optional<List<Update>> found =
         find(update -> words.stream().allMatch(word -> has(line(update), word)));
     if (found.isEmpty()) {
+      words.stream()
+          .filter(word -> find(update -> has(line(update), word)).isEmpty())
+          .forEach(
+              word ->
+                  console.paragraph(
+                      "",
+                      "'" + word + "' is in no status at all. -o text shows how they are spelt."));
       console.paragraph(
           "",
           histories.isComplete()

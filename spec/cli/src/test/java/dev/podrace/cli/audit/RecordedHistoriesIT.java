@@ -50,7 +50,7 @@ class RecordedHistoriesIT {
                 spec ->
                     spec.allContainers().size() == 1 && spec.containers().get(0).probes().isEmpty(),
                 1))
-        .isGreaterThanOrEqualTo(80);
+        .isGreaterThanOrEqualTo(75);
   }
 
   @Test

@@ -12,6 +12,7 @@ import dev.podrace.model.pod.PodPhase;
 import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.port.ApiServer;
 import dev.podrace.spec.fault.Disturbance;
+import dev.podrace.spec.rule.NeedRules;
 import dev.podrace.spec.rule.NodeRules;
 import dev.podrace.spec.rule.StatusRules;
 import dev.podrace.spec.scenario.NodeScenario;
@@ -91,9 +92,10 @@ public record ExitingMemberScenario(boolean tearsStatus, InstallerVariant varian
     return node.substitute(ExitingMemberScenario::tearTerminalWrites)
         .with(NodeRules.waiving(StatusRules.TERMINAL_IS_NOT_READY))
         .with(NodeRules.waiving(StatusRules.READY_MATCHES_CONTAINERS))
+        .with(NodeRules.waiving(NeedRules.STATUS_WRITE_IS_NEEDED))
         .with(
             Bound.given(
-                "a torn write, which shows an exited pod as Ready, breaks those two by definition"));
+                "a torn write, which is two writes and shows an exited pod as Ready, breaks those three by definition"));
   }
 
   private static void tearTerminalWrites(ExploredNode node) {

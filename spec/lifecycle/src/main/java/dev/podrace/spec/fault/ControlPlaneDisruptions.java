@@ -39,7 +39,13 @@ final class ControlPlaneDisruptions {
   private static Disturbance.Source following(
       String verb, PodCondition mark, Consumer<PodTarget> then) {
     return (node, limit) -> {
-      for (Pod pod : Lists.without(node.pods, Pod::isStatic)) {
+      for (Pod pod :
+          Lists.without(
+              node.pods,
+              each ->
+                  each.isStatic()
+                      || (mark.equals(Disruptions.TAINTED)
+                          && node.exposure.apply(each).toleratesAllTaints()))) {
         PodTarget target = new PodTarget(node, pod);
         Actor next =
             node.actor(

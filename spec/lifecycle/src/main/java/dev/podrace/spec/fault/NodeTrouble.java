@@ -7,6 +7,7 @@ import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.Exposure;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodEvent;
+import dev.podrace.model.pod.PodPhase;
 import dev.podrace.model.pod.Resources;
 import dev.podrace.spec.world.Cast;
 import dev.podrace.spec.world.ExploredNode;
@@ -61,7 +62,11 @@ final class NodeTrouble {
           Cast.MACHINE,
           "restart, and refuse " + pod.uid(),
           () -> {
-            if (isAdmitted.test(true)) {
+            if (isAdmitted.test(true)
+                && target
+                    .inApi()
+                    .filter(now -> now.status().phase() == PodPhase.RUNNING)
+                    .isPresent()) {
               node.strains.proxy().refuse(pod.uid(), reasons.get(reasons.size() - 1));
               node.kubelet.restart();
             }
@@ -108,6 +113,9 @@ final class NodeTrouble {
     }
     if (requests.memoryBytes() > 0) {
       reasons.add(PodEvent.Reason.OUT_OF_MEMORY);
+    }
+    if (exposure.hasHostPort()) {
+      reasons.add(PodEvent.Reason.NODE_PORTS);
     }
     if (exposure.isSelective()) {
       reasons.add(PodEvent.Reason.NODE_AFFINITY);

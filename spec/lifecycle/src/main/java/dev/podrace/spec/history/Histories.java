@@ -5,6 +5,7 @@ import dev.podrace.explorer.Progress;
 import dev.podrace.explorer.State;
 import dev.podrace.explorer.internal.Traces;
 import dev.podrace.model.cell.Lists;
+import dev.podrace.model.collection.PersistentMap;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.port.ApiServer;
 import dev.podrace.spec.scenario.NodeScenario;
@@ -59,6 +60,7 @@ public final class Histories {
                         before.get(node.api).list().stream()
                             .filter(pod -> goes(pod, event.call().argument(2, Duration.class)))
                             .findAny()));
+    Monitor<PersistentMap<String, Integer>> collected = CollectedExits.of(node);
     Function<State, Pod> object =
         state -> state.get(removed).orElseGet(() -> state.get(node.api).list().get(0));
     Predicate<State> gone = state -> state.get(removed).isPresent();
@@ -67,7 +69,9 @@ public final class Histories {
             node.model,
             new Traces.Observer<>(
                 state -> Update.Shown.of(object.apply(state), gone.test(state)),
-                state -> Update.of(node, state, object.apply(state), gone.test(state)),
+                state ->
+                    Update.of(
+                        node, state, object.apply(state), gone.test(state), state.get(collected)),
                 gone),
             Runtime.getRuntime().availableProcessors(),
             maxStates,

@@ -2,9 +2,11 @@ package dev.podrace.spec.history;
 
 import dev.podrace.model.cell.Lists;
 import dev.podrace.model.pod.Container;
+import dev.podrace.model.pod.Disruptions;
 import dev.podrace.model.pod.Exposure;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodManifest;
+import dev.podrace.model.port.ApiServer;
 import dev.podrace.model.worker.BackOffs;
 import dev.podrace.model.worker.PodWorker;
 import dev.podrace.spec.fault.Disturbance;
@@ -101,7 +103,20 @@ public record HistoryScenario(
                 "a container exits with 0, 1, 128 (StartError), 137 (killed) or 143 (its stop signal)"))
         .with(
             Bound.of(
-                "a container that the kubelet ends for the node's sake may die of its signal, at no cost",
+                "a node whose pods have been collected is never heard from again",
+                node ->
+                    node.seams.replace(
+                        ApiServer::getPod,
+                        (api, name) ->
+                            api.getPod(name)
+                                .filter(
+                                    pod ->
+                                        !pod.status()
+                                            .conditions()
+                                            .contains(Disruptions.COLLECTED)))))
+        .with(
+            Bound.of(
+                "when the kubelet ends a pod for the node's sake, its first app container may die of its signal at no cost",
                 HistoryScenario::addDeathsOfTheKilled))
         .with(Bound.given("a probe's verdict may turn, and an active deadline pass, at any time"))
         .with(

@@ -65,8 +65,12 @@ public record Update(Shown shown, Map<String, RealContainer> containers) {
   public record RealContainer(
       boolean hasRun, boolean running, Optional<Integer> exitCode, boolean imageMissing) {}
 
-  /** Returns the pod as it stands in a state. */
-  public static Update of(ExploredNode node, State state, Pod pod, boolean gone) {
+  /**
+   * Returns the pod as it stands in a state. {@code collected} has last runs that have left the
+   * runtime.
+   */
+  static Update of(
+      ExploredNode node, State state, Pod pod, boolean gone, Map<String, Integer> collected) {
     Map<String, RealContainer> containers = new TreeMap<>();
     for (Container container : pod.spec().allContainers()) {
       Optional<ContainerRecord> newest =
@@ -76,12 +80,14 @@ public record Update(Shown shown, Map<String, RealContainer> containers) {
                       each.info().name().equals(container.name())
                           && !each.record().is(ContainerInfo.State.CREATED))
               .map(EngineState.Instance::record);
+      Optional<Integer> lastExit = Optional.ofNullable(collected.get(container.name()));
       containers.put(
           container.name(),
           new RealContainer(
-              newest.isPresent(),
+              newest.isPresent() || lastExit.isPresent(),
               newest.filter(ContainerRecord::mayBeRunning).isPresent(),
-              newest.filter(each -> !each.mayBeRunning()).map(ContainerRecord::exitCode),
+              lastExit.or(
+                  () -> newest.filter(each -> !each.mayBeRunning()).map(ContainerRecord::exitCode)),
               state.get(node.images).of(container.image()) == ImageHost.Whereabouts.NOWHERE));
     }
     return new Update(Shown.of(pod, gone), PersistentMap.copyOf(containers));

@@ -30,6 +30,11 @@ public final class ReadChain {
     this.end = end;
   }
 
+  /** Says whether the actor can go on for ever, and change nothing. */
+  public boolean onlyReads() {
+    return end == LOOPS;
+  }
+
   public static ReadChain follow(Stepper stepper, Agent actor, StateVector vector) {
     return follow(stepper, actor, vector.get(actor.slot), vector);
   }

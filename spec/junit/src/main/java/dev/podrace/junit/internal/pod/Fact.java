@@ -4,6 +4,7 @@ import dev.podrace.model.cell.Lists;
 import dev.podrace.model.pod.ContainerState;
 import dev.podrace.model.pod.ContainerStatus;
 import dev.podrace.model.pod.PodCondition;
+import dev.podrace.model.pod.PodPhase;
 import dev.podrace.model.pod.PodStatus;
 import dev.podrace.spec.history.Update;
 import java.util.HashSet;
@@ -49,7 +50,9 @@ public record Fact(Detail detail, String subject, int run, boolean up) {
 
   /** A kubelet dates a pod that it refuses, too. */
   static boolean isAccepted(PodStatus status) {
-    return !status.containerStatuses().isEmpty() || !status.reason().isEmpty();
+    return !status.containerStatuses().isEmpty()
+        || !status.reason().isEmpty()
+        || status.phase() == PodPhase.RUNNING;
   }
 
   static Fact turned(PodCondition condition) {

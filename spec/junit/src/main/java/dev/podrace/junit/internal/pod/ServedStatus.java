@@ -148,7 +148,8 @@ record ServedStatus(Pod pod, PodSpec spec, dev.podrace.model.pod.PodStatus shown
       case "Preempting" -> Kill.PREEMPTION.message();
       case "Terminated" -> Kill.SHUTDOWN.message();
       case "NodeShutdown" -> "Pod was rejected: Pod was rejected as the node is shutting down.";
-      case "NodeAffinity" -> "Pod was rejected: Predicate NodeAffinity failed";
+      case "NodeAffinity", "NodePorts" ->
+          "Pod was rejected: Predicate " + shown.reason() + " failed";
       default ->
           "Pod was rejected: Node didn't have enough resource: "
               + shown.reason().replace("OutOf", "");
