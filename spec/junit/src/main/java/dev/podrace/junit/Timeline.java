@@ -52,6 +52,11 @@ record Timeline(int updates, int tick, Map<Fact, Integer> old) {
     Predicate<Fact> movesOn = fact -> pace.varies(fact.detail()) && !old.containsKey(fact);
     int now = isInPast() && facts.stream().anyMatch(movesOn) ? tick + 1 : tick;
     Map<Fact, Integer> ticks = new HashMap<>();
+    if (shown.status().containerStatuses().isEmpty()) {
+      // A refusal clears the status, and the runtime brings the same times back.
+      ticks.putAll(old);
+      ticks.keySet().removeIf(fact -> fact.detail() == Detail.CONDITION_TIMES);
+    }
     for (Fact fact : facts) {
       if (kept.varies(fact.detail()) && (isInPast() || old.containsKey(fact))) {
         ticks.put(fact, old.getOrDefault(fact, now));

@@ -9,7 +9,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -64,14 +63,16 @@ class HistoryTimesIT {
   @Test
   void timesAreInOrderAndStableAndVersionsGrow() {
     assertInOrder(PodHistories.of(Pods.probed()).allow(2, Fault.CRASH, Fault.DELETION));
-    // A container that could not be started has begun in 1970, as on containerd.
     assertInOrder(
         PodHistories.of(Pods.probed())
             .allow(
                 1,
-                EnumSet.complementOf(
-                        EnumSet.of(Fault.START_ERROR, Fault.API_FAILURE, Fault.CONTROLLER_RESTART))
-                    .toArray(Fault[]::new)));
+                Fault.EVICTION,
+                Fault.ADMISSION_REJECTION,
+                Fault.NODE_LOSS,
+                Fault.SANDBOX_LOSS,
+                Fault.KUBELET_RESTART,
+                Fault.PROBE_FAILURE));
   }
 
   private static void assertInOrder(PodHistories histories) {
