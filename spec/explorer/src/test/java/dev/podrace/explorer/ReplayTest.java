@@ -78,19 +78,28 @@ class ReplayTest {
               f.setX(0);
             })
         .periodic();
-    f.model.actor("reader", f::y).periodic();
+    f.model
+        .actor(
+            "writer",
+            () -> {
+              f.setY(1);
+              f.setY(0);
+            })
+        .periodic();
+    // It changes nothing, so a loop without it is fair all the same.
+    f.model.actor("reader", f::x).periodic();
     f.model.eventuallyAlways("settles", state -> state.get(f.x) == 0);
     f.model.alwaysEventually("recurs", state -> state.get(f.x) == 0);
     Replay replay = new Replay(f.model);
 
     take(replay, "toggler", "toggler");
-    assertThat(replay.breaksForEver("settles", 0)).as("the reader starves").isFalse();
-    take(replay, "reader");
+    assertThat(replay.breaksForEver("settles", 0)).as("the writer starves").isFalse();
+    take(replay, "writer", "writer");
     assertThat(replay.breaksForEver("settles", 0)).isTrue();
     assertThat(replay.breaksForEver("recurs", 0)).isFalse();
     assertThat(replay.breaksForEver("settles", 1)).as("the loop is open").isFalse();
     assertThat(replay.breaksForEver("settles", -1)).isFalse();
-    assertThat(replay.breaksForEver("settles", 4)).isFalse();
+    assertThat(replay.breaksForEver("settles", 5)).isFalse();
   }
 
   @Test
