@@ -36,6 +36,51 @@ public final class Shop {
     return race(id, "", rule, door(rule, "", "closed"), door(rule, "", "open"));
   }
 
+  /** A run that is taller than any screen: the clerk sells a shelf's goods one by one. */
+  public static Race sellingOut(String id, int goods) {
+    Rule rule = Rule.safety("never-empty", "The shelf is never empty.");
+    return race(id, "", rule, shelf(rule, goods, 0), shelf(rule, goods, 1));
+  }
+
+  private static Scenario shelf(Rule rule, int goods, int kept) {
+    return effort -> {
+      Model model = new Model(0);
+      var shelf = model.register("shelf", goods);
+      model
+          .actor(
+              "clerk",
+              () -> {
+                for (int left = goods - 1; left >= kept; left--) {
+                  shelf.proxy().set(left);
+                }
+              })
+          .startsWoken();
+      model.always(rule.id(), state -> state.get(shelf) > 0);
+      Narrator narrator =
+          new Narrator() {
+            @Override
+            public Optional<String> tell(Step step) {
+              return step.event().call().arguments().stream()
+                  .findFirst()
+                  .map(left -> "leaves " + left);
+            }
+
+            @Override
+            public String laneOf(String actor) {
+              return actor;
+            }
+
+            @Override
+            public List<String> describe(State state) {
+              return state.get(shelf) == goods
+                  ? List.of("shelf: dusty, full", "sign: new stock")
+                  : List.of("shelf: dusty");
+            }
+          };
+      return new World(model, "It is morning.", List.of("one clerk"), narrator);
+    };
+  }
+
   public static StressResults stress(int shard, int shards, String variant, String verdict) {
     return new StressResults(
         Origin.now(shard, shards),

@@ -104,7 +104,12 @@ final class StoredCheck {
 
   private static Subject.Bug bug(Race race) {
     return new Subject.Bug(
-        race.upstream(), race.story(), race.repair(), race.rule().id(), race.rule().statement());
+        race.upstream(),
+        race.story(),
+        race.repair(),
+        race.rule().id(),
+        Json.name(race.rule().kind()),
+        race.rule().statement());
   }
 
   private static String titleOf(String survey, Library library) {

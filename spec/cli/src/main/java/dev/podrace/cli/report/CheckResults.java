@@ -4,6 +4,7 @@ import dev.podrace.cli.io.StoredFormat;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The results of one {@code check}.
@@ -27,6 +28,14 @@ public record CheckResults(
     for (Searched each : searches) {
       Objects.checkIndex(each.variant(), subjects.get(each.subject()).variants().size());
     }
+  }
+
+  /** Returns the value of {@code --kubelet}, which is among the options only for a release. */
+  Optional<String> release() {
+    return Stream.of(options.split(" ", -1))
+        .dropWhile(word -> !word.equals("--kubelet"))
+        .skip(1)
+        .findFirst();
   }
 
   @Override

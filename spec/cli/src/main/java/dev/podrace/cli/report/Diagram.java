@@ -28,6 +28,11 @@ public record Diagram(
     }
   }
 
+  /** Returns the kind of rule that such a run breaks. */
+  String kind() {
+    return loopStart == null ? "safety" : "liveness";
+  }
+
   /**
    * One step.
    *

@@ -77,7 +77,7 @@ final class DiagramView {
       addSteps(add(frame, "ol.steps").attr("start", "" + (loop + 1)), loop, steps.size());
     }
     Element broken = add(chart, "p.broken");
-    add(broken, "strong", ending(loop) + " ");
+    add(broken, "strong", ending(loop) + " the " + diagram.kind() + " rule ");
     add(broken, "code", diagram.rule());
     add(broken, "span", " " + diagram.statement());
   }

@@ -7,23 +7,37 @@ import dev.podrace.cli.io.Text;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jsoup.nodes.Element;
 
 /** A race, a survey or a pod: one row, which opens into its story, its runs and its bounds. */
 final class EntryView {
+  private static final String NOT_RUN = "not run";
   private static final String WITH_BUG = "With the bug";
-  private static final String SHIPPED = "Shipped code";
+  private static final String SHIPPED = "podrace's code";
 
   private final Report.Entry entry;
   private final Subject subject;
+  private final String checkedCode;
 
-  private EntryView(Report.Entry entry) {
+  private EntryView(Report report, Report.Entry entry) {
+    this.checkedCode = checkedCode(report, entry.subject());
     this.entry = entry;
     this.subject = entry.subject();
   }
 
+  /** A race is held against the repair, whatever release was asked for. */
+  private static String checkedCode(Report report, Subject subject) {
+    return report
+        .release()
+        .filter(any -> subject.bug() == null)
+        .map(each -> "Profile " + each)
+        .orElse(SHIPPED);
+  }
+
   /** Each cell has its own label too, for a screen reader and a narrow screen. */
-  static void addColumns(Element list, Subject first) {
+  static void addColumns(Element list, Report report, Subject first) {
     Element columns = add(list, "div.columns").attr("aria-hidden", "true");
     add(
         columns,
@@ -33,17 +47,26 @@ final class EntryView {
       add(columns, "span.upstream", "Upstream");
       add(columns, "span.buggy", WITH_BUG);
     }
-    add(columns, "span.fixed", SHIPPED);
+    add(columns, "span.fixed", checkedCode(report, first));
     add(columns, "span.states", "States");
     add(columns, "span.time", "Time");
   }
 
-  static Element addTo(Element list, Report.Entry entry) {
-    EntryView view = new EntryView(entry);
-    Element details = add(list, "details.entry");
+  static Element addTo(Element list, Report report, Report.Entry entry) {
+    EntryView view = new EntryView(report, entry);
+    Element details = add(list, "details.entry").attr("data-labels", view.labels());
     view.addSummary(add(details, "summary"));
     view.addBody(add(details, "div.body"));
     return details;
+  }
+
+  /** Returns what the filter matches whole, because a story may have the same words. */
+  private String labels() {
+    return Stream.concat(
+            entry.kind().stream(),
+            entry.searches().stream().map(each -> each.map(Searched::verdict).orElse(NOT_RUN)))
+        .distinct()
+        .collect(Collectors.joining(","));
   }
 
   private void addSummary(Element summary) {
@@ -59,10 +82,11 @@ final class EntryView {
               : bug.upstream().get(0).replace("kubernetes/kubernetes#", "#"));
       Element buggy = cell(summary, "buggy", WITH_BUG);
       addVerdict(buggy, 0);
+      entry.kind().ifPresent(kind -> add(Html.say(buggy, " "), "span.kind", kind + " rule"));
       add(Html.say(buggy, " "), "code", bug.rule());
     }
     int shipped = bug == null ? 0 : 1;
-    Element fixed = cell(summary, "fixed", SHIPPED);
+    Element fixed = cell(summary, "fixed", checkedCode);
     addVerdict(fixed, shipped);
     entry.searches().stream()
         .skip(shipped + 1L)
@@ -84,7 +108,7 @@ final class EntryView {
   private void addVerdict(Element parent, int variant) {
     Optional<Searched> search = entry.searches().get(variant);
     Standing standing = Report.standingOf(search);
-    String words = search.map(Searched::verdict).orElse("not run");
+    String words = search.map(Searched::verdict).orElse(NOT_RUN);
     if (standing == Standing.RIGHT && subject.variants().get(variant).buggy()) {
       words = "breaks";
     }
@@ -185,7 +209,7 @@ final class EntryView {
     if (variant.repair() != null) {
       return "One repair alone: " + variant.repair();
     }
-    return variant.buggy() ? WITH_BUG : SHIPPED;
+    return variant.buggy() ? WITH_BUG : checkedCode;
   }
 
   private static String states(Searched search) {

@@ -42,19 +42,21 @@ final class Page {
         main,
         "pods",
         "Your pods",
-        "Every rule, over every interleaving of the shipped kubelet with this pod on its node.",
+        "Every rule, over every interleaving of podrace's kubelet with this pod on its node.",
         subject -> subject.pod() != null);
     addSection(
         main,
         "races",
         "Races",
-        "Each scenario is searched twice. With the bug put back it must break its rule, and the shipped code must keep every rule. Open a race to step through it.",
+        "Each scenario is searched twice. With the bug put back it must break its rule, and"
+            + " podrace's code must keep every rule. A safety rule says what must never happen, and"
+            + " a liveness rule what must happen in the end. Open a race to step through it.",
         subject -> subject.bug() != null);
     addSection(
         main,
         "surveys",
         "Surveys",
-        "Scenarios with no bug put back: the shipped code under every rule.",
+        "Scenarios with no bug put back: podrace's code under every rule.",
         subject -> subject.bug() == null && subject.pod() == null);
     for (Tool tool : Tool.values()) {
       StressView.addTo(main, report, tool);
@@ -103,10 +105,10 @@ final class Page {
     add(section, "h2", heading);
     add(section, "p.lead", lead);
     Element list = add(section, "div.entries");
-    EntryView.addColumns(list, entries.get(0).subject());
+    EntryView.addColumns(list, report, entries.get(0).subject());
     for (Report.Entry entry : entries) {
       boolean open = report.entries.size() == 1 || entry.standing() == Standing.WRONG;
-      EntryView.addTo(list, entry).id(anchorFor(entry.subject().name())).attr("open", open);
+      EntryView.addTo(list, report, entry).id(anchorFor(entry.subject().name())).attr("open", open);
     }
   }
 

@@ -2,12 +2,15 @@ package dev.podrace.cli.report;
 
 import static dev.podrace.cli.report.Html.add;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jsoup.nodes.Element;
 
-/** How things stand after a step: a panel for each of the narrator's lines, with what is new. */
+/**
+ * How things stand after a step: a panel for each of the narrator's lines, with what came and went.
+ */
 final class Panels {
   /** Splits a line into phrases and the punctuation between them, and drops nothing. */
   private static final Pattern PHRASES = Pattern.compile("(?=[,;:] )|(?<=[,;:] )");
@@ -37,23 +40,29 @@ final class Panels {
       Element panel = add(scene, changed ? "div.panel.changed" : "div.panel");
       add(panel, "dt", now.heading());
       if (changed) {
-        addChanged(add(panel, "dd"), was.orElse(""), now.text());
-        was.ifPresent(text -> add(panel, "dd.was", "was: " + text));
+        addPhrases(add(panel, "dd"), now.text(), was.orElse(""), "mark");
+        was.ifPresent(text -> addPhrases(add(panel, "dd.was", "was: "), text, now.text(), "del"));
       } else {
         add(panel, "dd", now.text());
+      }
+    }
+    List<String> headings = after.stream().map(line -> Panel.of(line).heading()).toList();
+    for (Panel gone : before.stream().map(Panel::of).toList()) {
+      if (!headings.contains(gone.heading())) {
+        Element panel = add(scene, "div.panel.changed");
+        add(panel, "dt", gone.heading());
+        add(add(panel, "dd"), "mark", "gone");
+        addPhrases(add(panel, "dd.was", "was: "), gone.text(), "", "del");
       }
     }
     return scene;
   }
 
-  private static void addChanged(Element value, String was, String now) {
-    List<String> old = PHRASES.splitAsStream(was).toList();
-    for (String phrase : PHRASES.splitAsStream(now).toList()) {
-      if (old.contains(phrase) || phrase.matches("[,;:] ")) {
-        Html.say(value, phrase);
-      } else {
-        add(value, "mark", phrase);
-      }
+  /** Appends the text, with each phrase that the other text lacks in an element of the tag. */
+  private static void addPhrases(Element value, String text, String other, String tag) {
+    List<String> unmatched = new ArrayList<>(PHRASES.splitAsStream(other).toList());
+    for (String phrase : PHRASES.splitAsStream(text).toList()) {
+      add(value, unmatched.remove(phrase) || phrase.matches("[,;:] ") ? "span" : tag, phrase);
     }
   }
 }

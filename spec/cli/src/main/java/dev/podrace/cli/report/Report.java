@@ -23,6 +23,21 @@ public final class Report {
     Stream<Searched> finished() {
       return searches.stream().flatMap(Optional::stream);
     }
+
+    /** Returns the kind of a race's rule. Where the file does not say, the bug's run shows it. */
+    Optional<String> kind() {
+      return Optional.ofNullable(subject.bug())
+          .flatMap(
+              bug -> Optional.ofNullable(bug.kind()).or(() -> kindOfRunThatBreaks(bug.rule())));
+    }
+
+    private Optional<String> kindOfRunThatBreaks(String rule) {
+      return searches
+          .get(0)
+          .map(Searched::counterexample)
+          .filter(run -> run.rule().equals(rule))
+          .map(Diagram::kind);
+    }
   }
 
   Report(Shards<CheckResults> checks, Shards<StressResults> stress) {
@@ -73,6 +88,11 @@ public final class Report {
       failuresOf(tool).forEach(test -> problems.add(tool.title + ": " + test + " failed."));
     }
     return problems;
+  }
+
+  /** Returns the release whose profile the surveys and pods were searched with, if any. */
+  Optional<String> release() {
+    return checks.present().stream().findFirst().flatMap(CheckResults::release);
   }
 
   static Standing standingOf(Optional<Searched> search) {

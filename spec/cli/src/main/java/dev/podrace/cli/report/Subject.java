@@ -23,9 +23,18 @@ public record Subject(
     Objects.checkIndex(bug == null ? 0 : 1, variants.size());
   }
 
-  /** An upstream bug, and the rule that it must break. */
+  /**
+   * An upstream bug, and the rule that it must break.
+   *
+   * @param kind "safety" or "liveness"; not every stored file has it
+   */
   public record Bug(
-      List<String> upstream, String story, String repair, String rule, String statement) {
+      List<String> upstream,
+      String story,
+      String repair,
+      String rule,
+      @Nullable String kind,
+      String statement) {
     /** Refuses null. */
     public Bug {
       upstream = List.copyOf(upstream);

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -68,10 +69,14 @@ public final class Browser implements AutoCloseable {
 
   /** Loads a page afresh, at the entry that {@code anchor} names unless that is empty. */
   public void open(Path page, String anchor, int width, String scheme) {
+    open(page, anchor, width, 760, scheme);
+  }
+
+  void open(Path page, String anchor, int width, int height, String scheme) {
     driver.get("about:blank");
     driver.executeCdpCommand(
         "Emulation.setDeviceMetricsOverride",
-        Map.of("width", width, "height", 760, "deviceScaleFactor", 1, "mobile", false));
+        Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", false));
     driver.executeCdpCommand(
         "Emulation.setEmulatedMedia",
         Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", scheme))));
@@ -80,6 +85,35 @@ public final class Browser implements AutoCloseable {
 
   void press(CharSequence... keys) {
     new Actions(driver).sendKeys(keys).perform();
+  }
+
+  /** Brings an element into view, and leaves the pointer on it. */
+  void pointAt(String selector) {
+    driver.executeScript("arguments[0].scrollIntoView({block: 'nearest'})", find(selector));
+    new Actions(driver, Duration.ZERO).moveToElement(find(selector)).perform();
+  }
+
+  void clickWhereThePointerIs() {
+    new Actions(driver).click().perform();
+  }
+
+  /** Tells whether the element's top and bottom are on the screen, with nothing over them. */
+  boolean shows(String selector) {
+    return Boolean.TRUE.equals(
+        driver.executeScript(
+            """
+            const { left, top, bottom, width } = arguments[0].getBoundingClientRect();
+            return [top + 2, bottom - 2].every((y) => arguments[0].contains(document.elementFromPoint(left + width / 2, y)));
+            """,
+            find(selector)));
+  }
+
+  /** Returns the ids of the entries that the filter has left. */
+  List<?> entries() {
+    return (List<?>)
+        run(
+            "return [...document.querySelectorAll('#races .entry:not([hidden])')].map((each) =>"
+                + " each.id)");
   }
 
   WebElement find(String selector) {

@@ -11,6 +11,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -18,6 +20,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.openqa.selenium.Keys;
 
@@ -28,6 +31,8 @@ class ReportPageIT {
       {apiVersion: v1, kind: Pod, metadata: {name: web, namespace: "<img src=x onerror=alert(4)>"},
        spec: {hostNetwork: true, containers: [{name: a, image: a}]}}
       """;
+
+  private static final int LONG_RUN = 16;
 
   @TempDir static Path folder;
   private static Path page;
@@ -41,9 +46,10 @@ class ReportPageIT {
                 Shop.closing("closing", ""),
                 Shop.flapping("flapping"),
                 Shop.closing(Shop.HOSTILE, Shop.HOSTILE),
-                Toys.LOST_LETTER));
+                Toys.LOST_LETTER,
+                Shop.sellingOut("long", LONG_RUN)));
     for (int i = 0; i < 4; i++) {
-      races.add(Toys.sale("sale-" + i, Toys.seat(false), Toys.seat(true)));
+      races.add(Toys.sale("liveness-probe-" + i, Toys.seat(false), Toys.seat(true)));
     }
     Library library = Toys.library(races.toArray(Race[]::new));
     List<String> words = new ArrayList<>(List.of("check", "-f", "-", "--report=" + folder));
@@ -158,6 +164,146 @@ class ReportPageIT {
     assertThat(browser.overflow()).isEmpty();
   }
 
+  @ParameterizedTest
+  @CsvSource({"1280, 600", "360, 760", "740, 360"})
+  void nextStaysUnderThePointerAndEachStepComesIntoView(int width, int height) {
+    browser.open(page, "long", width, height, "light");
+    browser.pointAt("#long [data-move=next]");
+
+    for (int step = 1; step <= LONG_RUN; step++) {
+      browser.clickWhereThePointerIs();
+      assertThat(browser.shows("#long [aria-current=step]")).as("step %d", step).isTrue();
+    }
+
+    assertThat(browser.text("#long .count")).isEqualTo("Step 16 of 16");
+    assertThat(browser.shows("#long .broken")).isTrue();
+    assertThat(browser.shows("#long .scene:not([hidden])")).isTrue();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"360, 760", "740, 360", "568, 320", "844, 390"})
+  void onAPhoneNothingHidesTheBrokenRule(int width, int height) {
+    browser.open(page, "long", width, height, "light");
+    browser.press(Keys.ARROW_RIGHT.toString().repeat(LONG_RUN));
+
+    assertThat(browser.shows("#long .broken")).isTrue();
+    assertThat(browser.shows("#long .controls")).isTrue();
+  }
+
+  @Test
+  void onAPhoneAValueThatHasGoneIsStruckOut() {
+    browser.open(page, "long", Browser.PHONE, "light");
+    browser.press(Keys.ARROW_RIGHT);
+
+    assertThat(browser.text("#long .scene:not([hidden])"))
+        .containsIgnoringCase("dusty was: full sign gone was: new stock");
+    assertThat(browser.find("#long .scene:not([hidden]) del").getCssValue("text-decoration-line"))
+        .isEqualTo("line-through");
+  }
+
+  @Test
+  void theKeysStepTheRaceOnTheScreenAndNotTheOneWithTheFocus() {
+    browser.open(page, "closing", Browser.DESKTOP, "light");
+    browser.find("#closing [data-move=next]").click();
+    browser.run(
+        "const other = document.getElementById('long'); other.open = true; other.scrollIntoView()");
+
+    browser.press(Keys.ARROW_RIGHT, Keys.ARROW_RIGHT);
+
+    assertThat(browser.text("#long .count")).isEqualTo("Step 2 of 16");
+    assertThat(browser.text("#closing .count")).isEqualTo("Step 1 of 3");
+  }
+
+  @Test
+  void aRowSaysItsKindOfRuleAndTheFilterFindsIt() {
+    browser.open(page, "", Browser.DESKTOP, "light");
+    assertThat(browser.text("#closing summary")).contains("safety rule");
+    assertThat(browser.text("#flapping summary")).contains("liveness rule");
+
+    browser.find(".filter input").sendKeys("Liveness");
+    assertThat(browser.entries()).isEqualTo(List.of("flapping", "lost-letter"));
+  }
+
+  @Test
+  void aLinkToAnUnknownRaceSaysSo() {
+    browser.open(page, "closed", Browser.DESKTOP, "light");
+    assertThat(browser.text("[role=alert]")).contains("no race", "closed");
+    assertThat(browser.shows("[role=alert]")).isTrue();
+
+    browser.find("#closing summary").click();
+    assertThat(browser.text("body")).doesNotContain("no race");
+    browser.open(page, "races", Browser.DESKTOP, "light");
+    assertThat(browser.text("body")).doesNotContain("no race");
+  }
+
+  @Test
+  void oneShardCountsWhatItRanAndTheFilterFindsTheRest(@TempDir Path other) {
+    Race[] races =
+        IntStream.range(0, 8).mapToObj(i -> Shop.flapping("race-" + i)).toArray(Race[]::new);
+    open(other, Toys.library(races), "--shard=1/2");
+
+    assertThat(browser.text(".coverage")).startsWith("This run covers 5 of 9 scenarios,");
+    assertThat(browser.text(".tile")).contains("4 of 4 break their rule", "4 not run");
+    assertThat(browser.text("#race-1 summary")).contains("not run", "liveness rule");
+    browser.find(".filter input").sendKeys("not run");
+    assertThat(browser.entries()).isEqualTo(List.of("race-1", "race-3", "race-5", "race-7"));
+  }
+
+  @Test
+  void aWrongVerdictIsNamedAndOpenWithARunOfItsOwn(@TempDir Path other) {
+    open(
+        other,
+        Toys.library(Toys.DOUBLE_SALE, Toys.sale("unfixed", Toys.seat(false), Toys.seat(false))));
+
+    assertThat(browser.text("header"))
+        .contains("A check has failed", "Wrong verdict: unfixed.", "2 of 3 searches");
+    assertThat(browser.text("#unfixed summary")).contains("failed: violated");
+    browser.find("#unfixed .player ~ .player [data-move=last]").click();
+    assertThat(browser.shows("#unfixed .player ~ .player .broken")).isTrue();
+    assertThat(browser.text("#unfixed .count")).isEqualTo("At the start");
+  }
+
+  @Test
+  void anIncompleteSearchNeitherHoldsNorFails(@TempDir Path other) {
+    open(other, Toys.LIBRARY, "--max-states=1");
+
+    assertThat(browser.text("header"))
+        .contains("The results are incomplete", "no verdict", "2 incomplete")
+        .doesNotContain("0 of");
+    browser.find("#double-sale summary").click();
+    assertThat(browser.text("#double-sale"))
+        .contains("incomplete")
+        .doesNotContain("holds", "failed");
+    assertThat(browser.overflow()).isEmpty();
+  }
+
+  @Test
+  void stressResultsOpenByThemselvesOnlyWhenOneIsWrong(@TempDir Path other) {
+    open(other, Toys.LIBRARY);
+    ReportFolder report = new ReportFolder(other);
+    report.store(Shop.stress(1, 1, "lock-free", "exhausted"));
+    browser.open(report.page(), "", Browser.PHONE, "light");
+    assertThat(browser.text("#lincheck")).contains("all as they should be").doesNotContain("Till");
+    browser.find("#lincheck summary").click();
+    assertThat(browser.text("#lincheck tbody")).contains("Till 1", "exhausted", "1,200 runs");
+
+    report.store(Shop.stress(1, 1, "broken", "bounded"));
+    browser.open(report.page(), "", Browser.PHONE, "light");
+    assertThat(browser.text("header")).contains("Lincheck: 1 wrong verdict");
+    assertThat(browser.text("#lincheck tbody")).contains("not caught");
+    assertThat(browser.overflow()).isEmpty();
+  }
+
+  @Test
+  void aUsersPodThatBreaksARuleIsOpenAndPlays() {
+    browser.open(page, "web", Browser.DESKTOP, "light");
+    assertThat(browser.text("#pods")).contains("Your pods", "failed: violated", "Two clerks");
+
+    browser.press(Keys.ARROW_RIGHT);
+    assertThat(browser.text("#web .count")).startsWith("Step 1 of");
+    assertThat(browser.text("#web .broken")).contains("safety rule one-sale");
+  }
+
   @Test
   void namesAndMessagesStayText() {
     browser.open(page, "", Browser.DESKTOP, "light");
@@ -215,6 +361,14 @@ class ReportPageIT {
                 """);
 
     assertThat(found).isEqualTo(List.of(scheme));
+  }
+
+  private static void open(Path other, Library library, String... options) {
+    String[] words =
+        Stream.concat(Stream.of("check", "--report=" + other), Stream.of(options))
+            .toArray(String[]::new);
+    Ran.run(library, Map.of("XDG_CACHE_HOME", other.toString()), false, "", words);
+    browser.open(new ReportFolder(other).page(), "", Browser.DESKTOP, "light");
   }
 
   private static String current(String race) {

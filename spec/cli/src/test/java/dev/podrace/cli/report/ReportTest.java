@@ -36,7 +36,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What {@code check --report} and {@code report} store, merge, show and refuse. */
 class ReportTest {
   private static final String POD =
-      "{apiVersion: v1, kind: Pod, metadata: {name: races}, spec: {priorityClassName: high, containers: [{name: a, image: a}]}}\n";
+      "{apiVersion: v1, kind: Pod, metadata: {name: races}, spec: {priorityClassName: high,"
+          + " containers: [{name: a, image: a}]}}\n";
 
   @TempDir Path cache;
   private Path folder;
@@ -56,7 +57,7 @@ class ReportTest {
     assertThat(ran.status()).isZero();
     assertThat(ran.err()).contains(folder.resolve("index.html").toString());
     assertThat(text("#double-sale summary"))
-        .contains("box/office#1", "breaks one-sale", "holds")
+        .contains("box/office#1", "breaks safety rule one-sale", "holds")
         .contains("States " + ran.json().at("/results/1/states"))
         .containsPattern("Time \\d+\\.\\d s");
     assertThat(page().select("#double-sale a").eachAttr("href"))
@@ -67,6 +68,19 @@ class ReportTest {
     assertThat(text("#lost-letter")).contains("Fault: the post fails", "Nothing more happens");
     assertThat(text("#lost-letter tbody")).contains("One repair alone: only the retry ✓holds");
     assertThat(text("#surveys #everything summary")).contains("holds");
+  }
+
+  @Test
+  void thePageSaysWhoseCodeWasChecked() throws IOException {
+    check();
+    assertThat(text("h1")).contains("podrace's code");
+    assertThat(text(".whose")).contains("no verdict on Kubernetes's own").doesNotContain("Profile");
+
+    library = Library.shipped();
+    input = POD;
+    check("-f", "-", "--kubelet", "1.31", "--budget", "0");
+    assertThat(text(".whose")).contains("behave as kubelet 1.31");
+    assertThat(text("#pods summary")).contains("Profile 1.31").doesNotContain("podrace's code");
   }
 
   @Test
@@ -305,6 +319,7 @@ class ReportTest {
 
     assertThat(report().status()).isZero();
     assertThat(text("main")).contains("deletes mirror pod web", "default/web", "exhausted");
+    assertThat(text("#races .kind")).isEqualTo("safety rule");
   }
 
   private void assertRefused(Supplier<Ran> command, String... message) throws IOException {
