@@ -11,6 +11,11 @@ import java.util.List;
 public enum Fault {
   /** A container exits with 1. */
   CRASH(Disturbance.CRASH),
+  /**
+   * A container that is restarted exits with 1 in up to five runs in a row. For {@link
+   * PodHistories}.
+   */
+  CRASH_LOOP(Disturbance.CRASH_LOOP),
   /** An app container or a sidecar exits with 0. Left alone, it runs until it is stopped. */
   CLEAN_EXIT(Disturbance.CLEAN_EXIT),
   /** A startup, readiness or liveness probe starts to fail. */

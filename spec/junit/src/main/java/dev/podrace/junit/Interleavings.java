@@ -67,7 +67,8 @@ public final class Interleavings {
       PodTemplate template = new PodTemplate(pod);
       if (template.hasGeneratedName()) {
         throw new IllegalArgumentException(
-            "generateName is not modelled, since each creation would be a new pod. Declare two pods with names, and let the controller create the first that livePods lacks");
+            "generateName is not modelled, since each creation would be a new pod. Declare two pods"
+                + " with names, and let the controller create the first that livePods lacks");
       }
       if (later.stream()
           .map(DeclaredPods::explored)
@@ -88,7 +89,12 @@ public final class Interleavings {
    */
   public Interleavings allow(int budget, Fault... faults) {
     for (Fault fault :
-        List.of(Fault.UNSCHEDULABLE, Fault.CONFIG_ERROR, Fault.DEBUGGING, Fault.RESIZE)) {
+        List.of(
+            Fault.CRASH_LOOP,
+            Fault.UNSCHEDULABLE,
+            Fault.CONFIG_ERROR,
+            Fault.DEBUGGING,
+            Fault.RESIZE)) {
       if (List.of(faults).contains(fault)) {
         throw new IllegalArgumentException(fault + " is for PodHistories");
       }

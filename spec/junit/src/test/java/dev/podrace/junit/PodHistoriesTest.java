@@ -232,6 +232,28 @@ class PodHistoriesTest {
   }
 
   @Test
+  void aCrashLoopIsOneFault() {
+    Watcher<String> runs =
+        PodHistories.of(Pods.plain("web"))
+            .allow(1, Fault.CRASH_LOOP)
+            .watch(
+                pod ->
+                    Pods.mainOf(pod)
+                        .filter(main -> main.getState().getWaiting() != null)
+                        .map(
+                            main ->
+                                main.getState().getWaiting().getReason()
+                                    + " "
+                                    + main.getRestartCount())
+                        .orElse(""));
+
+    runs.sometimes("the fifth run backs off", (run, truth) -> run.equals("CrashLoopBackOff 4"));
+    runs.always("there is no sixth crash", (run, truth) -> !run.endsWith(" 5"));
+    assertThatThrownBy(() -> PodHistories.of(Pods.job()).allow(1, Fault.CRASH_LOOP).bounds())
+        .hasMessageContaining("none of the allowed faults");
+  }
+
+  @Test
   void sometimesNeedsOneHistoryInWhichTheRuleHolds() {
     Watcher<String> phases =
         PodHistories.of(Pods.job()).allow(0).watch(pod -> pod.getStatus().getPhase());

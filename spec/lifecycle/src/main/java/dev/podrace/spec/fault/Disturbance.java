@@ -75,6 +75,8 @@ public enum Disturbance {
       "a container exiting with 0",
       inContainers("exit 0", ContainerTarget::isLongRunning, it -> it.exit(0))),
   CRASH("a container exiting with 1", inContainers("exit 1", any -> true, it -> it.exit(1))),
+  CRASH_LOOP(
+      "a container exiting with 1 in up to " + CrashLoop.RUNS + " runs in a row", CrashLoop::addTo),
   DEATH_BY_SIGNAL(
       "a container dying of its stop signal, with 143",
       inContainers("exit 143", any -> true, it -> it.onceSignalled(() -> it.exit(143)))),

@@ -43,6 +43,7 @@ public record HistoryScenario(
           Disturbance.FORCE_DELETION,
           Disturbance.CLEAN_EXIT,
           Disturbance.CRASH,
+          Disturbance.CRASH_LOOP,
           Disturbance.PROBE_FAILURE,
           Disturbance.READINESS_RECOVERY,
           Disturbance.IGNORED_STOP,
@@ -100,7 +101,8 @@ public record HistoryScenario(
         .applyTo(WatchedNode.scenario().with(Grain.PROMPT_STATUS))
         .with(
             Bound.given(
-                "a container exits with 0, 1, 128 (StartError), 137 (killed) or 143 (its stop signal)"))
+                "a container exits with 0, 1, 128 (StartError), 137 (killed) or 143 (its stop"
+                    + " signal)"))
         .with(
             Bound.of(
                 "a node whose pods have been collected is never heard from again",
@@ -116,7 +118,8 @@ public record HistoryScenario(
                                             .contains(Disruptions.COLLECTED)))))
         .with(
             Bound.of(
-                "when the kubelet ends a pod for the node's sake, its first app container may die of its signal at no cost",
+                "when the kubelet ends a pod for the node's sake, its first app container may die"
+                    + " of its signal at no cost",
                 HistoryScenario::addDeathsOfTheKilled))
         .with(Bound.given("a probe's verdict may turn, and an active deadline pass, at any time"))
         .with(
@@ -139,7 +142,8 @@ public record HistoryScenario(
                     HistoryScenario::addOrdinaryEvents))
             .with(
                 Bound.given(
-                    "nobody removes a finalizer, or writes a condition other than a readiness gate"));
+                    "nobody removes a finalizer, or writes a condition other than a readiness"
+                        + " gate"));
     for (Budget budget : budgets) {
       scenario = scenario.allow(budget.times(), budget.kinds().toArray(Disturbance[]::new));
     }

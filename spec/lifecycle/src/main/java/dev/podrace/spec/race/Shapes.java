@@ -32,14 +32,15 @@ final class Shapes {
           Disturbance.MANIFEST_EDIT,
           Disturbance.NAMESAKE);
 
-  /** Each is a special case of a failed call on any port. */
+  /** Each is a special case of a failed call on any port, or repeats a crash. */
   private static final Set<Disturbance> IMPLIED =
       EnumSet.of(
           Disturbance.SET_UP_FAULT,
           Disturbance.RUNTIME_FAULT,
           Disturbance.STOP_FAULT,
           Disturbance.REMOVAL_FAULT,
-          Disturbance.TEAR_DOWN_FAULT);
+          Disturbance.TEAR_DOWN_FAULT,
+          Disturbance.CRASH_LOOP);
 
   private Shapes() {}
 
