@@ -2,6 +2,7 @@ package dev.podrace.junit;
 
 import dev.podrace.junit.internal.pod.PodTemplate;
 import dev.podrace.spec.history.HistoryScenario;
+import dev.podrace.spec.scenario.Ladder;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.nio.file.Path;
 import java.util.List;
@@ -47,7 +48,8 @@ public final class PodHistories {
   }
 
   /**
-   * Returns the pod's histories with any two {@link Fault}s.
+   * Returns the pod's histories with any two {@link Fault}s, or with one if the pod is too large
+   * for two. The {@link #bounds} say which.
    *
    * @throws IllegalArgumentException if the pod is invalid, or has more than 32 containers
    */
@@ -58,16 +60,20 @@ public final class PodHistories {
   private static PodHistories of(
       PodTemplate template, List<Budget> allowed, boolean narrowed, KubeletRelease release) {
     List<HistoryScenario.Budget> budgets =
-        narrowed
-            ? allowed.stream()
-                .map(each -> new HistoryScenario.Budget(each.times(), Fault.onNode(each.faults())))
-                .toList()
-            : List.of(
-                new HistoryScenario.Budget(HistoryScenario.USUAL_BUDGET, HistoryScenario.ALL));
+        allowed.stream()
+            .map(each -> new HistoryScenario.Budget(each.times(), Fault.onNode(each.faults())))
+            .toList();
     HistoryScenario scenario =
         new HistoryScenario(template.manifest(), template.exposure(), budgets, release.profile);
     return new PodHistories(
-        template, allowed, narrowed, release, () -> new ExploredHistories(template, scenario));
+        template,
+        allowed,
+        narrowed,
+        release,
+        () ->
+            narrowed
+                ? ExploredHistories.exactly(template, scenario)
+                : ExploredHistories.largest(template, release.profile, Ladder.WORK));
   }
 
   /**
@@ -123,7 +129,8 @@ public final class PodHistories {
       if (List.of(faults).contains(fault)) {
         throw new IllegalArgumentException(
             fault
-                + " is for Interleavings. A watcher makes no call, and its history may begin at any update already");
+                + " is for Interleavings. A watcher makes no call, and its history may begin at any"
+                + " update already");
       }
     }
     return of(template, Budget.plus(allowed, budget, faults), /* narrowed= */ true, release);

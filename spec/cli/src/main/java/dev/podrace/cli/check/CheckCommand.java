@@ -7,6 +7,7 @@ import dev.podrace.cli.io.KubeletOption;
 import dev.podrace.kube.Manifests;
 import dev.podrace.spec.race.Race;
 import dev.podrace.spec.release.Profile;
+import dev.podrace.spec.scenario.Ladder;
 import dev.podrace.spec.world.Effort;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -26,7 +27,8 @@ import picocli.CommandLine.Parameters;
     sortOptions = false,
     description = {
       "Search every interleaving of all races, of some, or of your own pods.",
-      "A race passes when its buggy variant breaks the rule that it should, and its fixed variant, the shipped code, keeps every rule."
+      "A race passes when its buggy variant breaks the rule that it should, and its fixed variant,"
+          + " the shipped code, keeps every rule."
     })
 public final class CheckCommand implements Callable<Integer> {
   private final Library library;
@@ -42,7 +44,8 @@ public final class CheckCommand implements Callable<Integer> {
       names = {"-f", "--filename"},
       paramLabel = "MANIFEST",
       description =
-          "Check every rule on each pod of a YAML or JSON file; - is standard input. May be repeated.")
+          "Check every rule on each pod of a YAML or JSON file; - is standard input. May be"
+              + " repeated.")
   List<Path> files = new ArrayList<>();
 
   @Option(
@@ -66,7 +69,10 @@ public final class CheckCommand implements Callable<Integer> {
   @Option(names = "--json", description = "Print one JSON document.")
   boolean json;
 
-  @Option(names = "--order", paramLabel = Ladder.ORDER_LABEL, description = Ladder.ORDER_HELP)
+  @Option(
+      names = "--order",
+      paramLabel = LadderOptions.ORDER_LABEL,
+      description = LadderOptions.ORDER_HELP)
   @Nullable String order;
 
   @Mixin KubeletOption kubelet = new KubeletOption();

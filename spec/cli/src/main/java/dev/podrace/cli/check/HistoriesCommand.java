@@ -7,12 +7,11 @@ import dev.podrace.cli.io.Console;
 import dev.podrace.cli.io.Exit;
 import dev.podrace.cli.io.KubeletOption;
 import dev.podrace.cli.io.Text;
-import dev.podrace.explorer.Verdict;
 import dev.podrace.kube.Manifests;
 import dev.podrace.spec.history.Histories;
-import dev.podrace.spec.history.HistoryScenario;
 import dev.podrace.spec.history.StatusGraph;
 import dev.podrace.spec.release.Profile;
+import dev.podrace.spec.scenario.Ladder;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -48,7 +47,8 @@ public final class HistoriesCommand implements Callable<Integer> {
       names = "--reach",
       paramLabel = "WORDS",
       description =
-          "Print the shortest history that ends in a status with all these words, such as 'Failed,OOMKilled'.")
+          "Print the shortest history that ends in a status with all these words, such as"
+              + " 'Failed,OOMKilled'.")
   @Nullable String reach;
 
   @Option(names = "--json", description = "The same as -o json.")
@@ -60,7 +60,10 @@ public final class HistoriesCommand implements Callable<Integer> {
       description = "Allow N disturbances in a run (default: as many as fit in a minute, up to 2).")
   @Nullable Integer budget;
 
-  @Option(names = "--order", paramLabel = Ladder.ORDER_LABEL, description = Ladder.ORDER_HELP)
+  @Option(
+      names = "--order",
+      paramLabel = LadderOptions.ORDER_LABEL,
+      description = LadderOptions.ORDER_HELP)
   @Nullable String order;
 
   @Mixin KubeletOption kubelet = new KubeletOption();
@@ -88,27 +91,12 @@ public final class HistoriesCommand implements Callable<Integer> {
     SearchOptions.requireLimits(budget, maxStates);
     Profile profile = kubelet.named().orElse(Profile.KUBELET_1_34);
     // Reading the statuses off a search takes about as long as the search.
-    Ladder ladder = Ladder.of(budget, order, maxStates != null, Ladder.WORK / 2);
+    Ladder ladder =
+        Ladder.of(budget, LadderOptions.parse(order), maxStates != null, Ladder.WORK / 2);
     long states = requireNonNullElse(maxStates, Histories.MAX_STATES);
     Manifests.Entry pod = onlyPod();
     Ladder.Attempt<Histories> best =
-        ladder.climb(
-            pod.manifest().spec(),
-            (rung, tooLarge) -> {
-              Histories found =
-                  new Histories(
-                      new HistoryScenario(
-                          pod.manifest(),
-                          pod.exposure(),
-                          rung.budget(),
-                          HistoryScenario.ALL,
-                          profile),
-                      rung.order(),
-                      states,
-                      requireNonNullElse(tooLarge, size -> false));
-              Verdict verdict = found.isComplete() ? Verdict.HOLDS : Verdict.INCOMPLETE;
-              return new Ladder.Attempt<>(rung, verdict, found.size(), found);
-            });
+        Histories.largest(ladder, pod.manifest(), pod.exposure(), profile, states);
     Histories histories = best.result();
     if (reach != null) {
       return new ShortestHistory(console, histories).print(reach).code;

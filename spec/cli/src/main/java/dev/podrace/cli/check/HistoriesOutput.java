@@ -16,6 +16,7 @@ import dev.podrace.model.pod.PodStatus;
 import dev.podrace.spec.history.Histories;
 import dev.podrace.spec.history.StatusGraph;
 import dev.podrace.spec.history.StatusLine;
+import dev.podrace.spec.scenario.Ladder;
 import dev.podrace.spec.world.Words;
 import java.util.ArrayList;
 import java.util.List;
@@ -84,7 +85,7 @@ record HistoriesOutput(
                     Outcome.unmodelled(pod),
                     List.of(
                         histories.isComplete()
-                            ? rung.advice()
+                            ? LadderOptions.advice(rung)
                             : "the search is incomplete, so some statuses are missing",
                         "-o text lists them all")))
             + ".");
@@ -171,7 +172,7 @@ record HistoriesOutput(
     List<String> bounds = new ArrayList<>(histories.bounds());
     bounds.addAll(Outcome.unmodelled(pod));
     if (histories.isComplete()) {
-      bounds.add(rung.advice());
+      bounds.add(LadderOptions.advice(rung));
     } else {
       bounds.add("the search is incomplete, so some statuses are missing");
     }

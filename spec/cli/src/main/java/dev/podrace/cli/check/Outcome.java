@@ -6,6 +6,7 @@ import dev.podrace.explorer.Progress;
 import dev.podrace.explorer.Verdict;
 import dev.podrace.kube.Manifests;
 import dev.podrace.spec.rule.Rule;
+import dev.podrace.spec.scenario.Ladder;
 import dev.podrace.spec.scenario.Order;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -53,7 +54,8 @@ record Outcome(
 
   /** Tells, for a pod that holds, how far it was searched and how to go further. */
   Optional<String> advice() {
-    return Optional.of(rung.advice()).filter(any -> check.pod() != null && exit() == Exit.OK);
+    return Optional.of(LadderOptions.advice(rung))
+        .filter(any -> check.pod() != null && exit() == Exit.OK);
   }
 
   /** Returns the rules that none of the searches that hold has given anything to judge. */
@@ -84,7 +86,8 @@ record Outcome(
           + "), and says nothing of the states that it did not visit. "
           + "Try fewer disturbances (--budget 1 or 0)"
           + (check.pod() == null || rung.order() == Order.CALM ? "" : " or orders (--order calm)")
-          + ", a high --max-states, which is then the only limit, or more memory (PODRACE_JAVA_OPTS=-Xmx...).";
+          + ", a high --max-states, which is then the only limit, or more memory"
+          + " (PODRACE_JAVA_OPTS=-Xmx...).";
     }
     if (wanted != null) {
       return "With the bug put back, it should break "
@@ -98,6 +101,7 @@ record Outcome(
         ? "It breaks " + rule + "."
         : "No rule is broken, but the goal '"
             + rule
-            + "' is unreachable: the code has lost that behaviour, or the scenario does not test what it should.";
+            + "' is unreachable: the code has lost that behaviour, or the scenario does not test"
+            + " what it should.";
   }
 }

@@ -11,6 +11,7 @@ import dev.podrace.explorer.Result;
 import dev.podrace.explorer.Search;
 import dev.podrace.explorer.Verdict;
 import dev.podrace.model.component.Concurrency;
+import dev.podrace.spec.scenario.Ladder;
 import dev.podrace.spec.scenario.Order;
 import dev.podrace.spec.scenario.UserPod;
 import dev.podrace.spec.world.Effort;
@@ -36,7 +37,8 @@ final class SearchOptions {
       names = "--budget",
       paramLabel = "N",
       description =
-          "Allow N disturbances (deletions, exits, faults, restarts) in a run, in place of the scenario's own number (for a pod: as many as fit in a minute, up to 2).")
+          "Allow N disturbances (deletions, exits, faults, restarts) in a run, in place of the"
+              + " scenario's own number (for a pod: as many as fit in a minute, up to 2).")
   @Nullable Integer budget;
 
   @Option(names = "--deep", description = "Allow one disturbance more, and one more of each kind.")
@@ -58,7 +60,8 @@ final class SearchOptions {
       names = "--max-states",
       paramLabel = "N",
       description =
-          "Give up on a search beyond N states (default: after 3 minutes, or for a pod at its limit of work; for a race with --deep or --budget, when memory runs out).")
+          "Give up on a search beyond N states (default: after 3 minutes, or for a pod at its limit"
+              + " of work; for a race with --deep or --budget, when memory runs out).")
   @Nullable Long maxStates;
 
   /** Ends a search that has no other limit, and is too big or endless. */
@@ -93,7 +96,8 @@ final class SearchOptions {
   /** Returns the searches for one of so many pods, which share the work equally. */
   Ladder ladder(@Nullable String order, int pods) {
     Integer given = budget == null && !deep ? null : effort().budgetFor(UserPod.BUDGET);
-    return Ladder.of(given, order, maxStates != null, Ladder.WORK / Math.max(1, pods));
+    return Ladder.of(
+        given, LadderOptions.parse(order), maxStates != null, Ladder.WORK / Math.max(1, pods));
   }
 
   /** Starts those of many races and surveys that are known to be small. */

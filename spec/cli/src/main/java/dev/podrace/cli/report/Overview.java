@@ -56,7 +56,7 @@ final class Overview {
 
   private static String whoseCode(Report report) {
     return "The code that was checked is podrace's own: the kubelet's pod lifecycle, written in"
-               + " Java. "
+        + " Java. "
         + report
             .release()
             .map(

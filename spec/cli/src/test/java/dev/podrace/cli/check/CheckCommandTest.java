@@ -9,6 +9,7 @@ import dev.podrace.cli.Toys;
 import dev.podrace.cli.io.Console;
 import dev.podrace.cli.io.Exit;
 import dev.podrace.kube.Manifests;
+import dev.podrace.spec.scenario.Ladder;
 import dev.podrace.spec.world.Scenario;
 import dev.podrace.spec.world.World;
 import java.io.ByteArrayInputStream;
@@ -27,7 +28,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class CheckCommandTest {
   private static final String POD =
-      "{apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{name: a, image: a}]}}\n";
+      "{apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{name: a, image:"
+          + " a}]}}\n";
 
   @TempDir Path cache;
 

@@ -1,13 +1,20 @@
 package dev.podrace.spec.history;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podrace.explorer.Monitor;
 import dev.podrace.explorer.Progress;
 import dev.podrace.explorer.State;
+import dev.podrace.explorer.Verdict;
 import dev.podrace.explorer.internal.Traces;
 import dev.podrace.model.cell.Lists;
 import dev.podrace.model.collection.PersistentMap;
+import dev.podrace.model.pod.Exposure;
 import dev.podrace.model.pod.Pod;
+import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.port.ApiServer;
+import dev.podrace.spec.release.Profile;
+import dev.podrace.spec.scenario.Ladder;
 import dev.podrace.spec.scenario.NodeScenario;
 import dev.podrace.spec.scenario.Order;
 import dev.podrace.spec.scenario.WatchedNode;
@@ -76,6 +83,26 @@ public final class Histories {
             Runtime.getRuntime().availableProcessors(),
             maxStates,
             tooLarge);
+  }
+
+  /** Returns the largest search of a ladder that finishes, with every kind of disturbance. */
+  public static Ladder.Attempt<Histories> largest(
+      Ladder ladder, PodManifest pod, Exposure exposure, Profile profile, long maxStates) {
+    // One container costs about as much in any order as in a fixed one, so those would be wasted.
+    Ladder worthwhile =
+        pod.spec().allContainers().size() == 1 ? ladder.withoutEarlyOrders() : ladder;
+    return worthwhile.climb(
+        pod.spec(),
+        (rung, tooLarge) -> {
+          Histories found =
+              new Histories(
+                  new HistoryScenario(pod, exposure, rung.budget(), HistoryScenario.ALL, profile),
+                  rung.order(),
+                  maxStates,
+                  requireNonNullElse(tooLarge, size -> false));
+          Verdict verdict = found.isComplete() ? Verdict.HOLDS : Verdict.INCOMPLETE;
+          return new Ladder.Attempt<>(rung, verdict, found.size(), found);
+        });
   }
 
   /** Says whether the search finished. If not, the histories are real but some are missing. */

@@ -1,14 +1,13 @@
-package dev.podrace.cli.check;
+package dev.podrace.spec.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.podrace.cli.check.Ladder.Attempt;
-import dev.podrace.cli.check.Ladder.Rung;
 import dev.podrace.explorer.Progress;
 import dev.podrace.explorer.Verdict;
 import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.PodSpec;
-import dev.podrace.spec.scenario.Order;
+import dev.podrace.spec.scenario.Ladder.Attempt;
+import dev.podrace.spec.scenario.Ladder.Rung;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -56,12 +55,20 @@ class LadderTest {
   }
 
   @Test
+  void earlyOrdersGoOnlyIfTheFirstSearchStaysSmall() {
+    assertThat(Ladder.of(null, null, false, STEP).withoutEarlyOrders().rungs())
+        .containsExactly(new Rung(0, Order.ANY), new Rung(1, Order.ANY), new Rung(2, Order.ANY));
+    assertThat(Ladder.of(3, null, false, STEP).withoutEarlyOrders().rungs())
+        .startsWith(new Rung(3, Order.CALM));
+  }
+
+  @Test
   void whatTheUserGivesIsNeverLowered() {
     assertThat(climb(Ladder.of(3, null, false, STEP), LadderTest::usualCost).rung())
         .isEqualTo(new Rung(3, Order.CALM));
-    assertThat(climb(Ladder.of(null, "prompt", false, STEP), LadderTest::usualCost).rung())
+    assertThat(climb(Ladder.of(null, Order.PROMPT, false, STEP), LadderTest::usualCost).rung())
         .isEqualTo(new Rung(0, Order.PROMPT));
-    assertThat(Ladder.of(3, "fixed", false, STEP).rungs())
+    assertThat(Ladder.of(3, Order.FIXED, false, STEP).rungs())
         .containsExactly(new Rung(3, Order.FIXED));
     assertThat(tried).allMatch(each -> each.verdict() == Verdict.HOLDS);
   }
