@@ -31,6 +31,8 @@ module dev.podrace.spec {
       dev.podrace.audit,
       dev.podrace.cli,
       dev.podrace.junit;
+  exports dev.podrace.spec.risk to
+      dev.podrace.cli;
   exports dev.podrace.spec.race to
       dev.podrace.audit,
       dev.podrace.cli,

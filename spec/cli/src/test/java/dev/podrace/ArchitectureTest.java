@@ -115,7 +115,7 @@ class ArchitectureTest {
             List.of("narrate"),
             List.of("scenario"),
             List.of("release", "controlplane"),
-            List.of("race", "history"));
+            List.of("race", "history", "risk"));
     for (int layer = 0; layer < layers.size(); layer++) {
       for (String folder : layers.get(layer)) {
         String[] forbidden =

@@ -25,7 +25,12 @@ public final class Manifests {
   private final List<Entry> pods;
   private final List<String> notes;
 
-  Manifests(List<Entry> pods, List<String> notes) {
+  private final List<Other> others;
+  private final String whyNoPod;
+
+  Manifests(List<Entry> pods, List<String> notes, List<Other> others, String whyNoPod) {
+    this.others = List.copyOf(others);
+    this.whyNoPod = whyNoPod;
     this.pods = List.copyOf(pods);
     this.notes = List.copyOf(notes);
   }
@@ -36,8 +41,13 @@ public final class Manifests {
    * @throws ManifestException if it cannot be read, has no pod, or has an invalid one
    */
   public static Manifests read(Path file) {
+    return readPart(file).requirePod();
+  }
+
+  /** Is for podrace's command, and no part of the API: it reads a file that need have no pod. */
+  public static Manifests readPart(Path file) {
     try (InputStream in = Files.newInputStream(file)) {
-      return read(file.toString(), in);
+      return readPart(file.toString(), in);
     } catch (IOException e) {
       throw unreadable(file.toString(), e);
     }
@@ -49,6 +59,11 @@ public final class Manifests {
    * @param name what messages call the stream
    */
   public static Manifests read(String name, InputStream in) {
+    return readPart(name, in).requirePod();
+  }
+
+  /** Is for podrace's command, and no part of the API. */
+  public static Manifests readPart(String name, InputStream in) {
     try {
       return PodFinder.find(name, ManifestText.read(name, in));
     } catch (TextException e) {
@@ -56,6 +71,14 @@ public final class Manifests {
     } catch (IOException e) {
       throw unreadable(name, e);
     }
+  }
+
+  /** Is for podrace's command, and no part of the API. */
+  public Manifests requirePod() {
+    if (pods.isEmpty()) {
+      throw new ManifestException(whyNoPod, new TextException(whyNoPod));
+    }
+    return this;
   }
 
   private static ManifestException unreadable(String name, IOException e) {
@@ -86,17 +109,28 @@ public final class Manifests {
     return notes;
   }
 
+  /** Is for podrace's command, and no part of the API. */
+  public List<Other> others() {
+    return others;
+  }
+
+  /** Is no part of the API: an object that has no pod, and the note that says so. */
+  public record Other(String apiVersion, String kind, Field object, String note) {}
+
+  /** Is no part of the API: an object that has a pod, and where in it that is. */
+  public record Written(String kind, Field object, Field template) {}
+
   /** One pod, and what was lost in reading it. */
   public static final class Entry {
     private final PodManifest manifest;
     private final Pod pod;
-    private final String location;
+    private final Written written;
     private final List<String> unmodelled;
 
-    Entry(PodManifest manifest, Pod pod, String location, List<String> unmodelled) {
+    Entry(PodManifest manifest, Pod pod, Written written, List<String> unmodelled) {
       this.manifest = manifest;
       this.pod = pod;
-      this.location = location;
+      this.written = written;
       this.unmodelled = List.copyOf(unmodelled);
     }
 
@@ -117,7 +151,12 @@ public final class Manifests {
 
     /** Returns the file and line at which the object begins, as in {@code pod.yaml:12}. */
     public String location() {
-      return location;
+      return written.object().location();
+    }
+
+    /** Is for podrace's command, and no part of the API. */
+    public Written written() {
+      return written;
     }
 
     /**

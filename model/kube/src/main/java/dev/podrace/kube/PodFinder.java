@@ -26,6 +26,7 @@ final class PodFinder {
 
   private final List<Manifests.Entry> pods = new ArrayList<>();
   private final List<String> notes = new ArrayList<>();
+  private final List<Manifests.Other> others = new ArrayList<>();
   private final Set<String> otherKinds = new LinkedHashSet<>();
 
   private final List<Source.Duplicate> duplicates;
@@ -38,10 +39,8 @@ final class PodFinder {
     PodFinder finder = new PodFinder(text.source().duplicates());
     finder.notes.addAll(text.notes());
     text.documents().forEach(document -> finder.visit(document, "", ""));
-    if (finder.pods.isEmpty()) {
-      throw new TextException(name + ": has no pod" + finder.instead());
-    }
-    return new Manifests(finder.pods, finder.notes);
+    return new Manifests(
+        finder.pods, finder.notes, finder.others, name + ": has no pod" + finder.instead());
   }
 
   private String instead() {
@@ -83,7 +82,10 @@ final class PodFinder {
       }
       String described = Field.quote(kind) + " of " + Field.quote(version);
       otherKinds.add(described);
-      notes.add(object.message("passed over the kind " + described + ": not a pod or a workload"));
+      String note =
+          object.message("passed over the kind " + described + ": not a pod or a workload");
+      notes.add(note);
+      others.add(new Manifests.Other(version, kind, object, note));
     }
   }
 

@@ -68,7 +68,8 @@ final class PodReader {
         Stream.concat(Unmodelled.in(kind, object).stream(), schema.unknown.stream())
             .map(Field::path)
             .toList();
-    return new Manifests.Entry(manifest, pod, object.location(), unmodelled);
+    return new Manifests.Entry(
+        manifest, pod, new Manifests.Written(kind.apiName, object, template), unmodelled);
   }
 
   /** A verdict on a pod that lacks some of its containers would be about another pod. */

@@ -103,6 +103,12 @@ final class ClusterRig implements Kinds {
     return this;
   }
 
+  /** Says where owners of a kind are, of which there is none at first. */
+  ClusterRig knows(String kind, String resource) {
+    homes.put(kind, new Home(resource, true));
+    return this;
+  }
+
   /** A manager that starts takes every object for new, as its informers list them. */
   private record LookAtAll(List<Class<?>> passes) implements Sync {
     @Override
