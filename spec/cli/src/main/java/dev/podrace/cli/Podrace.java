@@ -27,6 +27,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 @Command(
     name = "podrace",
     scope = CommandLine.ScopeType.INHERIT,
+    abbreviateSynopsis = true,
     mixinStandardHelpOptions = true,
     versionProvider = Podrace.Version.class,
     description = "Checks every interleaving of the kubelet's pod lifecycle.",
@@ -38,6 +39,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
       "3:incomplete: no verdict"
     })
 public final class Podrace {
+  private static final int NARROWEST_HELP = 80;
+
   private Podrace() {}
 
   /** Runs one command and exits. */
@@ -84,6 +87,7 @@ public final class Podrace {
 
   private static int execute(CommandLine line, Console console, String... args) {
     line.setExpandAtFiles(false)
+        .setUsageHelpWidth(Math.max(NARROWEST_HELP, console.width()))
         .setColorScheme(CommandLine.Help.defaultColorScheme(CommandLine.Help.Ansi.OFF))
         .setOut(console.out())
         .setErr(console.err())

@@ -13,8 +13,10 @@ import dev.podrace.cli.io.BadInput;
 import dev.podrace.cli.io.Console;
 import dev.podrace.cli.io.Exit;
 import dev.podrace.cli.io.KubeletOption;
+import dev.podrace.cli.io.Screen;
 import dev.podrace.cli.io.Text;
 import dev.podrace.spec.release.Profile;
+import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -45,6 +47,9 @@ public final class AuditCommand implements Callable<Integer> {
       description = "Pods or events, as JSON or YAML, gzipped or not; - is standard input.")
   List<String> files = new ArrayList<>();
 
+  @Option(names = "--full", description = Screen.FULL_HELP)
+  boolean full;
+
   @Option(names = "--json", description = "Print one JSON document, at the end of the input.")
   boolean json;
 
@@ -53,7 +58,8 @@ public final class AuditCommand implements Callable<Integer> {
   @Option(
       names = "--conform",
       description =
-          "Also search for a run of the kubelet that publishes each pod's statuses; with no --kubelet, say which releases have one.")
+          "Also search for a run of the kubelet that publishes each pod's statuses; with no"
+              + " --kubelet, say which releases have one.")
   boolean conform;
 
   @Option(
@@ -70,7 +76,9 @@ public final class AuditCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
-    AuditReport report = json ? new AuditJson(library, console) : new AuditText(library, console);
+    // What comes through a pipe may never end, so each finding is printed as it comes.
+    Screen screen = new Screen(console, full || files.stream().anyMatch(AuditCommand::isStream));
+    AuditReport report = json ? new AuditJson(library, console) : new AuditText(library, screen);
     Optional<Profile> named = kubelet.named();
     Audit audit =
         new Audit(Audit.MEMORY, finding -> report(named.map(finding::on).orElse(finding), report));
@@ -82,7 +90,7 @@ public final class AuditCommand implements Callable<Integer> {
           audit.observe(observed);
           conforming.ifPresent(each -> each.observe(observed));
         };
-    Gaps gaps = new Gaps(console);
+    Gaps gaps = new Gaps(screen.console());
     new WatchInputs(console, /* keepJson= */ conform, observer, gaps::add, audit::settle)
         .read(files);
     if (audit.pods() == 0) {
@@ -94,6 +102,11 @@ public final class AuditCommand implements Callable<Integer> {
     noteWhatWasNotJudged(audit, gaps);
     report.finish(audit, gaps);
     return (exit == Exit.OK && gaps.leaveNoVerdict(audit) ? Exit.INCOMPLETE : exit).code;
+  }
+
+  private static boolean isStream(String file) {
+    File named = new File(file);
+    return file.equals("-") || (named.exists() && !named.isFile() && !named.isDirectory());
   }
 
   private Optional<Conformance> conformance(Optional<Profile> named) {

@@ -8,29 +8,61 @@ import dev.podrace.audit.rule.Precedent;
 import dev.podrace.cli.check.Library;
 import dev.podrace.cli.io.Console;
 import dev.podrace.cli.io.Json;
+import dev.podrace.cli.io.Screen;
 import dev.podrace.cli.io.Text;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
-/** Prints each finding as it comes, and a summary at the end. */
+/**
+ * Prints the gravest findings that fit on a screen, or else each as it comes, and then a summary.
+ */
 final class AuditText implements AuditReport {
+  private static final int RULES_NAMED = 8;
+
+  /** What is said of a finding or a pod. Those of a lower rank are shown first. */
+  private record Held(int rank, long place, Consumer<Console> text) {}
+
   private final Library library;
-  private final Console console;
+  private final Screen screen;
+  private final List<Held> held = new ArrayList<>();
+  private final Map<String, Long> rules = new TreeMap<>();
+  private long entries;
   private final Map<Finding.Severity, Long> severities = new EnumMap<>(Finding.Severity.class);
   private final Map<Conformity.Verdict, Long> verdicts = new EnumMap<>(Conformity.Verdict.class);
 
   private final Explaining explaining = new Explaining();
 
-  AuditText(Library library, Console console) {
+  AuditText(Library library, Screen screen) {
     this.library = library;
-    this.console = console;
+    this.screen = screen;
   }
 
   @Override
   public void add(Finding finding) {
     severities.merge(finding.severity(), 1L, Long::sum);
+    rules.merge(finding.rule().id(), 1L, Long::sum);
+    hold(finding.severity() == Finding.Severity.VIOLATION ? 0 : 2, to -> tell(to, finding));
+  }
+
+  private void hold(int rank, Consumer<Console> text) {
+    if (screen.isFull()) {
+      screen.show(text);
+      return;
+    }
+    held.add(new Held(rank, entries++, text));
+    held.sort(Comparator.comparingInt(Held::rank));
+    if (held.size() > Screen.LINES) {
+      held.remove(Screen.LINES);
+    }
+  }
+
+  private void tell(Console console, Finding finding) {
     console.line(
         "%s: %s: %s: pod %s"
             .formatted(
@@ -57,7 +89,6 @@ final class AuditText implements AuditReport {
                   : "; known in " + Explaining.words(precedent.releases())));
     }
     console.blank();
-    console.out().flush();
   }
 
   @Override
@@ -67,18 +98,18 @@ final class AuditText implements AuditReport {
     explaining.add(conformity);
     String pod = judged.place() + ": " + Json.name(conformity.verdict()) + ": pod " + judged.pod();
     if (conformity.verdict() == Conformity.Verdict.INCOMPLETE) {
-      console.line(pod + ": " + conformity.unjudged());
+      hold(1, to -> to.line(pod + ": " + conformity.unjudged()));
     } else if (conformity.verdict() == Conformity.Verdict.CONFORMS) {
-      console.line(
+      String line =
           pod
               + (conformity.fitting().isEmpty()
                   ? ": no kubelet has reported on it"
                   : ", with "
                       + explanation(conformity)
                       + ", on "
-                      + Explaining.words(conformity.releases())));
+                      + Explaining.words(conformity.releases()));
+      hold(3, to -> to.line(line));
     }
-    console.out().flush();
   }
 
   private static String explanation(Conformity conformity) {
@@ -94,6 +125,28 @@ final class AuditText implements AuditReport {
 
   @Override
   public void finish(Audit audit, Gaps gaps) {
+    screen.showMost(
+        held.size(),
+        (to, count) -> {
+          held.stream()
+              .limit(count)
+              .sorted(Comparator.comparingLong(Held::place))
+              .forEach(each -> each.text().accept(to));
+          if (count < entries) {
+            to.line(Screen.more(entries - count, "result"));
+            List<String> counts =
+                rules.entrySet().stream()
+                    .map(each -> each.getKey() + " " + Text.number(each.getValue()))
+                    .toList();
+            to.paragraph(
+                "Findings by rule: ",
+                counts.isEmpty() ? "none" : Text.some(counts, RULES_NAMED) + ".");
+          }
+          summarise(to, audit, gaps);
+        });
+  }
+
+  private void summarise(Console console, Audit audit, Gaps gaps) {
     long violations = severities.getOrDefault(Finding.Severity.VIOLATION, 0L);
     long known = severities.getOrDefault(Finding.Severity.KNOWN, 0L);
     long unproven = severities.getOrDefault(Finding.Severity.UNPROVEN, 0L);

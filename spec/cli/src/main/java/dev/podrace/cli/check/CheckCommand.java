@@ -4,7 +4,9 @@ import dev.podrace.cli.io.BadInput;
 import dev.podrace.cli.io.Console;
 import dev.podrace.cli.io.Exit;
 import dev.podrace.cli.io.KubeletOption;
+import dev.podrace.cli.io.Screen;
 import dev.podrace.kube.Manifests;
+import dev.podrace.model.cell.Lists;
 import dev.podrace.spec.race.Race;
 import dev.podrace.spec.release.Profile;
 import dev.podrace.spec.scenario.Ladder;
@@ -25,11 +27,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "check",
     sortOptions = false,
-    description = {
-      "Search every interleaving of all races, of some, or of your own pods.",
-      "A race passes when its buggy variant breaks the rule that it should, and its fixed variant,"
-          + " the shipped code, keeps every rule."
-    })
+    description = "Search the known races, or say what can happen to your workloads.")
 public final class CheckCommand implements Callable<Integer> {
   private final Library library;
   private final Console console;
@@ -37,14 +35,14 @@ public final class CheckCommand implements Callable<Integer> {
 
   @Parameters(
       paramLabel = "RACE",
-      description = "Races or surveys, as 'list' names them (default: all, unless -f is given).")
+      description = "Names from 'list' (default: all, or none with -f).")
   List<String> ids = new ArrayList<>();
 
   @Option(
       names = {"-f", "--filename"},
       paramLabel = "MANIFEST",
       description =
-          "Check every rule on each pod of a YAML or JSON file; - is standard input. May be"
+          "Find the risks of a file's workloads, and check their pods; - is standard input. May be"
               + " repeated.")
   List<Path> files = new ArrayList<>();
 
@@ -57,13 +55,19 @@ public final class CheckCommand implements Callable<Integer> {
   @Option(
       names = "--report",
       paramLabel = "DIR",
-      description = "Store the results in DIR, and write DIR/index.html from all that are there.")
+      description = "Store the results, and write DIR/index.html.")
   @Nullable Path folder;
 
   @Option(names = "--fail-fast", description = "Stop at the first wrong verdict.")
   boolean failFast;
 
-  @Option(names = "--all-steps", description = "Show the steps of book-keeping too.")
+  @Option(names = "--fail-on-risk", description = "Exit with 1 if a workload has a risk.")
+  boolean failOnRisk;
+
+  @Option(names = "--full", description = Screen.FULL_HELP)
+  boolean full;
+
+  @Option(names = "--all-steps", description = "Like --full, with the steps of book-keeping too.")
   boolean allSteps;
 
   @Option(names = "--json", description = "Print one JSON document.")
@@ -88,7 +92,12 @@ public final class CheckCommand implements Callable<Integer> {
   public Integer call() {
     Effort effort = options.effort();
     Shard part = Shard.parse(shard);
-    List<List<Check>> subjects = subjects();
+    if (failOnRisk && files.isEmpty()) {
+      throw new BadInput("--fail-on-risk needs a manifest, given with -f");
+    }
+    ChartReader chart =
+        new ChartReader(files.stream().distinct().map(file -> read(file, console)).toList());
+    List<List<Check>> subjects = subjects(chart);
     // Counted over all shards, so that sharding changes no verdict.
     int pods = (int) subjects.stream().filter(each -> each.get(0).pod() != null).count();
     Ladder ladder = options.ladder(order, pods);
@@ -98,35 +107,43 @@ public final class CheckCommand implements Callable<Integer> {
             .map(chosen -> new StoredCheck(chosen, library, effort, order, part, subjects));
     // This refuses a folder before any search, and leaves no earlier verdict if we are killed.
     stored.ifPresent(StoredCheck::store);
-    notes.forEach(console::complain);
+    Screen screen = new Screen(console, full || allSteps);
+    screen.note(Lists.concat(notes, screen.isFull() ? chart.notes() : chart.shortNotes()));
+    notes.addAll(chart.notes());
     if (json && checks.isEmpty()) {
       notes.add("shard " + shard + " has nothing to check");
     }
     CheckReport report =
         json
             ? new CheckJson(console, effort, notes)
-            : new CheckText(console, library, !ids.isEmpty(), allSteps);
+            : screen.isFull()
+                ? new CheckText(console, library, !ids.isEmpty(), allSteps)
+                : new CheckScreen(screen, library);
     Exit exit = Exit.OK;
     int done = 0;
     try (SideBySide ahead = options.ahead(checks, library)) {
       while (done < checks.size() && !(failFast && exit == Exit.VIOLATION)) {
         int index = done++;
         Check check = checks.get(index);
+        Manifests.Entry pod = check.pod();
         String label = "[" + done + "/" + checks.size() + "] " + check.label();
         ProgressLine progress = new ProgressLine(console, label);
         Outcome outcome =
             ahead.has(index)
                 ? progress.during(() -> ahead.await(index))
-                : check.pod() == null
+                : pod == null
                     ? options.run(check, library, progress)
-                    : options.climb(check, ladder, library, progress);
+                    : options
+                        .climb(check, ladder, library, progress)
+                        .with(progress.during(() -> chart.assess(pod)));
         report.add(
             outcome,
             Optional.ofNullable(outcome.trace())
                 .filter(trace -> outcome.exit() != Exit.OK)
                 .flatMap(trace -> TraceStore.save(trace, null, console)));
         stored.ifPresent(each -> each.add(outcome));
-        exit = Collections.max(List.of(exit, outcome.exit()));
+        exit =
+            Collections.max(List.of(exit, failOnRisk ? outcome.exitWithRisks() : outcome.exit()));
       }
       report.finish(checks.size() - done);
     } finally {
@@ -137,7 +154,7 @@ public final class CheckCommand implements Callable<Integer> {
   }
 
   /** Returns the checks of each race, survey and pod, which a shard keeps together. */
-  private List<List<Check>> subjects() {
+  private List<List<Check>> subjects(ChartReader chart) {
     List<List<Check>> subjects = new ArrayList<>();
     Profile release = kubelet.named().orElse(Profile.SHIPPED);
     List<String> own =
@@ -165,13 +182,9 @@ public final class CheckCommand implements Callable<Integer> {
       }
       subjects.add(checks);
     }
-    for (Path file : new LinkedHashSet<>(files)) {
-      Manifests read = read(file, console);
-      notes.addAll(read.notes());
-      read.pods()
-          .forEach(
-              pod -> subjects.add(List.of(Check.of(library.requireSmallEnough(pod), library))));
-    }
+    chart
+        .pods()
+        .forEach(pod -> subjects.add(List.of(Check.of(library.requireSmallEnough(pod), library))));
     return subjects.stream()
         .map(each -> each.stream().map(check -> check.on(release, library)).toList())
         .toList();
@@ -179,7 +192,7 @@ public final class CheckCommand implements Callable<Integer> {
 
   static Manifests read(Path file, Console console) {
     return file.toString().equals("-")
-        ? Manifests.read("standard input", console.in())
-        : Manifests.read(file);
+        ? Manifests.readPart("standard input", console.in())
+        : Manifests.readPart(file);
   }
 }

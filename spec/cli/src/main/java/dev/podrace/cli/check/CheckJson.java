@@ -5,6 +5,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.podrace.cli.io.Console;
 import dev.podrace.cli.io.Exit;
 import dev.podrace.cli.io.Json;
+import dev.podrace.kube.Manifests;
+import dev.podrace.spec.risk.Assessment;
+import dev.podrace.spec.risk.Risk;
 import dev.podrace.spec.world.Effort;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,6 +21,7 @@ final class CheckJson implements CheckReport {
   private final ArrayNode results = document.putArray("results");
   private final List<Outcome> outcomes = new ArrayList<>();
   private final ArrayNode repairs = document.putArray("repairs");
+  private final ArrayNode risks = document.putArray("risks");
 
   CheckJson(Console console, Effort effort, List<String> notes) {
     this.console = console;
@@ -35,6 +39,26 @@ final class CheckJson implements CheckReport {
       result.set("counterexample", TraceFormat.write(outcome.trace()));
     }
     (outcome.check().repair() == null ? results : repairs).add(result);
+    Manifests.Entry pod = outcome.check().pod();
+    if (pod != null && outcome.assessment() != null) {
+      outcome.assessment().risks().forEach(risk -> add(pod, risk));
+      result.set("unjudged", Json.tree(outcome.assessment().unjudged()));
+      document.set("riskBounds", Json.tree(Assessment.BOUNDS));
+    }
+  }
+
+  private void add(Manifests.Entry pod, Risk risk) {
+    risks
+        .addObject()
+        .put("id", risk.id())
+        .put("workload", pod.manifest().name().name())
+        .put("kind", pod.written().kind())
+        .put("namespace", pod.manifest().name().namespace())
+        .put("location", pod.location())
+        .put("message", risk.summary() + " " + risk.advice())
+        .put("advice", risk.advice())
+        .put("assumes", risk.assumes())
+        .set("steps", Json.tree(risk.steps()));
   }
 
   @Override

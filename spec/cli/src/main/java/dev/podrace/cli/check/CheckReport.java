@@ -6,6 +6,8 @@ import java.util.Optional;
 
 /** Takes the outcomes of {@code check} as they come. */
 interface CheckReport {
+  String NOTHING_TO_CHECK = "This shard has nothing to check.";
+
   /** Takes an outcome, with the file that holds its counterexample if that was saved. */
   void add(Outcome outcome, Optional<Path> saved);
 

@@ -1,32 +1,26 @@
 package dev.podrace.cli.check;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.podrace.cli.io.Console;
 import dev.podrace.cli.io.Exit;
 import dev.podrace.cli.io.Text;
-import dev.podrace.explorer.Verdict;
 import dev.podrace.kube.Manifests;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.spec.race.Race;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
-/** Tells each bug as it is found, and leaves the bounds and the verdicts for the end. */
+/**
+ * What {@code check --full} prints: each bug as it is found, and then the risks, bounds and
+ * verdicts.
+ */
 final class CheckText implements CheckReport {
   private final Console console;
   private final Library library;
   private final boolean inFull;
   private final boolean allSteps;
-  private final long start = System.nanoTime();
+  private final Totals totals = new Totals();
   private final List<Outcome> outcomes = new ArrayList<>();
 
   CheckText(Console console, Library library, boolean inFull, boolean allSteps) {
@@ -45,8 +39,7 @@ final class CheckText implements CheckReport {
       introduce(check.pod());
     }
     if (outcome.exit() != Exit.OK) {
-      console.line(
-          (outcome.exit() == Exit.INCOMPLETE ? "INCOMPLETE: " : "FAILED: ") + check.label());
+      console.line(outcome.heading());
       console.paragraph("  ", outcome.problem());
       if (trace != null) {
         tellInFull(trace);
@@ -109,109 +102,21 @@ final class CheckText implements CheckReport {
   @Override
   public void finish(int notRun) {
     if (outcomes.isEmpty()) {
-      console.line("This shard has nothing to check.");
+      console.line(NOTHING_TO_CHECK);
       return;
     }
-    printBounds();
+    RiskText risks = new RiskText(outcomes);
+    risks.print(console, risks.risks());
+    new BoundsText(console, outcomes).print();
     VerdictTable.print(console, outcomes);
     console.blank();
-    for (Outcome each : outcomes) {
-      String name = VerdictTable.name(each.check(), outcomes);
-      each.advice().ifPresent(advice -> console.paragraph("", name + ": " + advice + "."));
-    }
+    Totals.printAdvice(console, outcomes);
     List<String> idle = Outcome.idleRules(outcomes);
     if (!idle.isEmpty()) {
       console.paragraph("", "These rules had no case to judge: " + String.join(", ", idle) + ".");
     }
-    console.paragraph("", summary(notRun));
-    outcomes.stream()
-        .filter(each -> each.check().mustBreak() != null)
-        .findFirst()
-        .ifPresent(
-            first ->
-                console.line(
-                    "For the whole story of a race: "
-                        + console.command("explain", first.check().race())));
-  }
-
-  /** Prints each bound once for all, or else once for a race, or else for its variant. */
-  private void printBounds() {
-    List<String> common = shared(outcomes, List.of());
-    Map<Object, List<Outcome>> subjects = new LinkedHashMap<>();
-    for (Outcome each : outcomes) {
-      subjects
-          .computeIfAbsent(
-              requireNonNullElse(each.check().pod(), each.check().race()),
-              unused -> new ArrayList<>())
-          .add(each);
-    }
-    console.line("Bounds (a verdict says nothing beyond them)");
-    if (subjects.size() == 1) {
-      common.forEach(bound -> console.paragraph("  - ", bound));
-    } else {
-      printBounds("all", common);
-    }
-    for (List<Outcome> variants : subjects.values()) {
-      List<String> own = shared(variants, common);
-      printBounds(VerdictTable.name(variants.get(0).check(), outcomes), own);
-      List<String> said = Stream.concat(common.stream(), own.stream()).toList();
-      variants.forEach(each -> printBounds(each.check().label(), shared(List.of(each), said)));
-    }
-    console.blank();
-  }
-
-  private void printBounds(String subject, List<String> bounds) {
-    if (!bounds.isEmpty()) {
-      // Full stops part them, since a bound may itself have commas and semicolons.
-      console.paragraph(
-          "  - ",
-          subject + ": " + bounds.stream().map(Text::sentence).collect(Collectors.joining(" ")));
-    }
-  }
-
-  private static List<String> shared(List<Outcome> group, List<String> except) {
-    return group.get(0).bounds().stream()
-        .filter(
-            bound ->
-                !except.contains(bound)
-                    && group.stream().allMatch(each -> each.bounds().contains(bound)))
-        .toList();
-  }
-
-  private String summary(int notRun) {
-    long shown = count(each -> each.exit() == Exit.OK && each.verdict() == Verdict.VIOLATED);
-    long held = count(each -> each.exit() == Exit.OK && each.verdict() == Verdict.HOLDS);
-    long failed = count(each -> each.exit() == Exit.VIOLATION);
-    long incomplete = count(each -> each.exit() == Exit.INCOMPLETE);
-    List<String> parts = new ArrayList<>();
-    if (failed > 0) {
-      parts.add(Text.count(failed, "check") + " failed");
-    }
-    if (incomplete > 0) {
-      parts.add(Text.count(incomplete, "check") + " did not finish");
-    }
-    if (shown > 0) {
-      parts.add(Text.count(shown, "bug") + " shown");
-    }
-    if (held > 0) {
-      parts.add(
-          "every rule holds in " + held + " exhaustive " + (held == 1 ? "search" : "searches"));
-    }
-    if (notRun > 0) {
-      parts.add(CheckReport.stoppedEarly(notRun));
-    }
-    long states = outcomes.stream().mapToLong(each -> each.size().states()).sum();
-    Duration time = Duration.ofNanos(System.nanoTime() - start);
-    return (failed > 0 ? "FAILED: " : incomplete > 0 ? "INCOMPLETE: " : "OK: ")
-        + String.join("; ", parts)
-        + " ("
-        + Text.count(states, "state")
-        + ", "
-        + Text.seconds(time)
-        + ").";
-  }
-
-  private long count(Predicate<Outcome> test) {
-    return outcomes.stream().filter(test).count();
+    console.paragraph("", totals.sentence(outcomes, notRun));
+    risks.printTotal(console);
+    Totals.printNext(console, outcomes);
   }
 }

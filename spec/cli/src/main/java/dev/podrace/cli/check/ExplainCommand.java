@@ -6,6 +6,7 @@ import dev.podrace.cli.io.BadInput;
 import dev.podrace.cli.io.Console;
 import dev.podrace.cli.io.Exit;
 import dev.podrace.cli.io.Json;
+import dev.podrace.cli.io.Screen;
 import dev.podrace.cli.io.Text;
 import dev.podrace.spec.race.Race;
 import java.nio.file.Path;
@@ -28,15 +29,19 @@ public final class ExplainCommand implements Callable<Integer> {
   @Parameters(paramLabel = "RACE", description = "A race, as 'list' names it.")
   String id = "";
 
-  @Option(names = "--all-steps", description = "Show the steps of book-keeping too.")
+  @Option(names = "--all-steps", description = "Like --full, with the steps of book-keeping too.")
   boolean allSteps;
 
   @Option(
       names = "--save",
       paramLabel = "FILE",
       description =
-          "Save the counterexample here (default: under podrace/counterexamples in your cache folder).")
+          "Save the counterexample here (default: under podrace/counterexamples in your cache"
+              + " folder).")
   @Nullable Path save;
+
+  @Option(names = "--full", description = Screen.FULL_HELP)
+  boolean full;
 
   @Option(names = "--json", description = "Print one JSON document.")
   boolean json;
@@ -64,7 +69,14 @@ public final class ExplainCommand implements Callable<Integer> {
           outcome.trace() == null ? NullNode.instance : TraceFormat.write(outcome.trace()));
       console.out().print(Json.text(document));
     } else {
-      print(race, outcome, saved);
+      Screen screen = new Screen(console, full || allSteps);
+      Trace trace = outcome.trace();
+      if (trace == null || outcome.exit() != Exit.OK) {
+        screen.show(to -> print(to, race, outcome, saved));
+      } else if (!screen.fit(to -> print(to, race, outcome, saved))) {
+        TraceText.onOneScreen(
+            screen, trace, to -> introduce(to, race), to -> conclude(to, race, trace, saved));
+      }
     }
     return outcome.exit().code;
   }
@@ -76,7 +88,27 @@ public final class ExplainCommand implements Callable<Integer> {
             id + " is a survey, and has no bug to explain. Run: " + console.command("check", id));
   }
 
-  private void print(Race race, Outcome outcome, Optional<Path> saved) {
+  private static void introduce(Console console, Race race) {
+    console.paragraph("", race.id() + ": " + race.title());
+    console.paragraph("", race.story());
+    console.paragraph(
+        "Upstream: ",
+        race.upstream().isEmpty()
+            ? "not reported"
+            : Text.some(race.upstream().stream().map(Text::link).toList(), 1));
+    console.blank();
+  }
+
+  private static void conclude(Console console, Race race, Trace trace, Optional<Path> saved) {
+    console.paragraph("", "This breaks " + trace.rule() + ": " + trace.statement());
+    console.paragraph("The repair: ", race.repair());
+    console.line(
+        "Add --full for the state at the end and the search's bounds."
+            + (saved.isEmpty() ? "" : " To replay the run:"));
+    saved.ifPresent(file -> console.line("  " + console.command("replay", file.toString())));
+  }
+
+  private void print(Console console, Race race, Outcome outcome, Optional<Path> saved) {
     console.paragraph("", race.id() + ": " + race.title());
     TraceText.section(console, "What goes wrong", race.story());
     TraceText.section(

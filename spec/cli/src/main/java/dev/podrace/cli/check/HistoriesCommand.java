@@ -6,6 +6,7 @@ import dev.podrace.cli.io.BadInput;
 import dev.podrace.cli.io.Console;
 import dev.podrace.cli.io.Exit;
 import dev.podrace.cli.io.KubeletOption;
+import dev.podrace.cli.io.Screen;
 import dev.podrace.cli.io.Text;
 import dev.podrace.kube.Manifests;
 import dev.podrace.spec.history.Histories;
@@ -51,6 +52,9 @@ public final class HistoriesCommand implements Callable<Integer> {
               + " 'Failed,OOMKilled'.")
   @Nullable String reach;
 
+  @Option(names = "--full", description = Screen.FULL_HELP)
+  boolean full;
+
   @Option(names = "--json", description = "The same as -o json.")
   boolean json;
 
@@ -94,20 +98,22 @@ public final class HistoriesCommand implements Callable<Integer> {
     Ladder ladder =
         Ladder.of(budget, LadderOptions.parse(order), maxStates != null, Ladder.WORK / 2);
     long states = requireNonNullElse(maxStates, Histories.MAX_STATES);
-    Manifests.Entry pod = onlyPod();
+    Screen screen = new Screen(console, full);
+    Manifests.Entry pod = onlyPod(screen);
     Ladder.Attempt<Histories> best =
         Histories.largest(ladder, pod.manifest(), pod.exposure(), profile, states);
     Histories histories = best.result();
     if (reach != null) {
-      return new ShortestHistory(console, histories).print(reach).code;
+      return new ShortestHistory(screen, histories).print(reach).code;
     }
-    HistoriesOutput printer =
-        new HistoriesOutput(console, pod, best.rung(), histories, StatusGraph.of(histories));
+    StatusGraph graph = StatusGraph.of(histories);
+    HistoriesOutput printer = new HistoriesOutput(console, pod, best.rung(), histories, graph);
     switch (json ? "json" : output) {
       case "json" -> printer.json();
       case "mermaid" -> printer.mermaid();
       case "text" -> printer.text();
-      default -> printer.summary();
+      default ->
+          screen.show(to -> new HistoriesOutput(to, pod, best.rung(), histories, graph).summary());
     }
     if (!histories.isComplete()) {
       console.complain(
@@ -118,13 +124,13 @@ public final class HistoriesCommand implements Callable<Integer> {
     return (histories.isComplete() ? Exit.OK : Exit.INCOMPLETE).code;
   }
 
-  private Manifests.Entry onlyPod() {
-    Manifests read = CheckCommand.read(file, console);
+  private Manifests.Entry onlyPod(Screen screen) {
+    Manifests read = CheckCommand.read(file, console).requirePod();
     if (read.pods().size() > 1) {
       throw new BadInput(
           read.pods().get(1).location() + ": is a second pod, and histories takes one");
     }
-    read.notes().forEach(console::complain);
+    screen.note(read.notes());
     return library.requireSmallEnough(read.pods().get(0));
   }
 }

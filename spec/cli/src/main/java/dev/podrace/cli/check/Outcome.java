@@ -5,10 +5,12 @@ import dev.podrace.cli.report.Diagram;
 import dev.podrace.explorer.Progress;
 import dev.podrace.explorer.Verdict;
 import dev.podrace.kube.Manifests;
+import dev.podrace.spec.risk.Assessment;
 import dev.podrace.spec.rule.Rule;
 import dev.podrace.spec.scenario.Ladder;
 import dev.podrace.spec.scenario.Order;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param rule the broken rule or, if there is no trace, the goal that cannot be reached
  * @param diagram the trace, as the report shows it
  * @param limit what stopped an incomplete search
+ * @param assessment the risks, for a pod
  */
 record Outcome(
     Check check,
@@ -34,7 +37,8 @@ record Outcome(
     Duration time,
     Ladder.Rung rung,
     List<String> bounds,
-    Map<String, Boolean> casesMet) {
+    Map<String, Boolean> casesMet,
+    @Nullable Assessment assessment) {
   Outcome {
     // What a pod was checked without limits its verdict too.
     bounds = Stream.concat(bounds.stream(), unmodelled(check.pod()).stream()).distinct().toList();
@@ -49,7 +53,28 @@ record Outcome(
   /** Returns a copy whose time is that of all the searches of its pod. */
   Outcome after(Duration all) {
     return new Outcome(
-        check, verdict, rule, trace, diagram, limit, size, all, rung, bounds, casesMet);
+        check, verdict, rule, trace, diagram, limit, size, all, rung, bounds, casesMet, assessment);
+  }
+
+  Outcome with(Assessment risks) {
+    return new Outcome(
+        check, verdict, rule, trace, diagram, limit, size, time, rung, bounds, casesMet, risks);
+  }
+
+  /** Returns the status for one who has asked that risks count. */
+  Exit exitWithRisks() {
+    Exit ofRisks =
+        assessment == null
+            ? Exit.OK
+            : !assessment.risks().isEmpty()
+                ? Exit.VIOLATION
+                : assessment.complete() ? Exit.OK : Exit.INCOMPLETE;
+    return Collections.max(List.of(exit(), ofRisks));
+  }
+
+  /** Names a check that is not as it should be. */
+  String heading() {
+    return (exit() == Exit.INCOMPLETE ? "INCOMPLETE: " : "FAILED: ") + check.label();
   }
 
   /** Tells, for a pod that holds, how far it was searched and how to go further. */

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.podrace.cli.io.BadInput;
 import dev.podrace.cli.io.Console;
 import dev.podrace.cli.io.Json;
+import dev.podrace.cli.io.Screen;
+import dev.podrace.cli.io.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -24,6 +26,9 @@ public final class ReplayCommand implements Callable<Integer> {
       paramLabel = "FILE",
       description = "A file that 'explain' or 'check' saved; - is standard input.")
   Path file = Path.of("-");
+
+  @Option(names = "--full", description = Screen.FULL_HELP)
+  boolean full;
 
   @Option(names = "--json", description = "Print one JSON document.")
   boolean json;
@@ -70,7 +75,36 @@ public final class ReplayCommand implements Callable<Integer> {
   }
 
   private void printText(Rerun rerun) {
+    Screen screen = new Screen(console, full);
     Trace trace = rerun.trace();
+    boolean diverged = rerun.ending() == Rerun.Ending.DIVERGED;
+    boolean whole =
+        screen.fit(
+            to -> {
+              introduce(to, trace);
+              TraceText.run(
+                  to,
+                  trace,
+                  true,
+                  diverged ? "The run as it was saved" : "The run, on the real classes");
+              conclude(to, rerun);
+            });
+    if (!whole) {
+      TraceText.onOneScreen(
+          screen,
+          trace,
+          to -> introduce(to, trace),
+          to -> {
+            to.line(
+                "With --full, all "
+                    + Text.count(trace.steps().size(), "step")
+                    + " are shown and numbered, book-keeping included.");
+            conclude(to, rerun);
+          });
+    }
+  }
+
+  private static void introduce(Console console, Trace trace) {
     String code =
         trace.variant().equals(Check.BUGGY) ? "with the bug put back" : "on the shipped code";
     console.paragraph(
@@ -80,12 +114,10 @@ public final class ReplayCommand implements Callable<Integer> {
             + trace.race()
             + ", "
             + (trace.repair() == null ? code : "with one repair: " + trace.repair()));
-    boolean diverged = rerun.ending() == Rerun.Ending.DIVERGED;
-    TraceText.run(
-        console,
-        trace,
-        true,
-        diverged ? "The run as it was saved" : "The run, on the real classes");
+  }
+
+  private static void conclude(Console console, Rerun rerun) {
+    Trace trace = rerun.trace();
     TraceText.section(console, "The rule: " + trace.rule(), trace.statement());
     console.blank();
     String where =

@@ -37,17 +37,17 @@ final class SearchOptions {
       names = "--budget",
       paramLabel = "N",
       description =
-          "Allow N disturbances (deletions, exits, faults, restarts) in a run, in place of the"
-              + " scenario's own number (for a pod: as many as fit in a minute, up to 2).")
+          "Allow N deletions, exits, faults or restarts in a run (for a pod: up to 2, as fit in a"
+              + " minute).")
   @Nullable Integer budget;
 
-  @Option(names = "--deep", description = "Allow one disturbance more, and one more of each kind.")
+  @Option(names = "--deep", description = "Allow one disturbance more, and one of each kind.")
   boolean deep;
 
   @Option(
       names = "--concurrency",
       paramLabel = "locking|lock-free",
-      description = "The implementation of the components (default: lock-free).")
+      description = "The form of shared state (default: lock-free).")
   String concurrency = Json.name(Effort.DEFAULT.concurrency());
 
   @Option(
@@ -60,8 +60,7 @@ final class SearchOptions {
       names = "--max-states",
       paramLabel = "N",
       description =
-          "Give up on a search beyond N states (default: after 3 minutes, or for a pod at its limit"
-              + " of work; for a race with --deep or --budget, when memory runs out).")
+          "Give up on a search beyond N states, in place of the usual limit of time or work.")
   @Nullable Long maxStates;
 
   /** Ends a search that has no other limit, and is too big or endless. */
@@ -199,7 +198,8 @@ final class SearchOptions {
         world.bounds(),
         result.verdict() == Verdict.HOLDS && check.mustBreak() == null
             ? world.model().casesMet()
-            : Map.of());
+            : Map.of(),
+        null);
   }
 
   private static final class OutOfTime extends RuntimeException {

@@ -2,6 +2,7 @@ package dev.podrace.cli.check;
 
 import dev.podrace.cli.io.Console;
 import dev.podrace.cli.io.Exit;
+import dev.podrace.cli.io.Screen;
 import dev.podrace.explorer.internal.Traces;
 import dev.podrace.model.cell.Lists;
 import dev.podrace.spec.history.Histories;
@@ -20,7 +21,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Finds and prints the history with the fewest updates that ends in a status. */
-record ShortestHistory(Console console, Histories histories) {
+record ShortestHistory(Screen screen, Histories histories) {
   private record Path(List<Update> updates, int node) {}
 
   /** Prints it for the status whose line has all the words, which commas separate. */
@@ -29,6 +30,7 @@ record ShortestHistory(Console console, Histories histories) {
     Optional<List<Update>> found =
         find(update -> words.stream().allMatch(word -> has(line(update), word)));
     if (found.isEmpty()) {
+      Console console = screen.console();
       words.stream()
           .filter(word -> find(update -> has(line(update), word)).isEmpty())
           .forEach(
@@ -43,8 +45,13 @@ record ShortestHistory(Console console, Histories histories) {
               : "None of the statuses found has these words, but the search is incomplete.");
       return histories.isComplete() ? Exit.VIOLATION : Exit.INCOMPLETE;
     }
-    numbered("The watcher sees:", found.get().stream().map(ShortestHistory::line).toList());
-    numbered("In the cluster:", histories.cause(found.get(), Optional.empty()));
+    List<String> cause = histories.cause(found.get(), Optional.empty());
+    screen.show(
+        to -> {
+          numbered(
+              to, "The watcher sees:", found.get().stream().map(ShortestHistory::line).toList());
+          numbered(to, "In the cluster:", cause);
+        });
     return Exit.OK;
   }
 
@@ -79,7 +86,7 @@ record ShortestHistory(Console console, Histories histories) {
         update.shown().gone());
   }
 
-  private void numbered(String title, List<String> lines) {
+  private static void numbered(Console console, String title, List<String> lines) {
     console.line(title);
     for (int i = 0; i < lines.size(); i++) {
       console.paragraph(String.format(Locale.ROOT, "%4d  ", i + 1), lines.get(i));

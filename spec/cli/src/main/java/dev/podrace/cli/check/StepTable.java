@@ -42,7 +42,15 @@ final class StepTable {
   }
 
   void printList() {
-    for (int i = 0; i < steps.size(); i++) {
+    printLast(steps.size());
+  }
+
+  void printLast(int count) {
+    if (count < steps.size()) {
+      console.line(
+          "  ... " + Text.count(steps.size() - count, "earlier step") + ", which --full shows");
+    }
+    for (int i = steps.size() - count; i < steps.size(); i++) {
       if (i == loopStart) {
         console.line("  " + loopMark());
       }

@@ -69,7 +69,8 @@ final class StoredCheck {
                 outcome.size().states(),
                 outcome.time().toMillis(),
                 Lists.concat(outcome.bounds(), outcome.advice().stream().toList()),
-                outcome.diagram()));
+                outcome.diagram(),
+                outcome.assessment()));
       }
     }
   }

@@ -1,8 +1,11 @@
 package dev.podrace.cli.check;
 
 import dev.podrace.cli.io.Console;
+import dev.podrace.cli.io.Screen;
 import dev.podrace.cli.io.Text;
 import java.nio.file.Path;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 
 /** Tells a counterexample in full. */
 final class TraceText {
@@ -37,6 +40,26 @@ final class TraceText {
       console.blank();
       console.line("How things stand at the end");
       trace.ending().forEach(line -> console.paragraph("  - ", line));
+    }
+  }
+
+  /** Prints the steps that matter between two texts: in columns, as a list, or the last of them. */
+  static void onOneScreen(
+      Screen screen, Trace trace, Consumer<Console> before, Consumer<Console> after) {
+    BiConsumer<Console, Consumer<StepTable>> text =
+        (to, steps) -> {
+          before.accept(to);
+          Trace.Folded folded = trace.folded();
+          to.paragraph(
+              "The setting: ",
+              trace.setting() + (folded == null ? "" : " " + Trace.Folded.HEADING + ":"));
+          steps.accept(new StepTable(to, trace, false));
+          after.accept(to);
+        };
+    if (!screen.fit(to -> text.accept(to, StepTable::printLanes))) {
+      screen.showMost(
+          new StepTable(screen.console(), trace, false).size(),
+          (to, count) -> text.accept(to, table -> table.printLast(count)));
     }
   }
 

@@ -75,6 +75,13 @@ public final class Text {
     return number(value) + " " + noun + (value == 1 ? "" : "s");
   }
 
+  /** Returns the first few of a list, and how many more there are. */
+  public static String some(List<String> all, int most) {
+    return all.size() <= most
+        ? String.join(", ", all)
+        : String.join(", ", all.subList(0, most)) + " and " + number(all.size() - most) + " more";
+  }
+
   public static String seconds(Duration time) {
     return String.format(Locale.ROOT, "%.1f s", time.toMillis() / 1000.0);
   }

@@ -73,6 +73,7 @@ final class EntryView {
     Element name = add(summary, "span.name");
     add(name, "span.title", subject.title() + " ");
     add(name, "code", subject.name());
+    RiskView.addCount(name, entry);
     Subject.Bug bug = subject.bug();
     if (bug != null) {
       Html.say(
@@ -120,6 +121,7 @@ final class EntryView {
     if (bug != null) {
       addStory(add(body, "div.story"), bug);
     }
+    RiskView.addTo(body, entry);
     for (int i = 0; i < entry.searches().size(); i++) {
       String variant = nameOf(i);
       entry.searches().get(i).ifPresent(search -> addFindings(body, variant, search));

@@ -2,9 +2,11 @@ package dev.podrace.cli.report;
 
 import dev.podrace.cli.io.Console;
 import dev.podrace.cli.io.Exit;
+import dev.podrace.cli.io.Screen;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -16,6 +18,9 @@ public final class ReportCommand implements Callable<Integer> {
   @Parameters(paramLabel = "DIR", description = "Holds the result files, and gets index.html.")
   Path folder = Path.of("");
 
+  @Option(names = "--full", description = Screen.FULL_HELP)
+  boolean full;
+
   public ReportCommand(Console console) {
     this.console = console;
   }
@@ -24,7 +29,8 @@ public final class ReportCommand implements Callable<Integer> {
   public Integer call() {
     ReportFolder results = new ReportFolder(folder);
     Report report = results.rebuild();
-    report.problems().forEach(problem -> console.paragraph("", problem));
+    new Screen(console, full)
+        .show(to -> report.problems().forEach(problem -> to.paragraph("", problem)));
     console.line("The report is " + results.page());
     Exit exit =
         switch (report.standing()) {

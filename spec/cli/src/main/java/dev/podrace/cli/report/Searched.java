@@ -1,5 +1,7 @@
 package dev.podrace.cli.report;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.podrace.spec.risk.Assessment;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param variant an index into that subject's variants
  * @param verdict "holds", "violated" or "incomplete"
  * @param problem why the verdict is not the right one, or null if it is
+ * @param assessment the risks of a pod; null for a race, and in a file from before they were
+ *     searched
  */
 public record Searched(
     int subject,
@@ -19,7 +23,8 @@ public record Searched(
     long states,
     long millis,
     List<String> bounds,
-    @Nullable Diagram counterexample) {
+    @Nullable Diagram counterexample,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Assessment assessment) {
   /** Refuses an unknown verdict. */
   public Searched {
     bounds = List.copyOf(bounds);

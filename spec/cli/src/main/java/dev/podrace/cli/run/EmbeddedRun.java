@@ -90,8 +90,13 @@ final class EmbeddedRun {
       await(limit);
     } finally {
       kubelet.close();
+      finish();
       ended.countDown();
     }
+  }
+
+  private synchronized void finish() {
+    output.finish();
   }
 
   private synchronized void await(Optional<Duration> limit) throws InterruptedException {

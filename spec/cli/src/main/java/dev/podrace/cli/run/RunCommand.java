@@ -4,12 +4,14 @@ import dev.podrace.cli.io.BadInput;
 import dev.podrace.cli.io.Console;
 import dev.podrace.cli.io.Exit;
 import dev.podrace.cli.io.KubeletOption;
+import dev.podrace.cli.io.Screen;
 import dev.podrace.kube.Manifests;
 import dev.podrace.kube.node.ScriptedRuntime;
 import dev.podrace.model.pod.PodName;
 import dev.podrace.spec.release.Profile;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +26,8 @@ import picocli.CommandLine.Option;
 @Command(
     name = "run",
     description =
-        "Run pods on the embedded node, in memory, and print the watch. It ends when all have finished; Ctrl-C deletes them first.",
+        "Run pods on the embedded node, in memory, and print the watch. It ends when all have"
+            + " finished; Ctrl-C deletes them first.",
     sortOptions = false)
 public final class RunCommand implements Callable<Integer> {
   private static final Pattern TIME = Pattern.compile("\\d{1,6}[smh]");
@@ -42,7 +45,10 @@ public final class RunCommand implements Callable<Integer> {
       names = {"-o", "--output"},
       paramLabel = "table|json",
       description = "A row for each change, or a watch of pods and events that audit reads.")
-  private String output = "table";
+  private @Nullable String output;
+
+  @Option(names = "--full", description = Screen.FULL_HELP)
+  boolean full;
 
   @Option(names = "--json", description = "The same as -o json.")
   private boolean json;
@@ -68,7 +74,7 @@ public final class RunCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
-    if (!List.of("table", "json").contains(output)) {
+    if (output != null && !List.of("table", "json").contains(output)) {
       throw new BadInput("-o: unknown format '" + output + "'; use table or json");
     }
     if (speedUp < 1) {
@@ -76,21 +82,23 @@ public final class RunCommand implements Callable<Integer> {
     }
     Optional<Duration> time = Optional.ofNullable(limit).map(RunCommand::duration);
     Profile profile = kubelet.named().orElse(Profile.SHIPPED);
-    List<Manifests.Entry> pods = read();
+    Screen screen = new Screen(console, full || output != null);
+    List<Manifests.Entry> pods = read(screen);
     RunOutput printer =
-        json || output.equals("json") ? new RunJson(console) : new RunTable(console, pods);
+        json || "json".equals(output) ? new RunJson(console) : new RunTable(screen, pods);
     new EmbeddedRun(pods, speedUp, profile, printer, () -> console.out().checkError()).run(time);
     return Exit.OK.code;
   }
 
-  private List<Manifests.Entry> read() {
+  private List<Manifests.Entry> read(Screen screen) {
+    List<String> notes = new ArrayList<>();
     Map<PodName, Manifests.Entry> pods = new LinkedHashMap<>();
     for (Path file : files) {
       Manifests read =
           file.toString().equals("-")
               ? Manifests.read("standard input", console.in())
               : Manifests.read(file);
-      read.notes().forEach(console::complain);
+      notes.addAll(read.notes());
       for (Manifests.Entry pod : read.pods()) {
         Optional<String> wrong = new ScriptedRuntime().unsupported(pod.pod());
         if (wrong.isPresent()) {
@@ -106,10 +114,10 @@ public final class RunCommand implements Callable<Integer> {
                   + namesake.location());
         }
         pod.unmodelled()
-            .forEach(
-                path -> console.complain(pod.location() + ": " + path + ": has no effect here"));
+            .forEach(path -> notes.add(pod.location() + ": " + path + ": has no effect here"));
       }
     }
+    screen.note(notes);
     return List.copyOf(pods.values());
   }
 

@@ -10,4 +10,7 @@ interface RunOutput {
   void pod(String type, Pod pod, Duration age);
 
   void event(Event event, Duration age);
+
+  /** Nothing more will come. */
+  default void finish() {}
 }

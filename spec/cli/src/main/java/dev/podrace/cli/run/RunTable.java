@@ -1,6 +1,6 @@
 package dev.podrace.cli.run;
 
-import dev.podrace.cli.io.Console;
+import dev.podrace.cli.io.Screen;
 import dev.podrace.cli.io.Text;
 import dev.podrace.kube.Manifests;
 import io.fabric8.kubernetes.api.model.ContainerState;
@@ -10,20 +10,30 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodStatus;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Prints a row whenever a pod's row changes, and one for the first of each warning. */
+/**
+ * Prints a row whenever a pod's row changes, and one for the first of each warning. Once the screen
+ * is full, it keeps each pod's last row for the end.
+ */
 final class RunTable implements RunOutput {
-  private final Console console;
+  private static final int MOST_LAST_ROWS = 10;
+
+  private final Screen screen;
+  private final int keptFree;
+  private final Map<String, String> unprinted = new LinkedHashMap<>();
+  private boolean isCut;
   private final int nameWidth;
   private final Map<String, String> lastRows = new HashMap<>();
 
-  RunTable(Console console, List<Manifests.Entry> pods) {
-    this.console = console;
+  RunTable(Screen screen, List<Manifests.Entry> pods) {
+    this.screen = screen;
+    this.keptFree = Math.min(pods.size(), MOST_LAST_ROWS) + 1;
     this.nameWidth =
         pods.stream()
             .map(pod -> pod.manifest().name())
@@ -58,6 +68,9 @@ final class RunTable implements RunOutput {
     String name = name(pod.getMetadata().getNamespace(), pod.getMetadata().getName());
     if (!row.equals(lastRows.put(name, row))) {
       print(time(age), name, row);
+      if (isCut) {
+        unprinted.put(name, line(time(age), name, row));
+      }
     }
   }
 
@@ -92,6 +105,22 @@ final class RunTable implements RunOutput {
   }
 
   private void print(String time, String name, String rest) {
-    console.line(String.format("%7s  %s  %s", time, Text.pad(name, nameWidth), rest));
+    if (!isCut && !screen.fit(to -> to.line(line(time, name, rest)), keptFree)) {
+      isCut = true;
+      screen.show(
+          to ->
+              to.line(
+                  "... the run goes on, and ends with each pod's last row. --full shows every"
+                      + " change."));
+    }
+  }
+
+  @Override
+  public void finish() {
+    screen.show(to -> unprinted.values().forEach(to::line));
+  }
+
+  private String line(String time, String name, String rest) {
+    return String.format("%7s  %s  %s", time, Text.pad(name, nameWidth), rest);
   }
 }

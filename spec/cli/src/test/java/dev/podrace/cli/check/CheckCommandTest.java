@@ -78,8 +78,21 @@ class CheckCommandTest {
   }
 
   @Test
-  void textTellsEachBugAndEndsWithTheVerdicts() {
+  void textHasTheVerdictsAndTheNextCommandButNoTrace() {
     Ran ran = run("check");
+    assertThat(ran.words())
+        .containsSubsequence(
+            "double-sale buggy violated one-sale",
+            "on 2 races and 1 survey",
+            "OK: 2 bugs shown",
+            "--full")
+        .doesNotContain("looks at the seat");
+    assertThat(ran.out()).endsWith("podrace explain double-sale\n");
+  }
+
+  @Test
+  void theFullTextTellsEachBugAndEndsWithTheVerdicts() {
+    Ran ran = run("check", "--full");
     assertThat(ran.words())
         .containsSubsequence(
             "double-sale: Two clerks sell one seat (box/office#1)",
@@ -99,7 +112,7 @@ class CheckCommandTest {
 
   @Test
   void aNamedRaceIsToldInColumns() {
-    assertThat(run("check", "double-sale").words())
+    assertThat(run("check", "double-sale", "--full").words())
         .contains("| ANN", "| BOB")
         .doesNotContain("lost-letter");
   }
@@ -124,7 +137,9 @@ class CheckCommandTest {
     Library library = Toys.library(Toys.sale("unfixed", Toys.seat(false), Toys.seat(false)));
     Ran ran = Ran.run(library, cache, "check");
     assertThat(ran.status()).isEqualTo(1);
-    assertThat(ran.out()).contains("FAILED: unfixed (fixed)", "The broken rule: one-sale");
+    assertThat(ran.out()).contains("FAILED: unfixed (fixed)", "It breaks one-sale");
+    assertThat(Ran.run(library, cache, "check", "--full").out())
+        .contains("The broken rule: one-sale");
     assertThat(Ran.run(library, cache, "replay", ran.replayed()).status()).isEqualTo(1);
   }
 
@@ -214,13 +229,13 @@ class CheckCommandTest {
   @Test
   void aPodIsCheckedWithItsBoundsAndWhatIsNotModelled() throws IOException {
     String manifest =
-        "{apiVersion: v1, kind: Service}\n---\n"
+        "{apiVersion: v1, kind: Secret}\n---\n"
             + POD.replace("spec: {", "spec: {priorityClassName: high, ");
     Ran ran = checkPods(manifest, "--json");
     assertThat(rows(ran.json().get("results"))).containsExactly("web fixed holds null");
     assertThat(ran.json().at("/results/0/unmodelled/0").asText())
         .isEqualTo("spec.priorityClassName");
-    assertThat(ran.err()).contains("standard input:1: passed over the kind 'Service'");
+    assertThat(ran.err()).contains("standard input:1: passed over the kind 'Secret'");
     assertThat(checkPods(manifest).out()).contains("spec.priorityClassName", "two clerks");
   }
 

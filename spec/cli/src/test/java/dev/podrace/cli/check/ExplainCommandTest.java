@@ -22,7 +22,7 @@ class ExplainCommandTest {
 
   @Test
   void tellsTheWholeStoryInOrder() {
-    Ran ran = run("explain", "double-sale");
+    Ran ran = run("explain", "double-sale", "--full");
     assertThat(ran.status()).isZero();
     assertThat(ran.words())
         .containsSubsequence(

@@ -24,20 +24,20 @@ class KubeletOptionIT {
     return Files.writeString(
             folder.resolve("job.yaml"),
             """
-        apiVersion: v1
-        kind: Pod
-        metadata: {name: job}
-        spec:
-          restartPolicy: Never
-          activeDeadlineSeconds: 5
-          containers: [{name: main, image: busybox}]
-        """)
+            apiVersion: v1
+            kind: Pod
+            metadata: {name: job}
+            spec:
+              restartPolicy: Never
+              activeDeadlineSeconds: 5
+              containers: [{name: main, image: busybox}]
+            """)
         .toString();
   }
 
   @Test
   void listShowsAReleasesRacesAndDifferences() throws IOException {
-    assertThat(run("list", "--kubelet", "1.31").words())
+    assertThat(run("list", "--kubelet", "1.31", "--full").words())
         .contains(
             "running-while-init-reruns (a difference)",
             "gone in 1.32",

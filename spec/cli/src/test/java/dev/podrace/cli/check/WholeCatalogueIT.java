@@ -2,6 +2,7 @@ package dev.podrace.cli.check;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.podrace.cli.io.Screen;
 import dev.podrace.cli.report.Browser;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
@@ -54,7 +55,8 @@ class WholeCatalogueIT {
   void everyRaceAndSurveyHasTheRightVerdict() throws IOException {
     List<String> log = Files.readAllLines(LOG);
     assertThat(status).as("the exit status after%n%s", String.join("\n", log)).isZero();
-    log.stream().dropWhile(line -> !line.startsWith("RACE ")).forEach(System.out::println);
+    assertThat(log).hasSizeLessThanOrEqualTo(Screen.LINES);
+    log.forEach(System.out::println);
   }
 
   @Test
