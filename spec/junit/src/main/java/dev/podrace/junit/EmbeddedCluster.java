@@ -121,7 +121,7 @@ public final class EmbeddedCluster
   /**
    * Writes a kubeconfig there, and returns the path. The file goes with the cluster.
    *
-   * @throws UncheckedIOException if there is a file that podrace did not write
+   * @throws java.io.UncheckedIOException if there is a file that podrace did not write
    */
   public Path kubeconfig(Path file) {
     return host().kubeconfig(file);

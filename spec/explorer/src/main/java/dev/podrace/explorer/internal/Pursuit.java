@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 
 /**
  * Looks for one run that brings a measure of progress to a goal, with few disturbances. It checks
- * no rule. A {@link Search} asks what every run does; this asks whether any run does something.
+ * no rule. A search asks what every run does; this asks whether any run does something.
  *
  * <p>It goes in rounds. The first has no disturbance, and each further one allows one more, near
  * where the last got stuck. A round takes the states that have come furthest first, and unless it

@@ -45,7 +45,7 @@ public final class Catalog {
     this.definitions = definitions;
   }
 
-  /** Returns the preferred version of one of {@link Resources}. */
+  /** Returns the preferred version of a built-in resource. */
   public static ResourceType builtIn(String resource) {
     return requireNonNull(BY_RESOURCE.get(resource));
   }
