@@ -233,6 +233,8 @@
             <id>default-compile</id>
             <configuration>
               <compilerArgs combine.children="append">
+                <!-- Only "install" builds the Javadoc, so this finds its faults sooner. -->
+                <arg>-Xdoclint:all/protected,-missing</arg>
                 <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.podrace</arg>
               </compilerArgs>
             </configuration>
@@ -369,7 +371,7 @@
         <spotless.check.skip>true</spotless.check.skip>
       </properties>
     </profile>
-    <!-- Refuses a POM that Maven Central would refuse, and signs the artifacts. -->
+    <!-- Refuses a POM that Maven Central would refuse, signs the artifacts, and has "deploy" upload them. -->
     <profile>
       <id>release</id>
       <build>
@@ -417,6 +419,24 @@
                 </goals>
               </execution>
             </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.sonatype.central</groupId>
+            <artifactId>central-publishing-maven-plugin</artifactId>
+            <version>0.12.0</version>
+            <extensions>true</extensions>
+            <configuration>
+              <publishingServerId>central</publishingServerId>
+              <!-- A release cannot be taken back, so a person publishes what was uploaded. -->
+              <autoPublish>false</autoPublish>
+              <!-- Central counts a publisher's files. -->
+              <checksums>required</checksums>
+              <!-- This plug-in does not heed maven.deploy.skip. -->
+              <excludeArtifacts>
+                <excludeArtifact>podrace-stress</excludeArtifact>
+                <excludeArtifact>podrace-bench</excludeArtifact>
+              </excludeArtifacts>
+            </configuration>
           </plugin>
         </plugins>
       </build>

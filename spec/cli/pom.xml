@@ -111,7 +111,10 @@
               <goal>shade</goal>
             </goals>
             <configuration>
-              <outputFile>${project.build.directory}/podrace.jar</outputFile>
+              <!-- target/podrace.jar, which is published under the classifier "all". -->
+              <finalName>podrace</finalName>
+              <shadedArtifactAttached>true</shadedArtifactAttached>
+              <shadedClassifierName>all</shadedClassifierName>
               <createDependencyReducedPom>false</createDependencyReducedPom>
               <filters>
                 <filter>
