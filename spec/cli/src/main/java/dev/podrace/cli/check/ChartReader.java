@@ -132,7 +132,7 @@ final class ChartReader {
               "spec",
               Trees.of(object.get("spec").value())));
     } catch (TextException e) {
-      invalid.add(new Chart.Invalid(namespace, String.valueOf(e.getMessage())));
+      invalid.add(new Chart.Invalid(other.kind(), namespace, String.valueOf(e.getMessage())));
     }
   }
 
@@ -144,8 +144,9 @@ final class ChartReader {
         spec.get("publishNotReadyAddresses").flag();
         for (Field port : spec.get("ports").items()) {
           port.get("port").integer(0);
-          if (!port.get("targetPort").value().isTextual()) {
-            port.get("targetPort").integer(0);
+          Field target = port.get("targetPort");
+          if (!target.value().isTextual() || target.text().matches("\\d+")) {
+            target.integer(0);
           }
         }
       }

@@ -53,11 +53,7 @@ class RisksIT {
     return all.get("cases")
         .valueStream()
         .filter(
-            each ->
-                Boolean.getBoolean("podrace.nightly")
-                    || each.has("says")
-                    || each.has("mend")
-                    || each.size() == 1)
+            each -> Boolean.getBoolean("podrace.nightly") || each.has("mend") || each.size() == 1)
         .map(
             each ->
                 DynamicTest.dynamicTest(

@@ -1,6 +1,6 @@
 # Each case is a JSON merge patch of `base`, an object for each key. `risks` are those that it must have, and `says` are
 # words of its text. `mend` is a further patch that does what the advice says, after which there must be no risk.
-# Those with neither run only at night, but for the first. A pod's containers are written as a mapping from their names.
+# Those with no `mend` run only at night, but for the first. A pod's containers are written as a mapping from their names.
 base:
   web:
     apiVersion: apps/v1
@@ -77,6 +77,7 @@ cases:
   - {name: a Service of another group, service: {apiVersion: serving.knative.dev/v1}, pod: *bare}
   - {name: a port that no container has, service: {spec: {ports: [{port: 80, targetPort: web}]}}, pod: *bare, says: [which no container has]}
   - {name: an invalid Service, service: {spec: {selector: [app]}}, pod: *bare, says: ["spec.selector: must be a mapping"]}
+  - {name: a port's number in quotes, service: {spec: {ports: [{port: 80, targetPort: "8080"}]}}, says: ["targetPort: must be a whole number"]}
   - name: an undeclared port
     service: {spec: {ports: [{port: 3000}]}}
     pod: *bare
@@ -184,6 +185,7 @@ cases:
   - {name: no replica, web: {spec: {replicas: 0, strategy: {type: Recreate}}}, budget: null}
   - {name: a placeholder, web: {spec: {replicas: $COUNT}}, says: [spec.replicas is not a valid count]}
   - {name: replicas on one node, budget: null, risks: [rollout-drops-all], says: [evicts 3 ready pods], mend: {budget: *keep}}
+  - {name: a budget's number in quotes, budget: {spec: {maxUnavailable: "1"}}, says: [must be a count or a percentage, may be meant to hold up a drain]}
   - {name: a budget of other pods, budget: {spec: {selector: {matchLabels: {app: db}}}}, risks: [rollout-drops-all]}
   - {name: a budget of another namespace, budget: {metadata: {namespace: other}}, risks: [rollout-drops-all]}
   - {name: a budget by expression, budget: {spec: {selector: {matchLabels: null, matchExpressions: [{key: app, operator: In, values: [web]}]}}}}
@@ -213,6 +215,7 @@ cases:
     says: ["minReplicas: 2 or more in HorizontalPodAutoscaler auto"]
     mend: {scaler: {spec: {minReplicas: 2}}, web: {spec: {replicas: null}}}
   - {name: very many replicas, web: {spec: {replicas: 5000, strategy: {rollingUpdate: {maxUnavailable: 4999}}}}}
+  - {name: very many that all go, web: {spec: {replicas: 300, strategy: {type: Recreate}}}, risks: [rollout-drops-all], says: [100 pods stand for the 300]}
   - {name: a StatefulSet, web: {kind: StatefulSet}}
   - name: a StatefulSet of one
     web: {kind: StatefulSet, spec: {replicas: 1}}

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
  */
 public record Chart(List<Workload> workloads, List<Tree> others, List<Invalid> invalid) {
   /** An object that the API would refuse, and why. */
-  public record Invalid(String namespace, String reason) {}
+  public record Invalid(String kind, String namespace, String reason) {}
 
   /** Copies the lists. */
   public Chart {
@@ -71,6 +71,15 @@ public record Chart(List<Workload> workloads, List<Tree> others, List<Invalid> i
 
   static String minimumOf(Tree scaler) {
     return scaler.get("kind").is("ScaledObject") ? "minReplicaCount" : "minReplicas";
+  }
+
+  /** Says whether an object of one of these kinds is missing from what is known of the workload. */
+  boolean lacks(Workload workload, String... kinds) {
+    return invalid.stream()
+        .anyMatch(
+            each ->
+                each.namespace().equals(workload.namespace())
+                    && List.of(kinds).contains(each.kind()));
   }
 
   List<String> unread(Workload workload) {

@@ -30,10 +30,17 @@ record RolloutRisk(Workload workload, Chart chart, Findings findings) {
           "updateStrategy.rollingUpdate.partition");
 
   void search() {
+    if (!ROLLED.contains(workload.kind()) && !DRAINED.contains(workload.kind())) {
+      return;
+    }
     Optional<String> placeholder = COUNTS.stream().filter(this::isNoCount).findFirst();
     if (placeholder.isPresent()) {
       findings.cannotJudge(
           Hazard.ROLLOUT_DROPS_ALL, "spec." + placeholder.get() + " is not a valid count");
+      return;
+    }
+    if (chart.lacks(workload, "HorizontalPodAutoscaler", "ScaledObject")) {
+      findings.cannotJudge(Hazard.ROLLOUT_DROPS_ALL, "the invalid autoscaler may set the replicas");
       return;
     }
     if (chart.replicasOf(workload) < 1) {
@@ -91,6 +98,11 @@ record RolloutRisk(Workload workload, Chart chart, Findings findings) {
   }
 
   private void drain() {
+    if (chart.lacks(workload, "PodDisruptionBudget")) {
+      findings.cannotJudge(
+          Hazard.ROLLOUT_DROPS_ALL, "the invalid budget may be meant to hold up a drain");
+      return;
+    }
     List<Tree> budgets = chart.budgetsOf(workload);
     List<Replacement.Owner> others = new ArrayList<>();
     for (Workload other : chart.workloads()) {
@@ -150,7 +162,15 @@ record RolloutRisk(Workload workload, Chart chart, Findings findings) {
       Replacement replacement, Function<Replacement, World> event) {
     return findings
         .search(Hazard.ROLLOUT_DROPS_ALL, event.apply(replacement).model())
-        .map(replacement::tell);
+        .map(replacement::tell)
+        .map(steps -> Lists.concat(scaling(), steps));
+  }
+
+  private List<String> scaling() {
+    long all = chart.replicasOf(workload);
+    return all > MOST_REPLICAS
+        ? List.of("in this story, " + MOST_REPLICAS + " pods stand for the " + all)
+        : List.of();
   }
 
   private String moreReplicas() {
