@@ -103,16 +103,9 @@
         <scope>import</scope>
       </dependency>
       <dependency>
-        <!-- The JDK's HTTP client serves in place of Vert.x, which is far larger. -->
-        <groupId>io.fabric8</groupId>
-        <artifactId>kubernetes-client</artifactId>
-        <version>7.9.0</version>
-        <exclusions>
-          <exclusion>
-            <groupId>io.fabric8</groupId>
-            <artifactId>kubernetes-httpclient-vertx</artifactId>
-          </exclusion>
-        </exclusions>
+        <groupId>io.javaoperatorsdk</groupId>
+        <artifactId>operator-framework-core</artifactId>
+        <version>5.3.2</version>
       </dependency>
       <dependency>
         <groupId>com.fasterxml.jackson.core</groupId>

@@ -1,59 +1,57 @@
 package dev.podrace.junit;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
-import dev.podrace.junit.internal.guard.Guard;
-import dev.podrace.junit.internal.pod.Stamp;
-import dev.podrace.model.pod.PodCondition;
-import dev.podrace.model.pod.PodManifest;
-import dev.podrace.model.pod.PodName;
-import dev.podrace.model.pod.PodUid;
-import dev.podrace.model.port.ApiServer;
-import dev.podrace.model.port.PortException;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import java.time.Instant;
-import java.util.Collections;
-import java.util.HashSet;
+import io.fabric8.kubernetes.client.informers.cache.Lister;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The cluster as a controller under {@link Interleavings} sees it. Anything else may happen between
  * two calls. A call that fails throws {@link KubernetesClientException} with the API server's code.
  */
 public final class Cluster {
-  /** Each call replays those before it, so a loop that polls is stopped early. */
-  private static final int MAX_CALLS = 100;
+  /** What a search answers. */
+  interface Calls {
+    KubernetesClient client();
 
-  private final ApiServer api;
-  private final Supplier<List<dev.podrace.model.pod.Pod>> cache;
-  private final DeclaredPods declared;
-  private final Guard guard;
-  private final Ages ages;
-  private final Instant now = Stamp.present();
-  private final Versions versions = new Versions();
-  private final Set<Throwable> failures = new HashSet<>();
-  private volatile @Nullable Thread passThread = Thread.currentThread();
-  private int calls;
-  private boolean hasListedSeveralCached;
+    <T extends HasMetadata> Lister<T> lister(Class<T> type);
 
-  /** Opens the cluster to one run of a pass, on this thread. */
-  Cluster(
-      ApiServer api,
-      Supplier<List<dev.podrace.model.pod.Pod>> cache,
-      DeclaredPods declared,
-      Guard guard,
-      Ages ages) {
-    this.api = api;
-    this.cache = cache;
-    this.declared = declared;
-    this.guard = guard;
-    this.ages = ages;
+    List<Pod> cachedPods();
+
+    List<Pod> livePods();
+
+    void create(Pod pod);
+
+    void delete(Pod pod);
+
+    void setCondition(Pod pod, String type, boolean status);
+
+    void removeFinalizer(Pod pod, String finalizer);
+  }
+
+  private final Calls calls;
+
+  Cluster(Calls calls) {
+    this.calls = calls;
+  }
+
+  /**
+   * Returns a fabric8 client whose namespace is {@code default}. Each of its requests is a step,
+   * and it cannot watch.
+   */
+  public KubernetesClient client() {
+    return calls.client();
+  }
+
+  /**
+   * Returns an informer's cache of this kind, in all namespaces. It lags, even behind the
+   * controller's own writes, and apart from those of other kinds. A key with no namespace is also
+   * looked for in {@code default}.
+   */
+  public <T extends HasMetadata> Lister<T> lister(Class<T> type) {
+    return calls.lister(type);
   }
 
   /**
@@ -61,31 +59,17 @@ public final class Cluster {
    * writes.
    */
   public List<Pod> cachedPods() {
-    List<Pod> pods = declared.render(call(cache), now, ages, versions::ofCached);
-    hasListedSeveralCached |= pods.size() > 1;
-    if (declared.variant().reversesCache()) {
-      Collections.reverse(pods);
-    }
-    return pods;
+    return calls.cachedPods();
   }
 
   /** Lists the pods that the API server has now, by name. */
   public List<Pod> livePods() {
-    enter();
-    if (declared.areVersionsRead()) {
-      // If the cache is read later and has not moved, this shows it to be the older.
-      cache.get().forEach(versions::ofCached);
-    }
-    return declared.render(translating(api::listPods), now, ages, versions::ofLive);
+    return calls.livePods();
   }
 
-  /**
-   * Creates one of the pods that were given to {@link Interleavings#mayCreate}. It fails with 409
-   * if the name is taken.
-   */
+  /** Creates a pod. It fails with 409 if the name is taken. */
   public void create(Pod pod) {
-    PodManifest manifest = declared.creatable(pod);
-    call(() -> api.createPod(manifest));
+    calls.create(pod);
   }
 
   /**
@@ -93,113 +77,16 @@ public final class Cluster {
    * has, that is a precondition, and a namesake gives 409.
    */
   public void delete(Pod pod) {
-    PodName name = nameOf(pod);
-    Optional<PodUid> uid =
-        Optional.ofNullable(pod.getMetadata().getUid())
-            .map(PodUid::new)
-            .or(() -> call(() -> api.getPod(name)).map(found -> found.uid()));
-    enter();
-    try {
-      uid.ifPresent(target -> api.deletePod(name, target, declared.gracePeriodOf(target)));
-    } catch (PortException e) {
-      if (e.kind() != PortException.Kind.NOT_FOUND) {
-        throw translate(e);
-      }
-    }
+    calls.delete(pod);
   }
 
   /** Sets a condition of a listed pod, as the controller of a readiness gate does. */
   public void setCondition(Pod pod, String type, boolean status) {
-    call(
-        () -> {
-          api.patchCondition(nameOf(pod), uidOf(pod), new PodCondition(type, status, ""));
-          return pod;
-        });
+    calls.setCondition(pod, type, status);
   }
 
   /** Removes a finalizer from a listed pod. */
   public void removeFinalizer(Pod pod, String finalizer) {
-    call(
-        () -> {
-          api.removeFinalizer(nameOf(pod), uidOf(pod), finalizer);
-          return pod;
-        });
-  }
-
-  void close() {
-    passThread = null;
-  }
-
-  boolean wasCalled() {
-    return calls > 0;
-  }
-
-  boolean hasListedSeveralCached() {
-    return hasListedSeveralCached;
-  }
-
-  /** Says whether an exception is the failure of a call, or quotes one. */
-  boolean hasCaused(Throwable thrown) {
-    String message = String.valueOf(thrown.getMessage());
-    return failures.stream()
-        .anyMatch(
-            each ->
-                message.contains(each.toString())
-                    || message.endsWith(": " + each.getMessage())
-                    || message.equals(each.getMessage()));
-  }
-
-  private void enter() {
-    if (!Thread.currentThread().equals(passThread)) {
-      guard.refuse(
-          "calls the cluster from another thread, or after the pass",
-          "Make every call in the pass itself");
-    } else if (++calls > MAX_CALLS) {
-      guard.refuse(
-          "makes over "
-              + MAX_CALLS
-              + " calls in one pass, as in a loop that polls, with or without a sleep",
-          "Return instead: it is run again");
-    } else {
-      guard.noteCallers();
-    }
-    guard.cutShortIfRefused();
-  }
-
-  private static PodName nameOf(Pod pod) {
-    return new PodName(
-        requireNonNullElse(pod.getMetadata().getNamespace(), "default"),
-        pod.getMetadata().getName());
-  }
-
-  private static PodUid uidOf(Pod pod) {
-    return new PodUid(
-        requireNonNull(pod.getMetadata().getUid(), "the pod has no UID: pass one that was listed"));
-  }
-
-  private <T> T call(Supplier<T> request) {
-    enter();
-    return translating(request);
-  }
-
-  private <T> T translating(Supplier<T> request) {
-    try {
-      return request.get();
-    } catch (PortException e) {
-      throw translate(e);
-    }
-  }
-
-  private KubernetesClientException translate(PortException failure) {
-    int code =
-        switch (failure.kind()) {
-          case NOT_FOUND -> 404;
-          case CONFLICT -> 409;
-          case FAILED -> 504;
-        };
-    KubernetesClientException error =
-        new KubernetesClientException(failure.getMessage(), code, null);
-    failures.add(error);
-    return error;
+    calls.removeFinalizer(pod, finalizer);
   }
 }

@@ -3,15 +3,14 @@ package dev.podrace.junit;
 import static java.util.Objects.requireNonNull;
 
 import dev.podrace.explorer.Register;
+import dev.podrace.junit.internal.code.Reasons;
 import dev.podrace.junit.internal.guard.Guard;
 import dev.podrace.junit.internal.guard.NoVerdict;
 import dev.podrace.junit.internal.pod.Secrets;
 import dev.podrace.spec.world.ExploredNode;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A user's pass under guard, and what it has shown of itself in one search. */
@@ -31,7 +30,8 @@ final class ControllerPass {
     this.guard =
         new Guard(
             "the controller",
-            "A pass must keep nothing between runs: work it out from the pods, or keep it in a register of extend",
+            "A pass must keep nothing between runs: work it out from the pods, or keep it in a"
+                + " register of extend",
             List.of(code));
   }
 
@@ -58,19 +58,19 @@ final class ControllerPass {
     hasCalled = true;
   }
 
-  void run(Cluster cluster) {
+  void run(NodeCluster cluster) {
     String own = "";
     boolean stopped = true;
     try {
       guard.run(
           () -> {
-            code.accept(cluster);
+            code.accept(new Cluster(cluster));
             return cluster;
           });
       hasEnded = true;
       stopped = false;
     } catch (Exception e) { // Kotlin and Lombok throw checked ones too.
-      List<Throwable> reasons = reasonsOf(e);
+      List<Throwable> reasons = Reasons.of(e);
       boolean isRefusal = reasons.stream().anyMatch(cluster::hasCaused);
       if (!isRefusal && reasons.stream().noneMatch(KubernetesClientException.class::isInstance)) {
         throw e;
@@ -103,7 +103,8 @@ final class ControllerPass {
     }
     if (!hasCalled) {
       throw new NoVerdict(
-          "the controller never makes a call on the Cluster that it is given, so the rules have nothing of it to judge. "
+          "the controller never makes a call on the Cluster that it is given, so the rules have"
+              + " nothing of it to judge. "
               + guard
                   .possibleHandOff()
                   .map(what -> "It seems that it " + what)
@@ -114,16 +115,5 @@ final class ControllerPass {
   /** Says whether the order of the cache can have mattered. */
   boolean hasSeenOrder() {
     return hasSeenOrder;
-  }
-
-  /** Returns the exception, and all that it wraps or has suppressed. */
-  private static List<Throwable> reasonsOf(Throwable thrown) {
-    List<Throwable> all = new ArrayList<>(List.of(thrown));
-    for (int i = 0; i < all.size(); i++) {
-      Stream.concat(Stream.ofNullable(all.get(i).getCause()), Stream.of(all.get(i).getSuppressed()))
-          .filter(each -> !all.contains(each))
-          .forEach(all::add);
-    }
-    return all;
   }
 }

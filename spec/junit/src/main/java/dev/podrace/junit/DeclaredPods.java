@@ -72,6 +72,10 @@ final class DeclaredPods {
         .collect(Collectors.toCollection(ArrayList::new));
   }
 
+  boolean hasCreatable() {
+    return !later.isEmpty();
+  }
+
   Variant variant() {
     return variant;
   }
@@ -90,7 +94,8 @@ final class DeclaredPods {
       throw new IllegalArgumentException(
           "the controller creates a pod "
               + wanted.manifest().name()
-              + " that equals none that was declared, in some field of its metadata or spec: give it to mayCreate");
+              + " that equals none that was declared, in some field of its metadata or spec: give"
+              + " it to mayCreate");
     }
     return explored(wanted);
   }

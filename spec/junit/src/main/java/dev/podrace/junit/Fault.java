@@ -60,9 +60,9 @@ public enum Fault {
   NODE_LOSS(Disturbance.NODE_LOSS),
   /** The kubelet refuses the pod when it arrives, or after a restart while it runs. */
   ADMISSION_REJECTION(Disturbance.ADMISSION_REJECTION),
-  /** No node fits the pod, for a while or for good. For {@link PodHistories}. */
+  /** No node fits the pod, for a while or for good. */
   UNSCHEDULABLE(Disturbance.UNSCHEDULABLE),
-  /** What a container's environment refers to is late, or missing. For {@link PodHistories}. */
+  /** What a container's environment refers to is late, or missing. */
   CONFIG_ERROR(Disturbance.LATE_CONFIG, Disturbance.MISSING_CONFIG),
   /** Someone adds an ephemeral container. For {@link PodHistories}. */
   DEBUGGING(Disturbance.DEBUGGING),
@@ -74,7 +74,13 @@ public enum Fault {
    */
   API_FAILURE,
   /** The controller is cut off between two calls, and starts afresh. For {@link Interleavings}. */
-  CONTROLLER_RESTART;
+  CONTROLLER_RESTART,
+  /**
+   * The Operator SDK takes somebody else's change for the echo of its own next write, and wakes
+   * nobody. Its release 5.3 does that when the write names no resourceVersion. For {@link
+   * Interleavings}.
+   */
+  SWALLOWED_EVENT;
 
   @SuppressWarnings("ImmutableEnumChecker") // It is made by List.of.
   private final List<Disturbance> onNode;

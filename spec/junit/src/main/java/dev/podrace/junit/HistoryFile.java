@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MappingIterator;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.podrace.junit.internal.check.Findings;
 import dev.podrace.junit.internal.guard.NoVerdict;
 import dev.podrace.junit.internal.pod.PodTemplate;
 import dev.podrace.spec.history.Update.RealContainer;
@@ -19,7 +20,6 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -72,14 +72,7 @@ final class HistoryFile {
     byte[] timeless =
         text(history.movedTo(Instant.EPOCH), needsPod).getBytes(StandardCharsets.UTF_8);
     String name = "history-" + UUID.nameUUIDFromBytes(timeless).toString().substring(0, 8);
-    Path folder = folder();
-    Path draft = Files.createTempFile(folder, name, ".tmp"); // Such a file is its owner's alone.
-    try {
-      Files.writeString(draft, text(history, needsPod));
-      return Files.move(draft, folder.resolve(name + ".json"), StandardCopyOption.ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(draft);
-    }
+    return Findings.write(Findings.folder(), name + ".json", text(history, needsPod));
   }
 
   /** Says whether the file is meant to be one of these, and not a watch of a real cluster. */
@@ -114,7 +107,8 @@ final class HistoryFile {
     if (head.path("needsPod").asBoolean() && pod.isEmpty()) {
       throw new NoVerdict(
           file
-              + " withholds a value that its failure depends on, since it may be a secret. Call PodHistories.replay(file, pod)");
+              + " withholds a value that its failure depends on, since it may be a secret. Call"
+              + " PodHistories.replay(file, pod)");
     }
     List<Truth> seen = new ArrayList<>();
     Instant now;
@@ -145,14 +139,6 @@ final class HistoryFile {
   }
 
   /** The folder of a build, or else a new one, since others may write to the temporary folder. */
-  private static Path folder() throws IOException {
-    Optional<Path> build =
-        Stream.of("target", "build").map(Path::of).filter(Files::isDirectory).findFirst();
-    return build.isPresent()
-        ? Files.createDirectories(build.get().resolve("podrace"))
-        : Files.createTempDirectory("podrace");
-  }
-
   private static List<JsonNode> parse(Path file) {
     try {
       if (Files.size(file) > MAX_BYTES) {
@@ -169,7 +155,8 @@ final class HistoryFile {
     } catch (IOException e) {
       throw new IllegalArgumentException(
           file
-              + ": cannot be read. To keep a history past a clean build, copy it among the test's resources",
+              + ": cannot be read. To keep a history past a clean build, copy it among the test's"
+              + " resources",
           e);
     }
   }

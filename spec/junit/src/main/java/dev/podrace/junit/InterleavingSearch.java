@@ -80,8 +80,10 @@ record InterleavingSearch(
           "the controller's cache lags behind any number of changes, and catches up in one step",
           "each time is either within the last seconds or "
               + Stamp.DAYS.toDays()
-              + " days ago: days pass at any moment at which the cache is current, and do in the end",
-          "resourceVersions are in order within one run of the pass, and a change that is undone between two reads leaves no trace in a version or a time");
+              + " days ago: days pass at any moment at which the cache is current, and do in the"
+              + " end",
+          "resourceVersions are in order within one run of the pass, and a change that is undone"
+              + " between two reads leaves no trace in a version or a time");
 
   List<String> run() {
     Secrets secrets = new Secrets(declared().map(PodTemplate::pod).toList());
@@ -126,7 +128,8 @@ record InterleavingSearch(
             .orElse("No run reaches it.");
     if (rule.equals(CREATED_ONCE)) {
       throw new NoVerdict(
-          "the controller creates a pod again after its deletion, and each can be created once. Give each attempt a name or a label of its own\n"
+          "the controller creates a pod again after its deletion, and each can be created once."
+              + " Give each attempt a name or a label of its own\n"
               + run
               + variant.explanation());
     }
@@ -162,7 +165,8 @@ record InterleavingSearch(
             .exposedAs(Exposure.NONE)
             .with(
                 Bound.given(
-                    "a pod is bound at once, has what it refers to, and keeps to its storage limits"))
+                    "a pod is bound at once, has what it refers to, and keeps to its storage"
+                        + " limits"))
             .fromRunningPods()
             .with(
                 Bound.of(
@@ -204,9 +208,9 @@ record InterleavingSearch(
     if (reading.variesTimes()) {
       letDaysPass(node, cache, ages.proxy());
     }
-    Supplier<Cluster> cluster =
+    Supplier<NodeCluster> cluster =
         () ->
-            new Cluster(
+            new NodeCluster(
                 api,
                 () -> cache.get().orElseThrow(),
                 declared,

@@ -125,7 +125,8 @@ public final class PodHistories {
       throw new IllegalStateException(
           "a replayed history has had its faults: remove the call of allow");
     }
-    for (Fault fault : List.of(Fault.API_FAILURE, Fault.CONTROLLER_RESTART)) {
+    for (Fault fault :
+        List.of(Fault.API_FAILURE, Fault.CONTROLLER_RESTART, Fault.SWALLOWED_EVENT)) {
       if (List.of(faults).contains(fault)) {
         throw new IllegalArgumentException(
             fault

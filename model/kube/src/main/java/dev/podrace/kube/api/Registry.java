@@ -150,7 +150,7 @@ public final class Registry {
       throw ApiError.of(500, "", "resourceVersion should not be set on objects to be created");
     }
     requireRoom(type, wanted);
-    String uid = storage.newUid();
+    String uid = storage.newUid(wanted);
     String prefix = meta.get("generateName").text();
     Tree object =
         wanted.with(
@@ -274,7 +274,8 @@ public final class Registry {
       throw ApiError.conflict(
           type,
           Meta.name(old),
-          "the object has been modified; please apply your changes to the latest version and try again");
+          "the object has been modified; please apply your changes to the latest version and try"
+              + " again");
     }
   }
 

@@ -18,7 +18,7 @@ public interface Storage {
   Origin origin();
 
   /** Returns the UID for a new object. A generated name follows from it. */
-  String newUid();
+  String newUid(Tree wanted);
 
   /** Returns the version of the last write. */
   long version();

@@ -18,7 +18,7 @@ import java.util.List;
  * What a kubelet writes of its own node: a Ready status, and its lease. It stops while the node is
  * cut off, and it does not bring back a Node that has been deleted.
  */
-record Heartbeat(String name, StoredNode node) implements Sync {
+public record Heartbeat(String name, StoredNode node) implements Sync {
   private static final Duration PERIOD = Duration.ofSeconds(10);
   private static final Tree OFFERED =
       Tree.map("cpu", "32", "memory", "256Gi", "ephemeral-storage", "1Ti", "pods", "10k");
@@ -33,7 +33,8 @@ record Heartbeat(String name, StoredNode node) implements Sync {
           Conditions.of("PIDPressure", false, "KubeletHasSufficientPID", ""),
           Conditions.of("Ready", true, "KubeletReady", "podrace is ready"));
 
-  static Tree newNode(String name, String ip, long now) {
+  /** Returns a node that has just registered. */
+  public static Tree newNode(String name, String ip, long now) {
     Tree status =
         Tree.map(
             "capacity",

@@ -100,9 +100,13 @@ final class LiveStore implements Storage, Origin {
     return this;
   }
 
-  /** It is no secret, and a secure source would take long to load. */
   @Override
-  public String newUid() {
+  public String newUid(Tree wanted) {
+    return newUid();
+  }
+
+  /** It is no secret, and a secure source would take long to load. */
+  String newUid() {
     return new UUID(
             (random.nextLong() & ~0xF000L) | 0x4000, (random.nextLong() >>> 2) | Long.MIN_VALUE)
         .toString();

@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /** The store as the cluster's own controllers and kubelets see it: each write is one to the API. */
-record Served(Object monitor, Registry registry, String manager) implements Kinds {
+public record Served(Object monitor, Registry registry, String manager) implements Kinds {
   @Override
   public View<Tree> view(String resource) {
     return new One(this, resource);

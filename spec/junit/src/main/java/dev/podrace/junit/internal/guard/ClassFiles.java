@@ -17,6 +17,7 @@ import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
+import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /** Answers from a class's file what reflection cannot. */
@@ -100,6 +101,13 @@ final class ClassFiles {
             .distinct()
             .toList();
     return writers.equals(List.of("()" + Type.getDescriptor(field.getType())));
+  }
+
+  static Stream<String> firstLineOf(Class<?> type, String method) {
+    return of(type).methods.stream()
+        .filter(code -> code.name.equals(method) && (code.access & Opcodes.ACC_BRIDGE) == 0)
+        .flatMap(code -> instructions(code, LineNumberNode.class))
+        .map(line -> of(type).sourceFile + ":" + line.line);
   }
 
   static boolean readsClock(String owner, String method) {

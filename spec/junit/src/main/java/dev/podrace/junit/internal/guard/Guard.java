@@ -2,15 +2,19 @@ package dev.podrace.junit.internal.guard;
 
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +36,7 @@ public final class Guard {
   private final Origins origins;
   private final ReachableCode possible;
   private final ReachableCode certain;
+  private final Map<String, Boolean> usersClasses = new ConcurrentHashMap<>();
   private final Set<List<?>> callers = new HashSet<>();
   private final AtomicReference<@Nullable NoVerdict> refusal = new AtomicReference<>();
 
@@ -48,6 +53,7 @@ public final class Guard {
         }
       };
 
+  private boolean mayKeepState;
   private Snapshot snapshot;
   private volatile Patrol.@Nullable Run running;
   private int runs;
@@ -73,6 +79,55 @@ public final class Guard {
       certain.addEntry(function.getClass());
     }
     this.snapshot = takeSnapshot();
+  }
+
+  /** Lets the code change what it captures, as a test's own action may. */
+  public Guard allowingState() {
+    mayKeepState = true;
+    return this;
+  }
+
+  /** Takes in objects whose methods a framework calls, those of these names for certain. */
+  public void addCalledBack(List<?> objects, Set<String> methods) {
+    for (Object object : objects) {
+      possible.addMethods(object.getClass(), any -> true);
+      certain.addMethods(object.getClass(), methods::contains);
+    }
+  }
+
+  /** Runs code that must leave these objects as they are, although they are new for each run. */
+  public <T extends @Nullable Object> T leavingUnchanged(List<?> objects, Supplier<T> code) {
+    Snapshot before = new Snapshot(objects, possible, origins);
+    try {
+      return code.get();
+    } finally {
+      findHiddenState(before);
+    }
+  }
+
+  /** Says whether the code may call a method whose class and name, with a dot between, match. */
+  public boolean mayCall(String methods) {
+    Predicate<String> matches = Pattern.compile(methods).asMatchPredicate();
+    return possible.calls().stream()
+        .anyMatch(call -> matches.test(call.owner().getName() + "." + call.name()));
+  }
+
+  /** Returns the line of the user's that this thread is in, as {@code File.java:12}. */
+  public Optional<String> line() {
+    return lineIn(Thread.currentThread().getStackTrace());
+  }
+
+  /** Returns the line of the user's that an exception has come through. */
+  public Optional<String> lineOf(Throwable thrown) {
+    return lineIn(thrown.getStackTrace());
+  }
+
+  /** Returns the line at which a method of the user's begins. */
+  public Optional<String> firstLineOf(Class<?> type, String method) {
+    return ClassFiles.lineOf(type)
+        .filter(origins::isUsers)
+        .flatMap(owner -> ClassFiles.firstLineOf(owner, method))
+        .findFirst();
   }
 
   /** Returns what tells whether these functions have changed anything that they can reach. */
@@ -192,13 +247,14 @@ public final class Guard {
     }
   }
 
-  /** A logger, a class's initializer and a parallel stream may use threads, and wait for them. */
+  /** A logger, a class's initializer, a parallel stream and the SDK's informers may use threads. */
   static boolean isIncidental(List<StackTraceElement> stack) {
     return stack.stream()
         .takeWhile(frame -> !isRun(frame.getClassName(), frame.getMethodName()))
         .anyMatch(
             frame ->
                 frame.getMethodName().matches("<clinit>|evaluateParallel")
+                    || frame.getClassName().endsWith(".informer.InformerWrapper")
                     || Origins.isLogging(frame.getClassName()));
   }
 
@@ -242,8 +298,13 @@ public final class Guard {
 
   private void findHiddenState() {
     unchecked = 0;
-    snapshot
+    findHiddenState(snapshot);
+  }
+
+  private void findHiddenState(Snapshot before) {
+    before
         .change()
+        .filter(any -> !mayKeepState)
         .ifPresent(
             place ->
                 stop(
@@ -257,13 +318,15 @@ public final class Guard {
   private void findKeptTime() {
     snapshot
         .clockReadingUsedBy(certain, possible)
+        .filter(any -> !mayKeepState)
         .ifPresent(
             place ->
                 stop(
                     who
                         + " keeps a reading of the clock "
                         + place
-                        + ", and the clock does not move on in a search. Measure from one of a pod's own times instead"));
+                        + ", and the clock does not move on in a search. Measure from one of a"
+                        + " pod's own times instead"));
   }
 
   private void findHandOff() {
@@ -293,8 +356,10 @@ public final class Guard {
             + what
             + where
             + (what.equals(HandOffs.CLIENT)
-                ? ". The search sees only what goes through podrace; EmbeddedKubelet takes a real client"
-                : ". The search cannot follow what comes later or from another thread: do the work before returning"));
+                ? ". The search sees only what goes through podrace: hand it cluster.client(), or"
+                      + " test it on an EmbeddedCluster"
+                : ". The search cannot follow what comes later or from another thread: do the work"
+                      + " before returning"));
   }
 
   /** The first refusal stands, since the later ones follow from it. */
@@ -305,14 +370,21 @@ public final class Guard {
   }
 
   private String placeIn(Thread thread) {
-    return Stream.of(thread.getStackTrace())
+    return lineIn(thread.getStackTrace()).map(line -> ", at " + line).orElse("");
+  }
+
+  private Optional<String> lineIn(StackTraceElement[] stack) {
+    return Stream.of(stack)
+        .takeWhile(frame -> !isRun(frame.getClassName(), frame.getMethodName()))
         .filter(
             frame ->
-                ClassFiles.find(frame.getClassName(), roots.get(0).getClass())
-                    .filter(origins::isUsers)
-                    .isPresent())
+                usersClasses.computeIfAbsent(
+                    frame.getClassName(),
+                    name ->
+                        ClassFiles.find(name, roots.get(0).getClass())
+                            .filter(origins::isUsers)
+                            .isPresent()))
         .findFirst()
-        .map(frame -> ", at " + frame.getFileName() + ":" + frame.getLineNumber())
-        .orElse("");
+        .map(frame -> frame.getFileName() + ":" + frame.getLineNumber());
   }
 }

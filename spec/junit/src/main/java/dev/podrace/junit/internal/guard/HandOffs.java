@@ -54,10 +54,15 @@ final class HandOffs {
     boolean requests =
         (on.test(Client.class)
                 && !name.startsWith("get")
-                && held.stream().anyMatch(Client.class::isAssignableFrom))
+                && held.stream().anyMatch(HandOffs::isOwnClient))
             || (on.test(KubernetesClientBuilder.class) && name.equals("build"))
             || (on.test(HttpClient.class) && name.startsWith("send"));
     return requests ? Optional.of(CLIENT) : Optional.empty();
+  }
+
+  /** The client that podrace hands out is a proxy. */
+  private static boolean isOwnClient(Class<?> type) {
+    return Client.class.isAssignableFrom(type) && !java.lang.reflect.Proxy.isProxyClass(type);
   }
 
   /** Says why a thread is being made, given the classes on the stack. */

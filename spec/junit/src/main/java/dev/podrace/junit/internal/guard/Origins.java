@@ -35,6 +35,8 @@ final class Origins {
           "org.yaml.",
           "org.snakeyaml.",
           "io.fabric8.kubernetes.client.",
+          "io.javaoperatorsdk.operator.api.",
+          "io.javaoperatorsdk.operator.processing.",
           "io.micrometer.",
           "io.prometheus.",
           "io.opentelemetry.",
@@ -45,7 +47,8 @@ final class Origins {
           "kotlin.SynchronizedLazyImpl");
 
   /** Of the tools' classes, these hold the user's data. */
-  private static final String DATA = ".*\\.databind\\.node\\..*|.*\\.client\\.CustomResource";
+  private static final String DATA =
+      ".*\\.databind\\.node\\..*|.*\\.client\\.CustomResource|.*\\.processing\\.expectation\\..*";
 
   private static final List<Class<?>> JDK_TOOLS =
       List.of(Pattern.class, Format.class, DateTimeFormatter.class, System.Logger.class);
@@ -82,7 +85,8 @@ final class Origins {
     String place = placeOf(type);
     return place.endsWith("/")
         || place.equals(placeOf(entry))
-        || (!type.getName().startsWith("io.fabric8.kubernetes.")
+        || (!type.getName()
+                .matches("io\\.fabric8\\.kubernetes\\..*|io\\.javaoperatorsdk\\.operator\\.[A-Z].*")
             && organisationOf(type).equals(organisationOf(entry)));
   }
 

@@ -9,6 +9,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Opcodes;
@@ -81,6 +82,21 @@ final class ReachableCode {
   /** Adds the class of an object that the code can reach. */
   void addObject(Class<?> type) {
     instantiate(type);
+    close();
+  }
+
+  /** Adds the class of an object, with the methods that are called on it from outside. */
+  void addMethods(Class<?> type, Predicate<String> named) {
+    instantiate(type);
+    ClassFiles.lineOf(type)
+        .filter(origins::isUsers)
+        .flatMap(owner -> ClassFiles.of(owner).methods.stream())
+        .filter(
+            code ->
+                !Modifier.isStatic(code.access)
+                    && !code.name.startsWith("<")
+                    && named.test(code.name))
+        .forEach(code -> resolve(type, code.name, code.desc));
     close();
   }
 

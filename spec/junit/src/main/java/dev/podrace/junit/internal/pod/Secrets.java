@@ -1,13 +1,18 @@
 package dev.podrace.junit.internal.pod;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.Secret;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.Base64;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -34,20 +39,23 @@ public final class Secrets {
 
   /** The keys in these are the user's own, so that a key's name says nothing of its value. */
   private static final Set<String> FREE_MAPS =
-      Set.of("annotations", "options", "volumeAttributes", "userAnnotations");
+      Set.of("annotations", "data", "stringData", "options", "volumeAttributes", "userAnnotations");
 
   /** Withholding less from a message would make nonsense of the rest. */
   private static final Pattern TOO_COMMON = Pattern.compile("(?s).{0,3}|true|false|null");
 
-  private static final ObjectMapper JSON = new ObjectMapper();
+  private static final Pattern BASE64 =
+      Pattern.compile("(?:[A-Za-z0-9+/]{4})*+(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?");
+
+  private static final ObjectMapper JSON = new ObjectMapper().findAndRegisterModules();
 
   private final Set<String> values =
       new TreeSet<>(Comparator.comparing(String::length).reversed().thenComparing(text -> text));
 
   private final SecretParts parts;
 
-  /** Finds the secrets of these pods. */
-  public Secrets(List<Pod> pods) {
+  /** Finds the secrets of these pods, or other objects. */
+  public Secrets(List<? extends HasMetadata> pods) {
     Consumer<String> add =
         value -> {
           String quoted = TextNode.valueOf(value).toString();
@@ -55,6 +63,13 @@ public final class Secrets {
         };
     StringBuilder shown = new StringBuilder();
     pods.forEach(pod -> shown.append(withhold(JSON.valueToTree(pod), false, add)));
+    for (HasMetadata object : pods) {
+      if (object instanceof Secret secret) {
+        secret.getData().values().stream()
+            .filter(BASE64.asMatchPredicate())
+            .forEach(value -> add.accept(new String(Base64.getDecoder().decode(value), UTF_8)));
+      }
+    }
     values.removeIf(TOO_COMMON.asMatchPredicate());
     parts = new SecretParts(values, shown.toString());
   }

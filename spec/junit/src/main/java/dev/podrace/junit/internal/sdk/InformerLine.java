@@ -1,0 +1,63 @@
+package dev.podrace.junit.internal.sdk;
+
+import dev.podrace.junit.internal.code.Line;
+import dev.podrace.junit.internal.store.Http;
+import dev.podrace.junit.internal.store.Server;
+import dev.podrace.junit.internal.store.Text;
+import dev.podrace.junit.internal.store.Texts;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/** Answers the lists of the SDK's informers from a cache, and hands each other request on. */
+final class InformerLine implements Line {
+  private static final StackWalker STACK = StackWalker.getInstance();
+
+  /** The lists that informers have asked for. */
+  final List<String> lists = new ArrayList<>();
+
+  Line others;
+
+  private final Server server;
+  private final Function<String, List<Text>> cache;
+  private final Function<Text, String> shown;
+
+  InformerLine(
+      Server server,
+      Function<String, List<Text>> cache,
+      Function<Text, String> shown,
+      Line others) {
+    this.server = server;
+    this.cache = cache;
+    this.shown = shown;
+    this.others = others;
+  }
+
+  @Override
+  public String send(Http request) {
+    if (!request.isRead() || !isInformer()) {
+      return others.send(request);
+    }
+    String target = request.target().replaceFirst("limit=\\d+", "limit=0");
+    lists.add(target);
+    String reply = shown.apply(server.list(target, cache.apply(request.resource())));
+    // The SDK trusts its own write only while that is newer than the informer's list.
+    return reply.replace(
+        "\"resourceVersion\":\"" + Texts.LATEST + "\"", "\"resourceVersion\":\"1\"");
+  }
+
+  @Override
+  public void watch() {
+    if (!isInformer()) {
+      others.watch();
+    }
+  }
+
+  private static boolean isInformer() {
+    return STACK.walk(
+        frames ->
+            frames
+                .limit(60)
+                .anyMatch(frame -> frame.getClassName().endsWith(".informer.InformerWrapper")));
+  }
+}

@@ -1,0 +1,42 @@
+package dev.podrace.junit.internal.world;
+
+import dev.podrace.junit.internal.code.Script;
+import dev.podrace.junit.internal.code.Subject;
+import dev.podrace.junit.internal.code.Subject.Source;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** A controller or an action of the user's in a search, and what it has shown of itself. */
+public final class Party {
+  public final String name;
+  public final Script script;
+  public final Subject subject;
+
+  /** The kinds that it has been seen to cache. */
+  public final Set<String> kinds = new TreeSet<>();
+
+  /** The finalizers that it has been seen to add or remove. */
+  public final Set<String> finalizers = new HashSet<>();
+
+  public boolean hasAsked;
+
+  /** Whether a pass has come to its end, other than one that only adds a finalizer. */
+  public boolean hasEnded;
+
+  public boolean hasWaitedForCache;
+  public @Nullable Throwable firstFailure;
+
+  public Party(String name, Script script) {
+    this.name = name;
+    this.script = script;
+    this.subject = script.subject;
+    subject.sources().stream().map(Source::resource).forEach(kinds::add);
+    finalizers.addAll(subject.finalizers());
+  }
+
+  public boolean isUser() {
+    return subject.role() == Subject.Role.ONCE;
+  }
+}

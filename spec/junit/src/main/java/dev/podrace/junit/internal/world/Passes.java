@@ -1,0 +1,431 @@
+package dev.podrace.junit.internal.world;
+
+import dev.podrace.junit.internal.code.Ask;
+import dev.podrace.junit.internal.code.Chance;
+import dev.podrace.junit.internal.code.Cue;
+import dev.podrace.junit.internal.code.Sight;
+import dev.podrace.junit.internal.code.Subject;
+import dev.podrace.junit.internal.code.Subject.Role;
+import dev.podrace.junit.internal.code.Subject.Source;
+import dev.podrace.junit.internal.guard.NoVerdict;
+import dev.podrace.junit.internal.store.Http;
+import dev.podrace.junit.internal.store.Server;
+import dev.podrace.junit.internal.store.Server.Change;
+import dev.podrace.junit.internal.store.Server.Outcome;
+import dev.podrace.junit.internal.store.Shelf;
+import dev.podrace.junit.internal.store.Text;
+import dev.podrace.junit.internal.world.Mind.Own;
+import dev.podrace.junit.internal.world.Mind.Run;
+import dev.podrace.junit.internal.world.Mind.Work;
+import dev.podrace.junit.internal.world.Move.Lane;
+import dev.podrace.junit.internal.world.Move.Need;
+import dev.podrace.junit.internal.world.Move.Told;
+import dev.podrace.kube.api.type.Trees;
+import dev.podrace.model.api.Name;
+import dev.podrace.model.api.tree.Meta;
+import dev.podrace.model.api.tree.Resources;
+import dev.podrace.model.api.tree.Tree;
+import dev.podrace.model.cell.Lists;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One step of one pass: a request, or a look into the caches. */
+public final class Passes {
+  public static final String THROWS_NOTHING = "the controller throws nothing";
+  public static final String ONLY_DECLARED_PODS =
+      "the controller creates only the pods that were given to mayCreate";
+
+  /**
+   * So many passes may create objects that a cache does not show. Without a limit, there would be
+   * no end to them.
+   */
+  public static final int UNSEEN_CREATIONS = 2;
+
+  private enum Luck {
+    GOOD("goes on with"),
+    FAILS("fails with"),
+    TIMES_OUT("times out with");
+
+    final String words;
+
+    Luck(String words) {
+      this.words = words;
+    }
+  }
+
+  private final Setting setting;
+  private final Server server;
+  private final World world;
+  private final int index;
+  private final Party party;
+  private final Name primary;
+  private final Draft draft;
+  private final List<Supplier<Told>> story = new ArrayList<>();
+  private Mind mind;
+  private Work work;
+  private Run run;
+  private boolean hasWritten;
+  private String broken = "";
+
+  private Passes(Setting setting, World world, int index, Name primary) {
+    this.setting = setting;
+    this.server = setting.server;
+    this.world = world;
+    this.index = index;
+    this.party = setting.parties.get(index);
+    this.primary = primary;
+    this.draft = new Draft(setting, world);
+    this.mind = world.minds().get(index);
+    Work entry = mind.workOn(primary);
+    Run begun = entry.run() != null ? entry.run() : entry.resumesAt();
+    this.work = entry.run() == null ? entry.due(false) : entry;
+    this.run =
+        begun != null
+            ? begun
+            : new Run(
+                party.script.start(primary, entry.isRetry()),
+                Seen.NOTHING,
+                List.of(),
+                false,
+                Set.of());
+  }
+
+  static void addMoves(Setting setting, World world, int index, List<Move> moves) {
+    Party party = setting.parties.get(index);
+    Mind mind = world.minds().get(index);
+    boolean isPeriodic = party.subject.role() == Role.PERIODIC;
+    boolean mayBegin = !mind.caches().anyValue(cache -> cache.creations() >= UNSEEN_CREATIONS);
+    party.hasWaitedForCache |= !mayBegin;
+    int budget = party.isUser() ? -1 : setting.budgetFor(world, Allowed.API_FAILURE);
+    for (Name primary : isPeriodic ? List.of(Caches.ONLY) : mind.work().keys()) {
+      Work work = mind.workOn(primary);
+      if (work.run() != null || (mayBegin && (isPeriodic || work.isDue()))) {
+        for (Luck luck : budget < 0 ? List.of(Luck.GOOD) : List.of(Luck.values())) {
+          moves.add(
+              new Move(
+                  new Lane(party.name, luck.words, primary),
+                  luck == Luck.GOOD ? Need.OF_CODE : Need.NONE,
+                  () -> new Passes(setting, world, index, primary).step(luck, budget)));
+        }
+      }
+    }
+  }
+
+  private Move.@Nullable Step step(Luck luck, int budget) {
+    if (luck != Luck.GOOD) {
+      draft.spend(budget, 1);
+    }
+    if (run.cue().ask instanceof Ask.Send send) {
+      if (!send(send.request(), luck)) {
+        return null;
+      }
+    } else if (luck != Luck.GOOD) {
+      return null;
+    } else {
+      // Kinds lag apart, so nothing is lost if several are read in one step.
+      Set<String> read = new HashSet<>();
+      while (run.cue().ask instanceof Ask.Look look
+          && Collections.disjoint(read, look.resources())) {
+        read.addAll(look.resources());
+        look(look.resources());
+      }
+    }
+    while (run.cue().ask instanceof Ask.Attempts) {
+      advance(Math.max(1, work.attempts()), run.seen());
+    }
+    Cue cue = run.cue();
+    if (cue.ask instanceof Ask.End end) {
+      end(end);
+    } else {
+      work = work.running(run, party.isUser() && hasWritten ? run : work.resumesAt());
+    }
+    draft.minds.set(index, mind.with(primary, work));
+    return new Move.Step(
+        draft.finish(),
+        () -> story.stream().map(Supplier::get).toList(),
+        hasWritten && !party.isUser() ? party.name : "",
+        broken,
+        cue.thrown);
+  }
+
+  private void advance(Object reply, Seen seen) {
+    run =
+        new Run(
+            party.script.after(run.cue(), reply), seen, run.drawn(), run.isStale(), run.created());
+    for (Source source : run.cue().kept.registered()) {
+      if (!mind.registered().contains(source)) {
+        mind =
+            mind.withRegistered(
+                Lists.plus(mind.registered(), source).stream()
+                    .sorted(Comparator.comparing(Source::id))
+                    .toList());
+        // A new informer announces all that it lists.
+        Map<String, Shelf> caches = mind.caches().mapValues(Mind.Cache::shelf);
+        if (mind.cache(source.resource()).shelf().objects().stream()
+            .anyMatch(each -> party.subject.woken(source, null, each, caches).contains(primary))) {
+          work = work.due(true);
+        }
+      }
+    }
+  }
+
+  private void look(List<String> resources) {
+    if (!mind.caches().keySet().containsAll(resources)) {
+      party.kinds.addAll(resources);
+      throw new BeginAgain();
+    }
+    party.hasAsked |= party.subject.role() != Role.WOKEN;
+    Seen.Translation versions = new Seen.Translation(run.seen());
+    Map<String, List<Text>> cached = new HashMap<>();
+    Map<String, List<Text>> own = new HashMap<>();
+    boolean isStale = run.isStale();
+    for (String resource : resources) {
+      cached.put(
+          resource,
+          mind.cache(resource).shelf().objects().stream()
+              .map(each -> toPass(each, versions))
+              .toList());
+      isStale |= mind.isBehind(resource, world.store());
+    }
+    for (Own each : mind.own().values()) {
+      if (resources.contains(each.source().resource())) {
+        own.computeIfAbsent(each.source().id(), any -> new ArrayList<>())
+            .add(toPass(each.object(), versions));
+      }
+    }
+    Mind seeing = mind;
+    Cue cue = run.cue();
+    boolean begins = party.subject.role() == Role.WOKEN && run.seen().versions().isEmpty();
+    story.add(
+        () ->
+            new Told(
+                party.name,
+                Words.ofLook(
+                    begins ? primary : null, work.isRetry(), resources, seeing, world.store()),
+                begins ? "" : cue.line));
+    // Only a count of retries depends on it.
+    run =
+        new Run(
+            cue,
+            run.seen(),
+            run.drawn(),
+            isStale && party.subject.retries() < Subject.ENDLESS_RETRIES,
+            run.created());
+    advance(new Sight(cached, own), versions.seen());
+  }
+
+  private Text toPass(Text text, Seen.Translation versions) {
+    Text numbered = versions.toPass(text);
+    return run.drawn().isEmpty()
+        ? numbered
+        : numbered.edited(all -> Chance.marked(all, run.drawn()));
+  }
+
+  /** Says whether the request can have this luck. */
+  private boolean send(Text asked, Luck luck) {
+    party.hasAsked = true;
+    Cue cue = run.cue();
+    List<String> drawn = new ArrayList<>(run.drawn());
+    for (Chance.Pool pool : cue.draws) {
+      drawn.add(
+          pool.firstFree(value -> drawn.contains(value) || world.mentions(value))
+              .orElseThrow(() -> refusal("draws ever more values by chance, and keeps them all")));
+    }
+    Seen.Translation versions = new Seen.Translation(run.seen());
+    Text numbered = versions.fromPass(asked, () -> refusal("makes up a resourceVersion"));
+    Text request = drawn.isEmpty() ? numbered : numbered.edited(all -> Chance.filled(all, drawn));
+    Outcome outcome = server.answer(world.store(), request, world::mentions);
+    int code = outcome.reply().code();
+    if (code == 501) {
+      throw refusal(
+          "asks for what podrace's API server does not implement: "
+              + Trees.parse(Http.bodyOf(outcome.reply().toString())).get("message").text());
+    }
+    if (luck == Luck.TIMES_OUT && outcome.changes().isEmpty()) {
+      return false;
+    }
+    Set<String> created = new HashSet<>(run.created());
+    if (luck != Luck.FAILS) {
+      draft.apply(outcome);
+      mind = draft.minds.get(index);
+      hasWritten = !outcome.changes().isEmpty();
+      outcome.changes().forEach(change -> note(change, drawn, created));
+    }
+    story.add(
+        () ->
+            new Told(
+                party.name,
+                Words.ofRequest(Http.parse(request.toString()), outcome, luck == Luck.FAILS)
+                    + (luck == Luck.TIMES_OUT
+                        ? "; that takes effect, but the call times out ("
+                            + Allowed.API_FAILURE
+                            + ")"
+                        : ""),
+                cue.line));
+    run =
+        new Run(
+            cue,
+            run.seen(),
+            List.copyOf(drawn),
+            run.isStale() && luck == Luck.GOOD,
+            Set.copyOf(created));
+    Text reply = luck == Luck.GOOD ? toPass(outcome.reply(), versions) : failure(luck);
+    advance(reply, versions.seen());
+    if (luck == Luck.GOOD && !run.cue().kept.remembering().isEmpty()) {
+      remember(outcome);
+    }
+    return true;
+  }
+
+  private Text failure(Luck luck) {
+    int code = luck == Luck.FAILS ? 503 : 504;
+    String reason = luck == Luck.FAILS ? "ServiceUnavailable" : "Timeout";
+    return server.texts.of(
+        Http.reply(
+            code,
+            Tree.map(
+                    "apiVersion",
+                    "v1",
+                    "kind",
+                    "Status",
+                    "status",
+                    "Failure",
+                    "code",
+                    code,
+                    "reason",
+                    reason,
+                    "message",
+                    "the request has failed")
+                .toString()));
+  }
+
+  private void note(Change change, List<String> drawn, Set<String> created) {
+    Tree old = change.old() == null ? Tree.MISSING : change.old().tree();
+    Tree now = change.now() == null ? Tree.MISSING : change.now().tree();
+    if (!old.at(Meta.FINALIZERS).equals(now.at(Meta.FINALIZERS))) {
+      List<String> before = old.at(Meta.FINALIZERS).texts();
+      List<String> after = now.at(Meta.FINALIZERS).texts();
+      Stream.concat(before.stream(), after.stream())
+          .filter(each -> before.contains(each) != after.contains(each))
+          .forEach(party.finalizers::add);
+    }
+    if (old.exists()) {
+      return;
+    }
+    if (change.resource().equals(Resources.PODS)
+        && !party.isUser()
+        && !setting.mayCreate.test(now)) {
+      broken = ONLY_DECLARED_PODS;
+    }
+    Mind.Cache cache = mind.caches().get(change.resource());
+    boolean isFresh =
+        now.get("metadata").has("generateName")
+            || drawn.stream().anyMatch(change.name().name()::contains);
+    if (cache != null && isFresh && created.add(change.resource())) {
+      mind =
+          mind.with(
+              change.resource(),
+              new Mind.Cache(cache.shelf(), cache.gone(), cache.creations() + 1));
+    }
+  }
+
+  /** The SDK has put the reply into its cache. */
+  private void remember(Outcome outcome) {
+    Name name = outcome.reply().body().name();
+    for (Source source : Lists.concat(party.subject.sources(), mind.registered())) {
+      Text written = outcome.store().shelf(source.resource()).get(name);
+      if (written == null || !run.cue().kept.remembering().contains(source.id())) {
+        continue;
+      }
+      Own earlier = mind.own().get(Own.key(source, name));
+      Text known =
+          earlier != null ? earlier.object() : mind.cache(source.resource()).shelf().get(name);
+      if (!written.equals(known)) {
+        boolean coversOthers =
+            (earlier != null && earlier.coversOthers())
+                || !Objects.equals(known, world.store().shelf(source.resource()).get(name));
+        mind =
+            mind.withOwn(
+                mind.own().with(Own.key(source, name), new Own(source, written, coversOthers)));
+      }
+    }
+  }
+
+  private void end(Ask.End end) {
+    Cue cue = run.cue();
+    boolean threw = !end.error().isEmpty();
+    if (threw && party.firstFailure == null) {
+      party.firstFailure = cue.thrown;
+    }
+    party.hasEnded |= !threw && cue.hasRunCode;
+    String then = "";
+    if (party.isUser()) {
+      work = threw ? work.due(true).running(null, work.resumesAt()) : Work.IDLE;
+      then = ", and tries again";
+    } else if (end.how() == Ask.Ending.CRASHED) {
+      broken = THROWS_NOTHING;
+      work = Work.IDLE;
+    } else if (party.subject.role() == Role.PERIODIC) {
+      work = new Work(false, false, 0, end.how() == Ask.Ending.FAILED, false, null, null);
+    } else if (!Caches.knows(party, mind, primary)) {
+      work = Work.IDLE;
+    } else if (threw) {
+      int limit = party.subject.retries();
+      boolean mayRetry = work.attempts() < limit;
+      // No cache lags for as long as all the retries take.
+      boolean counts =
+          mayRetry
+              && !work.isDue()
+              && !run.isStale()
+              && work.attempts() < Subject.ENDLESS_RETRIES - 1;
+      work =
+          new Work(
+              work.isDue() || mayRetry,
+              true,
+              work.attempts() + (counts ? 1 : 0),
+              end.how() == Ask.Ending.FAILED,
+              false,
+              null,
+              null);
+      then = work.isDue() ? ", and is retried" : ", and has no retry left";
+    } else {
+      boolean isFinalized = end.how() == Ask.Ending.FINALIZED;
+      work =
+          new Work(
+              !isFinalized && (work.isDue() || end.how() == Ask.Ending.RESCHEDULED),
+              false,
+              0,
+              false,
+              isFinalized,
+              null,
+              null);
+    }
+    String words =
+        threw
+            ? "throws " + end.error() + then
+            : end.how() == Ask.Ending.RESCHEDULED && cue.hasRunCode ? "asks to be run again" : "";
+    if (!words.isEmpty()) {
+      story.add(
+          () ->
+              new Told(
+                  party.name,
+                  words,
+                  cue.thrown == null ? "" : party.subject.guard().lineOf(cue.thrown).orElse("")));
+    }
+  }
+
+  private NoVerdict refusal(String what) {
+    return new NoVerdict(
+        party.name + " " + what + (run.cue().line.isEmpty() ? "" : ", at " + run.cue().line));
+  }
+}
