@@ -370,7 +370,8 @@ public final class Interleavings {
         && rules.stream()
             .allMatch(
                 rule -> rule.when() != When.SOMETIMES && rule.types().equals(List.of(Pod.class)))
-        && Stream.of(Fault.CRASH_LOOP, Fault.UNSCHEDULABLE, Fault.CONFIG_ERROR, Fault.SWALLOWED_EVENT)
+        && Stream.of(
+                Fault.CRASH_LOOP, Fault.UNSCHEDULABLE, Fault.CONFIG_ERROR, Fault.SWALLOWED_EVENT)
             .noneMatch(this::allows);
   }
 

@@ -357,9 +357,9 @@ public final class Guard {
             + where
             + (what.equals(HandOffs.CLIENT)
                 ? ". The search sees only what goes through podrace: hand it cluster.client(), or"
-                      + " test it on an EmbeddedCluster"
+                    + " test it on an EmbeddedCluster"
                 : ". The search cannot follow what comes later or from another thread: do the work"
-                      + " before returning"));
+                    + " before returning"));
   }
 
   /** The first refusal stands, since the later ones follow from it. */

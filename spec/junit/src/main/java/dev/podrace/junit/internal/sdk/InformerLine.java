@@ -18,6 +18,9 @@ final class InformerLine implements Line {
 
   Line others;
 
+  /** While it is set, the stack need not be searched for an informer. */
+  boolean isStarting;
+
   private final Server server;
   private final Function<String, List<Text>> cache;
   private final Function<Text, String> shown;
@@ -53,11 +56,12 @@ final class InformerLine implements Line {
     }
   }
 
-  private static boolean isInformer() {
-    return STACK.walk(
-        frames ->
-            frames
-                .limit(60)
-                .anyMatch(frame -> frame.getClassName().endsWith(".informer.InformerWrapper")));
+  private boolean isInformer() {
+    return isStarting
+        || STACK.walk(
+            frames ->
+                frames
+                    .limit(60)
+                    .anyMatch(frame -> frame.getClassName().endsWith(".informer.InformerWrapper")));
   }
 }

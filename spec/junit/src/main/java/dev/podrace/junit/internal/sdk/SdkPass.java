@@ -60,6 +60,7 @@ final class SdkPass implements Line {
    * Starts the informers, tells them of their own earlier writes, and returns the primary object.
    */
   Optional<HasMetadata> start(Map<String, ManagedInformerEventSource> sources, Name primary) {
+    line.isStarting = true;
     sources.forEach(
         (id, source) -> {
           Instance.start(source, event -> {});
@@ -74,6 +75,7 @@ final class SdkPass implements Line {
                 () -> source.handleRecentResourceCreate(key, object));
           }
         });
+    line.isStarting = false;
     line.others = this;
     return requireNonNull(sources.get(Instance.PRIMARY)).get(idOf(primary));
   }
