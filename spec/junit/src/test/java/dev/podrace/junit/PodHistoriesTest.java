@@ -254,6 +254,23 @@ class PodHistoriesTest {
   }
 
   @Test
+  void anEvictedPodsContainerMayShowAsLostAndRestarted() {
+    PodHistories.of(Pods.plain("web"))
+        .allow(1, Fault.EVICTION)
+        .watch(
+            pod ->
+                Pods.mainOf(pod)
+                    .filter(main -> main.getRestartCount() == 1)
+                    .map(
+                        main ->
+                            pod.getStatus().getReason()
+                                + " "
+                                + main.getLastState().getTerminated().getReason())
+                    .orElse(""))
+        .sometimes("it is lost", (shown, truth) -> shown.equals("Evicted ContainerStatusUnknown"));
+  }
+
+  @Test
   void sometimesNeedsOneHistoryInWhichTheRuleHolds() {
     Watcher<String> phases =
         PodHistories.of(Pods.job()).allow(0).watch(pod -> pod.getStatus().getPhase());

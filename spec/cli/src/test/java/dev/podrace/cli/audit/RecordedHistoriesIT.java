@@ -11,9 +11,9 @@ import dev.podrace.model.pod.Exposure;
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.spec.history.Histories;
-import dev.podrace.spec.history.HistoryScenario;
 import dev.podrace.spec.history.StatusGraph;
 import dev.podrace.spec.release.Profile;
+import dev.podrace.spec.scenario.Ladder;
 import dev.podrace.spec.scenario.Order;
 import dev.podrace.spec.scenario.WatchedNode;
 import java.io.ByteArrayInputStream;
@@ -41,6 +41,11 @@ class RecordedHistoriesIT {
           "Ready",
           "DisruptionTarget");
 
+  private static final Ladder ONE_FAULT = Ladder.of(1, Order.ANY, false, Ladder.WORK);
+
+  /** That of {@code PodHistories}. */
+  private static final Ladder DEFAULT = Ladder.of(null, null, false, Ladder.WORK);
+
   private record Shape(PodSpec spec, Exposure exposure) {}
 
   @Test
@@ -49,18 +54,18 @@ class RecordedHistoriesIT {
             percentFound(
                 spec ->
                     spec.allContainers().size() == 1 && spec.containers().get(0).probes().isEmpty(),
-                1))
-        .isGreaterThanOrEqualTo(75);
+                List.of(ONE_FAULT)))
+        .isGreaterThanOrEqualTo(84);
   }
 
   @Test
   @EnabledIfSystemProperty(named = "podrace.nightly", matches = "true")
   void forEveryPod() {
-    assertThat(percentFound(any -> true, HistoryScenario.USUAL_BUDGET)).isGreaterThanOrEqualTo(95);
+    assertThat(percentFound(any -> true, List.of(ONE_FAULT, DEFAULT))).isGreaterThanOrEqualTo(95);
   }
 
-  /** Each search is part of the default one, so the share is a lower bound. */
-  private static double percentFound(Predicate<PodSpec> chosen, int budget) {
+  /** A later search runs only for a pod of which some status is still missing. */
+  private static double percentFound(Predicate<PodSpec> chosen, List<Ladder> searches) {
     Map<Shape, List<String>> recorded = new LinkedHashMap<>();
     for (Recording recording : Recording.allCurrent()) {
       Map<String, Shape> shapes = new HashMap<>();
@@ -81,8 +86,8 @@ class RecordedHistoriesIT {
     int all = recorded.values().stream().mapToInt(List::size).sum();
     recorded.forEach(
         (shape, missing) -> {
-          for (int faults = 1; faults <= budget && !missing.isEmpty(); faults++) {
-            missing.removeAll(statusesOf(shape, faults));
+          for (int i = 0; i < searches.size() && !missing.isEmpty(); i++) {
+            missing.removeAll(statusesOf(shape, searches.get(i)));
           }
           missing.stream()
               .distinct()
@@ -107,19 +112,15 @@ class RecordedHistoriesIT {
     return new Shape(spec, read.exposure());
   }
 
-  private static Set<String> statusesOf(Shape shape, int budget) {
-    Order order = budget > 1 && shape.spec().allContainers().size() > 1 ? Order.FIXED : Order.ANY;
+  private static Set<String> statusesOf(Shape shape, Ladder ladder) {
     Histories histories =
-        new Histories(
-            new HistoryScenario(
+        Histories.largest(
+                ladder,
                 PodManifest.of("p", shape.spec()),
                 shape.exposure(),
-                budget,
-                HistoryScenario.ALL,
-                Profile.KUBELET_1_34),
-            order,
-            Histories.MAX_STATES,
-            size -> false);
+                Profile.KUBELET_1_34,
+                Histories.MAX_STATES)
+            .result();
     return StatusGraph.of(histories).nodes().stream()
         .map(
             node ->

@@ -11,6 +11,7 @@ import dev.podrace.model.worker.BackOffs;
 import dev.podrace.model.worker.PodWorker;
 import dev.podrace.spec.fault.Disturbance;
 import dev.podrace.spec.fault.Scheduling;
+import dev.podrace.spec.release.CollectEvicted;
 import dev.podrace.spec.release.Profile;
 import dev.podrace.spec.scenario.NodeScenario;
 import dev.podrace.spec.scenario.WatchedNode;
@@ -136,6 +137,8 @@ public record HistoryScenario(
             .pod(manifest)
             .exposedAs(exposure)
             .countingGenerations()
+            // Only a removal between the worker's kill and its last look shows a lost container.
+            .extend(node -> node.pauseWorkersFor(CollectEvicted.class))
             .with(
                 Bound.of(
                     "a job may end with 0, and a gate be lifted, at any time or never",

@@ -221,6 +221,11 @@ public final class ExploredNode extends Assembly implements SubstitutedNode {
     return model.actor(name, pass);
   }
 
+  /** Lets such a pass run as soon as a worker has woken it, even if the worker is atomic. */
+  public void pauseWorkersFor(Class<? extends Stage<KubeletParts>> passes) {
+    kubeletDriver.pauseAfterWaking(passes);
+  }
+
   /** Puts the steps of an actor that the caller has added in this column of a counterexample. */
   public void inLane(String lane, Actor actor) {
     lanes.put(actor.name(), lane);

@@ -25,10 +25,11 @@ public final class ExplorerDriver<P> implements Wakeups<P> {
   private final Family<Stage<P>> actors;
   private final Set<Class<?>> leftOut = new HashSet<>();
   private final Set<Class<?>> inlined = new HashSet<>();
+  private final Set<Class<?>> pausedFor = new HashSet<>();
   private final Timers timers;
 
   /** The explorer runs one stage at a time, so this tells what that stage has done. */
-  private int inlinedRuns;
+  private int pauses;
 
   private Waits waits = Waits.NONE;
   private @Nullable P parts;
@@ -82,7 +83,7 @@ public final class ExplorerDriver<P> implements Wakeups<P> {
   }
 
   /**
-   * Adds one that is atomic, but lets others run after each stage in which an inlined pass ran. It
+   * Adds one that is atomic, but lets others run after each stage that wakes certain passes. It
    * cannot tell which wake-ups came during a pause, so it runs once more after any.
    */
   Actor addPausing(String actorName, Stage<P> pass, RestartGroup process) {
@@ -94,8 +95,8 @@ public final class ExplorerDriver<P> implements Wakeups<P> {
             () -> {
               Optional<Stage<P>> rest = paused.get();
               Stage<P> stage = rest.orElse(pass);
-              int before = inlinedRuns;
-              while (stage != null && inlinedRuns == before) {
+              int before = pauses;
+              while (stage != null && pauses == before) {
                 stage = runStage(stage);
               }
               paused.set(Optional.ofNullable(stage));
@@ -109,6 +110,12 @@ public final class ExplorerDriver<P> implements Wakeups<P> {
   /** Makes such passes run as part of whatever wakes them. */
   void inline(Class<? extends Stage<P>> passes) {
     inlined.add(passes);
+    pauseAfterWaking(passes);
+  }
+
+  /** Makes a pausing actor let others run after each stage that wakes such a pass. */
+  void pauseAfterWaking(Class<? extends Stage<P>> passes) {
+    pausedFor.add(passes);
   }
 
   /** Makes the wake-ups and timers of such passes do nothing. */
@@ -123,11 +130,13 @@ public final class ExplorerDriver<P> implements Wakeups<P> {
 
   @Override
   public void wake(Stage<P> pass) {
+    if (pausedFor.contains(pass.getClass())) {
+      pauses++;
+    }
     if (!inlined.contains(pass.getClass())) {
       actorOf(pass).ifPresent(Actor::wake);
       return;
     }
-    inlinedRuns++;
     for (Stage<P> stage = pass; stage != null; ) {
       stage = runStage(stage);
     }
