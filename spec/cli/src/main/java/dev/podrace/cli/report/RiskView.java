@@ -34,6 +34,11 @@ final class RiskView {
               }
               found.risks().forEach(risk -> addRisk(add(section, "div.risk"), risk));
               found.unjudged().forEach(reason -> add(section, "p.lead", "Not judged: " + reason));
+              add(
+                  section,
+                  "p.lead",
+                  "Bounds: "
+                      + String.join(" ", Assessment.BOUNDS.stream().map(Text::sentence).toList()));
             });
   }
 
