@@ -47,6 +47,11 @@ final class Bounds {
     bounds.add(
         "a controller has one cache for each kind, which lags behind any number of changes and"
             + " catches up in one step; a restart takes one kind back");
+    if (setting.parties.stream().anyMatch(party -> party.hasMapperThatCalls)) {
+      bounds.add(
+          "the calls that mappers and filters make while a cache catches up are part of that step,"
+              + " and fail together");
+    }
     if (setting.parties.stream().anyMatch(party -> party.hasWaitedForCache)) {
       bounds.add(
           "a cache catches up after "

@@ -2,11 +2,9 @@ package dev.podrace.junit.internal.code;
 
 import dev.podrace.junit.internal.guard.Guard;
 import dev.podrace.junit.internal.store.Http;
-import dev.podrace.junit.internal.store.Shelf;
 import dev.podrace.junit.internal.store.Text;
 import dev.podrace.model.api.Name;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -63,7 +61,7 @@ public interface Subject {
 
   /** Returns the primary objects that a change wakes it for. Either side may be null. */
   default Set<Name> woken(
-      Source source, @Nullable Text old, @Nullable Text now, Map<String, Shelf> caches) {
+      Source source, @Nullable Text old, @Nullable Text now, Surroundings around) {
     return Set.of();
   }
 

@@ -42,7 +42,9 @@ final class InformerLine implements Line {
       return others.send(request);
     }
     String target = request.target().replaceFirst("limit=\\d+", "limit=0");
-    lists.add(target);
+    if (!isStarting) {
+      lists.add(target);
+    }
     String reply = shown.apply(server.list(target, cache.apply(request.resource())));
     // The SDK trusts its own write only while that is newer than the informer's list.
     return reply.replace(
@@ -56,12 +58,20 @@ final class InformerLine implements Line {
     }
   }
 
+  /** A mapper runs within the informer that starts, so the nearest of the two has asked. */
   private boolean isInformer() {
     return isStarting
         || STACK.walk(
             frames ->
                 frames
                     .limit(60)
-                    .anyMatch(frame -> frame.getClassName().endsWith(".informer.InformerWrapper")));
+                    .map(StackWalker.StackFrame::getClassName)
+                    .filter(
+                        name ->
+                            name.endsWith(".InformerWrapper")
+                                || name.endsWith(".ProcessorListener"))
+                    .findFirst()
+                    .filter(name -> name.endsWith(".InformerWrapper"))
+                    .isPresent());
   }
 }

@@ -33,7 +33,7 @@ final class Listener implements AutoCloseable {
   private final Server server;
   private final LocalClient client;
   private final InformerLine line;
-  private final StartUpLine deaf;
+
   private final Map<String, ManagedInformerEventSource> started = new HashMap<>();
   private final Map<String, List<String>> lists = new HashMap<>();
   private final Set<Name> woken = new TreeSet<>();
@@ -45,7 +45,7 @@ final class Listener implements AutoCloseable {
       Map<String, Shelf> caches) {
     this.server = startUp.server();
     this.client = client;
-    this.deaf = new StartUpLine(startUp.who(), server, startUp.store(), false);
+
     this.line =
         new InformerLine(
             server,
@@ -89,14 +89,14 @@ final class Listener implements AutoCloseable {
             .startsWith("io.javaoperatorsdk.operator.processing.");
   }
 
-  Set<Name> woken(String id, @Nullable Text old, @Nullable Text now) {
+  Set<Name> woken(String id, @Nullable Text old, @Nullable Text now, MapperLine reads) {
     ManagedInformerEventSource source = requireNonNull(started.get(id));
     HasMetadata before = selected(id, old);
     HasMetadata after = selected(id, now);
     woken.clear();
     try {
       client.on(
-          deaf,
+          reads,
           () -> {
             if (before != null && after != null) {
               source.onUpdate(before, after);

@@ -1,6 +1,7 @@
 package dev.podrace.junit.internal.sdk;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.podrace.junit.internal.code.Ask;
 import dev.podrace.junit.internal.code.Conversation;
@@ -8,6 +9,7 @@ import dev.podrace.junit.internal.code.LocalClient;
 import dev.podrace.junit.internal.code.Reasons;
 import dev.podrace.junit.internal.code.Subject;
 import dev.podrace.junit.internal.code.Subject.Source;
+import dev.podrace.junit.internal.code.Surroundings;
 import dev.podrace.junit.internal.guard.Guard;
 import dev.podrace.junit.internal.guard.NoVerdict;
 import dev.podrace.junit.internal.store.Http;
@@ -43,6 +45,9 @@ public final class SdkSubject implements Subject {
   private record Event(
       String source, @Nullable Text old, @Nullable Text now, Map<String, Shelf> caches) {}
 
+  /** Whom an event wakes, as long as the mappers read the same. */
+  private record Waking(MapperLine reads, Set<Name> woken) {}
+
   private final Registration registration;
   private final LocalClient client;
   private final StartUpLine startUp;
@@ -53,13 +58,13 @@ public final class SdkSubject implements Subject {
   private final int retries;
   private final boolean reportsErrors;
   private final Map<String, ManagedInformerEventSource> registered = new HashMap<>();
-  private final Map<Event, Set<Name>> woken = new HashMap<>();
+  private final Map<Event, List<Waking>> wakings = new HashMap<>();
 
   /** Starts the reconciler once, in a cluster that has these objects, to learn what it watches. */
   public SdkSubject(Registration registration, Server server, Store start) {
     this.registration = registration;
     this.client = new LocalClient(server, "fabric8-kubernetes-client");
-    this.startUp = new StartUpLine("the operator", server, start, true);
+    this.startUp = new StartUpLine("the operator", server, start);
     try {
       this.listener = new Listener(registration, client, startUp, Map.of());
     } catch (NoVerdict e) {
@@ -226,22 +231,28 @@ public final class SdkSubject implements Subject {
 
   @Override
   public Set<Name> woken(
-      Source source, @Nullable Text old, @Nullable Text now, Map<String, Shelf> caches) {
+      Source source, @Nullable Text old, @Nullable Text now, Surroundings around) {
     boolean isLate = registered.containsKey(source.id());
     if (isLate) {
       listener.start(source.id(), requireNonNull(registered.get(source.id())));
     }
     boolean needsCaches = !isLate && listener.mayReadCaches(source.id());
-    return woken.computeIfAbsent(
-        new Event(source.id(), old, now, needsCaches ? caches : Map.of()),
-        any -> {
-          if (!needsCaches) {
-            return listener.woken(source.id(), old, now);
-          }
-          try (Listener informed = new Listener(registration, client, startUp, caches)) {
-            return informed.woken(source.id(), old, now);
-          }
-        });
+    List<Waking> known =
+        wakings.computeIfAbsent(
+            new Event(source.id(), old, now, needsCaches ? around.caches : Map.of()),
+            any -> new ArrayList<>(1));
+    for (Waking each : known) {
+      if (each.reads().isSameIn(around)) {
+        return each.woken();
+      }
+    }
+    MapperLine reads = new MapperLine(startUp.server(), around);
+    try (Listener informed =
+        needsCaches ? new Listener(registration, client, startUp, around.caches) : null) {
+      Set<Name> woken = requireNonNullElse(informed, listener).woken(source.id(), old, now, reads);
+      known.add(new Waking(reads, woken));
+      return woken;
+    }
   }
 
   @Override

@@ -7,10 +7,10 @@ import dev.podrace.junit.internal.store.Server;
 import dev.podrace.junit.internal.store.Store;
 
 /** Answers what an operator asks outside a pass, from the cluster as it is at the start. */
-record StartUpLine(String who, Server server, Store store, boolean mayRead) implements Line {
+record StartUpLine(String who, Server server, Store store) implements Line {
   @Override
   public String send(Http request) {
-    if (!request.isRead() || !mayRead) {
+    if (!request.isRead()) {
       throw refusal(request.method() + " " + request.target());
     }
     return server
@@ -33,7 +33,6 @@ record StartUpLine(String who, Server server, Store store, boolean mayRead) impl
         who
             + " asks for "
             + what
-            + (mayRead ? " while it starts" : " in a mapper or a filter")
-            + ". The search follows only the requests of a pass");
+            + " while it starts. The search follows only the requests of a pass");
   }
 }

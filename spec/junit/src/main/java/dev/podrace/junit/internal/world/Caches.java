@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.podrace.junit.internal.code.Subject;
 import dev.podrace.junit.internal.code.Subject.Source;
+import dev.podrace.junit.internal.code.Surroundings;
 import dev.podrace.junit.internal.store.Shelf;
+import dev.podrace.junit.internal.store.Store;
 import dev.podrace.junit.internal.store.Text;
 import dev.podrace.junit.internal.world.Mind.Own;
 import dev.podrace.junit.internal.world.Mind.Work;
@@ -35,7 +37,9 @@ final class Caches {
     PLAIN,
     /** A stale list will take the cache back to where it was. */
     REVERSIBLE,
-    SWALLOWING
+    SWALLOWING,
+    /** The calls that mappers and filters make on the API server fail. */
+    FAILING
   }
 
   private final Setting setting;
@@ -53,7 +57,7 @@ final class Caches {
   }
 
   /** Returns the memory of a controller whose informers have just listed these objects. */
-  static Mind started(Party party, Map<String, Shelf> lists) {
+  static Mind started(Party party, Map<String, Shelf> lists, Store store) {
     Mind mind =
         new Mind(
             PersistentMap.copyOf(lists).mapValues(Mind.Cache::of),
@@ -65,11 +69,12 @@ final class Caches {
       return mind.with(ONLY, Work.IDLE.due(true));
     }
     Set<Name> woken = new TreeSet<>();
+    Surroundings around = new Surroundings(lists, store, false);
     for (Source source : party.subject.sources()) {
       mind.cache(source.resource())
           .shelf()
           .objects()
-          .forEach(each -> woken.addAll(party.subject.woken(source, null, each, lists)));
+          .forEach(each -> woken.addAll(party.subject.woken(source, null, each, around)));
     }
     return wake(party, mind, woken);
   }
@@ -92,6 +97,10 @@ final class Caches {
   boolean addMoves(List<Move> moves) {
     int restart = party.isUser() ? -1 : setting.budgetFor(world, Allowed.RESTART);
     int swallowing = setting.budgetFor(world, Allowed.SWALLOWED_EVENT);
+    int failure =
+        party.subject.role() == Subject.Role.WOKEN
+            ? setting.budgetFor(world, Allowed.API_FAILURE)
+            : -1;
     boolean isCurrent = true;
     for (String resource : mind.caches().keys()) {
       if (mind.isBehind(resource, world.store())) {
@@ -107,6 +116,13 @@ final class Caches {
                   new Lane(party.name, "hears, until it restarts, of", resource),
                   Need.NONE,
                   () -> catchUp(resource, Way.REVERSIBLE, restart)));
+        }
+        if (failure >= 0) {
+          moves.add(
+              new Move(
+                  new Lane(party.name, "fails to map an event of", resource),
+                  Need.NONE,
+                  () -> catchUp(resource, Way.FAILING, failure)));
         }
         if (swallowing >= 0
             && mind.own()
@@ -126,7 +142,7 @@ final class Caches {
     return isCurrent;
   }
 
-  private Move.Step catchUp(String resource, Way way, int budget) {
+  private Move.@Nullable Step catchUp(String resource, Way way, int budget) {
     Mind.Cache old = mind.cache(resource);
     Shelf now = world.store().shelf(resource);
     PersistentMap<String, Own> own = mind.own();
@@ -139,7 +155,9 @@ final class Caches {
     Mind next = mind.with(resource, Mind.Cache.of(now)).withOwn(own);
     Set<Name> woken = new TreeSet<>();
     if (party.subject.role() == Subject.Role.WOKEN) {
-      Map<String, Shelf> caches = next.caches().mapValues(Mind.Cache::shelf);
+      Surroundings around =
+          new Surroundings(
+              next.caches().mapValues(Mind.Cache::shelf), world.store(), way == Way.FAILING);
       for (Source source : Lists.concat(party.subject.sources(), mind.registered())) {
         if (source.resource().equals(resource)) {
           forEachEvent(
@@ -147,9 +165,13 @@ final class Caches {
               old,
               now,
               way,
-              (before, after) -> woken.addAll(party.subject.woken(source, before, after, caches)));
+              (before, after) -> woken.addAll(party.subject.woken(source, before, after, around)));
         }
       }
+      if (around.callsFail && !around.hasCalled) {
+        return null;
+      }
+      party.hasMapperThatCalls |= around.hasCalled;
       next =
           wake(
               party,
@@ -175,7 +197,11 @@ final class Caches {
                             ? ", and the SDK takes another's change for the echo of its own write ("
                                 + Allowed.SWALLOWED_EVENT
                                 + ")"
-                            : "")
+                            : way == Way.FAILING
+                                ? ", and a call that a mapper or a filter makes fails ("
+                                    + Allowed.API_FAILURE
+                                    + ")"
+                                : "")
                         + (party.subject.role() != Subject.Role.WOKEN
                             ? ""
                             : woken.isEmpty()
@@ -240,7 +266,7 @@ final class Caches {
     Map<String, Shelf> lists = new HashMap<>(mind.caches().mapValues(Mind.Cache::shelf));
     lists.putAll(mind.earlier());
     Draft draft = new Draft(setting, world);
-    draft.minds.set(index, started(party, lists));
+    draft.minds.set(index, started(party, lists, world.store()));
     if (draft.minds.get(index).equals(mind)) {
       return null;
     }

@@ -26,6 +26,7 @@ public final class Party {
   public boolean hasEnded;
 
   public boolean hasWaitedForCache;
+  public boolean hasMapperThatCalls;
   public @Nullable Throwable firstFailure;
 
   public Party(String name, Script script) {

@@ -7,12 +7,12 @@ import dev.podrace.junit.internal.code.Sight;
 import dev.podrace.junit.internal.code.Subject;
 import dev.podrace.junit.internal.code.Subject.Role;
 import dev.podrace.junit.internal.code.Subject.Source;
+import dev.podrace.junit.internal.code.Surroundings;
 import dev.podrace.junit.internal.guard.NoVerdict;
 import dev.podrace.junit.internal.store.Http;
 import dev.podrace.junit.internal.store.Server;
 import dev.podrace.junit.internal.store.Server.Change;
 import dev.podrace.junit.internal.store.Server.Outcome;
-import dev.podrace.junit.internal.store.Shelf;
 import dev.podrace.junit.internal.store.Text;
 import dev.podrace.junit.internal.world.Mind.Own;
 import dev.podrace.junit.internal.world.Mind.Run;
@@ -170,9 +170,10 @@ public final class Passes {
                     .sorted(Comparator.comparing(Source::id))
                     .toList());
         // A new informer announces all that it lists.
-        Map<String, Shelf> caches = mind.caches().mapValues(Mind.Cache::shelf);
+        Surroundings around =
+            new Surroundings(mind.caches().mapValues(Mind.Cache::shelf), draft.store, false);
         if (mind.cache(source.resource()).shelf().objects().stream()
-            .anyMatch(each -> party.subject.woken(source, null, each, caches).contains(primary))) {
+            .anyMatch(each -> party.subject.woken(source, null, each, around).contains(primary))) {
           work = work.due(true);
         }
       }

@@ -101,8 +101,8 @@ public final class Setting {
       minds.add(
           Caches.started(
               party,
-              party.kinds.stream()
-                  .collect(Collectors.toMap(each -> each, settled.store()::shelf))));
+              party.kinds.stream().collect(Collectors.toMap(each -> each, settled.store()::shelf)),
+              settled.store()));
     }
     return new World(
         settled.store(), List.copyOf(minds), settled.pods(), settled.pending(), settled.spent());
