@@ -17,14 +17,14 @@ public class Shop extends CustomResource<Shop.Spec, Shop.Status> implements Name
 
   public record Status(boolean ready, String note) {}
 
-  static Shop named(String name) {
+  public static Shop named(String name) {
     Shop shop = new Shop();
     shop.setMetadata(new ObjectMetaBuilder().withName(name).withNamespace("default").build());
     shop.setSpec(new Spec("one"));
     return shop;
   }
 
-  static void edit(KubernetesClient client) {
+  public static void edit(KubernetesClient client) {
     client
         .resources(Shop.class)
         .withName("a")
@@ -35,7 +35,7 @@ public class Shop extends CustomResource<Shop.Spec, Shop.Status> implements Name
             });
   }
 
-  static void delete(KubernetesClient client) {
+  public static void delete(KubernetesClient client) {
     client.resources(Shop.class).withName("a").delete();
   }
 

@@ -85,7 +85,10 @@ record InterleavingSearch(
           "resourceVersions are in order within one run of the pass, and a change that is undone"
               + " between two reads leaves no trace in a version or a time");
 
-  List<String> run() {
+  /** A search in which all rules hold. */
+  record Passed(long states, List<String> bounds) {}
+
+  Passed run() {
     Secrets secrets = new Secrets(declared().map(PodTemplate::pod).toList());
     NodeScenario.Built built;
     Result result;
@@ -115,7 +118,9 @@ record InterleavingSearch(
       pass.requireEffective(secrets);
     }
     if (result.verdict() == Verdict.HOLDS) {
-      return Stream.concat(built.world().bounds().stream(), Variant.BOUNDS.stream()).toList();
+      List<String> bounds =
+          Stream.concat(built.world().bounds().stream(), Variant.BOUNDS.stream()).toList();
+      return new Passed(result.size().states(), bounds);
     }
     String rule = result.rule().orElseThrow();
     if (rule.equals(SOME_POD)) {

@@ -23,6 +23,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
@@ -329,7 +330,7 @@ public final class Interleavings {
     Rerun.run(plan(), file);
   }
 
-  private Plan plan() {
+  Plan plan() {
     if (controllers.isEmpty() && (actions.isEmpty() || rules.isEmpty())) {
       throw new IllegalStateException("there is nothing to check: call controller");
     }
@@ -380,12 +381,15 @@ public final class Interleavings {
   }
 
   private List<String> checkOnOneNode() {
-    return Reading.untilComplete(rules.stream().map(Rule::code).toList(), this::searchVariants);
+    InterleavingSearch.Passed passed =
+        Reading.untilComplete(rules.stream().map(Rule::code).toList(), this::searchVariants);
+    return Check.announced(
+        String.format(Locale.ROOT, "%,d states", passed.states()), passed.bounds());
   }
 
-  private List<String> searchVariants(Reading reading) {
+  private InterleavingSearch.Passed searchVariants(Reading reading) {
     List<Variant> variants = new ArrayList<>(List.of(Variant.PLAIN));
-    List<String> bounds = List.of();
+    InterleavingSearch.Passed all = new InterleavingSearch.Passed(0, List.of());
     for (int i = 0; i < variants.size(); i++) {
       InterleavingSearch search =
           new InterleavingSearch(
@@ -399,12 +403,13 @@ public final class Interleavings {
               extensions,
               reading,
               variants.get(i));
-      bounds = search.run();
+      InterleavingSearch.Passed one = search.run();
+      all = new InterleavingSearch.Passed(all.states() + one.states(), one.bounds());
       search.furtherVariants().stream()
           .filter(each -> !variants.contains(each))
           .forEach(variants::add);
     }
-    return bounds;
+    return all;
   }
 
   private Map<String, Predicate<List<Pod>>> onPods(When when) {

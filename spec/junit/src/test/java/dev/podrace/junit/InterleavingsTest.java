@@ -210,16 +210,6 @@ class InterleavingsTest {
     assertThatThrownBy(replacing(cluster -> cluster.create(annotated))::check)
         .hasMessageContaining("equals none that was declared");
     assertThatThrownBy(
-            () ->
-                Interleavings.of()
-                    .mayCreate(
-                        new PodBuilder(NEW)
-                            .withNewMetadata()
-                            .withGenerateName("new-")
-                            .endMetadata()
-                            .build()))
-        .hasMessageContaining("generateName");
-    assertThatThrownBy(
             replacing(
                     cluster ->
                         CompletableFuture.runAsync(

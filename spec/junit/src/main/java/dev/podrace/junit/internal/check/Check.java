@@ -54,16 +54,20 @@ public final class Check {
                 .noneMatch(
                     party ->
                         party.subject instanceof PlainSubject plain && plain.hasListedSeveral())) {
-          List<String> bounds = Bounds.of(trial);
-          System.out.println(
-              "podrace: all rules hold in "
-                  + String.join(", and with reversed lists in ", sizes)
-                  + ". The search was exhaustive within these bounds:\n  - "
-                  + String.join("\n  - ", bounds));
-          return bounds;
+          return announced(String.join(", and with reversed lists in ", sizes), Bounds.of(trial));
         }
       }
     }
+  }
+
+  /** Prints that a search of this size has passed, and returns its bounds. */
+  public static List<String> announced(String size, List<String> bounds) {
+    System.out.println(
+        "podrace: all rules hold in "
+            + size
+            + ". The search was exhaustive within these bounds:\n  - "
+            + String.join("\n  - ", bounds));
+    return bounds;
   }
 
   private void judge() {

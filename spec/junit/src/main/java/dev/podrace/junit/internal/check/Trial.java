@@ -18,15 +18,15 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** A plan, set up for one search or one replay. */
-final class Trial implements AutoCloseable {
+public final class Trial implements AutoCloseable {
   final Plan plan;
   final boolean reversesLists;
-  final Setting setting;
+  public final Setting setting;
   final Rules rules;
   final Secrets secrets;
-  final World settled;
+  public final World settled;
 
-  Trial(Plan plan, boolean reversesLists, BiFunction<Subject, Server, Script> scripts) {
+  public Trial(Plan plan, boolean reversesLists, BiFunction<Subject, Server, Script> scripts) {
     this.plan = plan;
     this.reversesLists = reversesLists;
     this.secrets = new Secrets(Lists.concat(plan.objects(), List.copyOf(plan.mayCreate())));

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 public class Script {
   private static final int SAMPLES = 6;
-  private static final int DOUBTED_CUES = 40;
+  private static final int DOUBTED_CUES = 10;
   private static final String CHOICES =
       "java\\.(util\\.(.*Random|random\\..*)|security\\.SecureRandom)\\.(next.*|ints)|java\\.lang\\.Math\\.random|java\\.util\\.Collections\\.shuffle";
   private static final String TIME_SUMS =
@@ -104,7 +104,7 @@ public class Script {
     Optional<Chance.Marked> marked =
         isNew ? chance.recognize(String.valueOf(run.next), run.drawn.size()) : Optional.empty();
     // A coin may fall the same way twice.
-    int repeats = drawsChoices && cues++ < DOUBTED_CUES ? 3 * SAMPLES : isNew ? 1 : 0;
+    int repeats = !drawsChoices ? (isNew ? 1 : 0) : cues++ < DOUBTED_CUES ? 3 * SAMPLES : 1;
     for (; repeats > 0 && marked.isEmpty(); repeats--) {
       awaitNextMillisecond();
       if (!Objects.equals(again.get().next, run.next)) {

@@ -45,7 +45,7 @@ record Seen(List<Version> versions) {
                   .rank());
     }
 
-    private int shown(int owner, int rank) {
+    int shown(int owner, int rank) {
       int at = 0;
       int below = -1;
       int above = -1;
