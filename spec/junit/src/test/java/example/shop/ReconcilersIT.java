@@ -131,7 +131,7 @@ class ReconcilersIT {
         .hasMessageContainingAll("Broken: it notices", "has no retry left");
     assertThatThrownBy(shop(Throwing::new)::check)
         .hasMessageContainingAll(
-            "Broken: the controller stops throwing", "ResourceNotFoundException");
+            "Broken: the controller stops throwing", "ResourceNotFoundException", "4 more times");
     assertThatThrownBy(
             Interleavings.of(Shop.named("a"))
                     .controller(

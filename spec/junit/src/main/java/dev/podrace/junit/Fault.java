@@ -80,7 +80,13 @@ public enum Fault {
    * nobody. Its release 5.3 does that when the write names no resourceVersion. For {@link
    * Interleavings}.
    */
-  SWALLOWED_EVENT;
+  SWALLOWED_EVENT,
+  /**
+   * The Operator SDK adds its finalizer to an object that has just been deleted, and so creates it
+   * again with no spec. Its release 5.3 does that unless the kind's definition requires a spec. For
+   * {@link Interleavings}.
+   */
+  REVIVAL;
 
   @SuppressWarnings("ImmutableEnumChecker") // It is made by List.of.
   private final List<Disturbance> onNode;

@@ -372,7 +372,11 @@ public final class Interleavings {
             .allMatch(
                 rule -> rule.when() != When.SOMETIMES && rule.types().equals(List.of(Pod.class)))
         && Stream.of(
-                Fault.CRASH_LOOP, Fault.UNSCHEDULABLE, Fault.CONFIG_ERROR, Fault.SWALLOWED_EVENT)
+                Fault.CRASH_LOOP,
+                Fault.UNSCHEDULABLE,
+                Fault.CONFIG_ERROR,
+                Fault.SWALLOWED_EVENT,
+                Fault.REVIVAL)
             .noneMatch(this::allows);
   }
 

@@ -126,7 +126,8 @@ public final class PodHistories {
           "a replayed history has had its faults: remove the call of allow");
     }
     for (Fault fault :
-        List.of(Fault.API_FAILURE, Fault.CONTROLLER_RESTART, Fault.SWALLOWED_EVENT)) {
+        List.of(
+            Fault.API_FAILURE, Fault.CONTROLLER_RESTART, Fault.SWALLOWED_EVENT, Fault.REVIVAL)) {
       if (List.of(faults).contains(fault)) {
         throw new IllegalArgumentException(
             fault

@@ -12,6 +12,7 @@ import dev.podrace.model.api.tree.Meta;
 import dev.podrace.model.api.tree.Tree;
 import example.shop.PageReconciler;
 import example.shop.Shop;
+import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
@@ -35,15 +36,18 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Holds the model of the SDK's queue and caches against the real SDK on the embedded cluster. */
 class RealSdkIT {
-  private static final int WRITES = 3;
+
   private static final String SHOPS = "shops.example.com";
 
-  private record Action(Consumer<KubernetesClient> requests, List<String> end) {}
+  /** The user acts just before one of these writes of the operator's. */
+  private record Action(
+      Consumer<KubernetesClient> requests, List<Integer> writes, List<String> end) {}
 
   private static final String READY =
       "Shop {\"text\":\"%s\"} {\"note\":\"%1$s\",\"ready\":true} held";
@@ -51,8 +55,11 @@ class RealSdkIT {
       Map.of(
           "edit",
               new Action(
-                  Shop::edit, List.of(READY.formatted("two"), "ConfigMap {\"text\":\"two\"}")),
-          "delete", new Action(Shop::delete, List.of("Shop gone", "ConfigMap gone")));
+                  Shop::edit,
+                  List.of(1, 2, 3),
+                  List.of(READY.formatted("two"), "ConfigMap {\"text\":\"two\"}")),
+          "delete",
+              new Action(Shop::delete, List.of(2, 3), List.of("Shop gone", "ConfigMap gone")));
 
   @ParameterizedTest
   @ValueSource(strings = {"edit", "delete"})
@@ -64,7 +71,7 @@ class RealSdkIT {
             .meanwhile(name, action.requests())
             .plan();
     Set<List<String>> runs = new HashSet<>();
-    for (int write = 1; write <= WRITES; write++) {
+    for (int write : action.writes()) {
       runs.add(realRun(action, write));
     }
     assertThat(runs).hasSizeGreaterThan(1);
@@ -84,11 +91,9 @@ class RealSdkIT {
   private static List<String> realRun(Action action, int write) {
     try (EmbeddedCluster cluster = EmbeddedCluster.create().start()) {
       KubernetesClient user = cluster.install(Shop.class).client();
-      user.resource(Shop.named("a")).create();
+
       NavigableMap<Long, String> changes = new ConcurrentSkipListMap<>();
-      long created =
-          Long.parseLong(
-              user.resources(Shop.class).withName("a").get().getMetadata().getResourceVersion());
+      long created = versionOf(user.resource(Shop.named("a")).create());
       user.resources(Shop.class).watch(new Recorder<>(changes));
       user.configMaps().watch(new Recorder<>(changes));
       AtomicInteger writes = new AtomicInteger();
@@ -120,11 +125,27 @@ class RealSdkIT {
                     writes.get() >= write
                         && lastOf(changes, "Shop").equals(action.end().get(0))
                         && lastOf(changes, "ConfigMap").equals(action.end().get(1)));
-        return List.copyOf(changes.tailMap(created, false).values());
+        // A watch keeps its order, so once it shows one more object, it has shown all before that.
+        cluster.settle();
+        long last =
+            versionOf(
+                user.resource(
+                        new ConfigMapBuilder()
+                            .withNewMetadata()
+                            .withName("last")
+                            .endMetadata()
+                            .build())
+                    .create());
+        await().atMost(Duration.ofMinutes(1)).until(() -> changes.containsKey(last));
+        return List.copyOf(changes.subMap(created, false, last, false).values());
       } finally {
         operator.stop();
       }
     }
+  }
+
+  private static long versionOf(HasMetadata object) {
+    return Long.parseLong(object.getMetadata().getResourceVersion());
   }
 
   private static String lastOf(NavigableMap<Long, String> changes, String kind) {
@@ -158,6 +179,24 @@ class RealSdkIT {
         .collect(Collectors.joining(" "));
   }
 
+  @Test
+  void theRealSdkRevivesAnObjectAndTheSearchHasThatAsAFault() {
+    List<String> run =
+        realRun(
+            new Action(Shop::delete, List.of(1), List.of("Shop null held", "ConfigMap gone")), 1);
+    for (int budget = 0; budget <= 1; budget++) {
+      var plan =
+          Interleavings.of(Shop.named("a"))
+              .controller(OperatorSdk.reconciler(PageReconciler::new))
+              .meanwhile("delete", Shop::delete)
+              .allow(budget, Fault.REVIVAL)
+              .plan();
+      try (Trial trial = new Trial(plan, false, Script::new)) {
+        assertThat(isPath(trial, run)).as("%s", run).isEqualTo(budget == 1);
+      }
+    }
+  }
+
   private record Position(World world, int shown) {}
 
   /** Says whether some run makes just these changes, and then comes to rest. */
@@ -168,7 +207,8 @@ class RealSdkIT {
       Position at = open.pop();
       boolean rests = true;
       for (Move move : trial.setting.moves(at.world())) {
-        World next = move.take().get().world();
+        Move.Step step = move.take().get();
+        World next = step == null ? at.world() : step.world();
         rests &= next.equals(at.world());
         List<String> made =
             Map.of(SHOPS, "Shop", "configmaps", "ConfigMap").entrySet().stream()

@@ -52,7 +52,8 @@ class BlogReconcilerTest {
             "somebody lists a shop",
             client ->
                 client
-                    .resource(INDEX)
+                    .configMaps()
+                    .withName("index")
                     .edit(index -> index.edit().addToData("shop", "listed").build()))
         .eventually("both are listed", ConfigMap.class, maps -> maps.get(0).getData().size() == 2)
         .check();

@@ -40,9 +40,8 @@ final class Bounds {
       bounds.add(
           "a reconciler reads its caches as they are when its pass begins, and its dependents run"
               + " one after the other, in one order");
-      bounds.add(
-          "a pass that throws on a stale cache uses up no retry, and the SDK loses an event only as"
-              + " the fault SWALLOWED_EVENT");
+      bounds.add("a pass that throws on a stale cache uses up no retry");
+      bounds.add("the SDK's own two races happen only as the faults SWALLOWED_EVENT and REVIVAL");
     }
     bounds.add(
         "a controller has one cache for each kind, which lags behind any number of changes and"

@@ -34,6 +34,9 @@ record Story(List<String> rules, List<Line> lines, int loopStart, List<String> e
     List<Line> lines = new ArrayList<>();
     int loopStart = -1;
     for (int i = 0; i <= finding.steps().size(); i++) {
+      if (i == (finding.loopStart() < 0 ? finding.steps().size() : finding.loopStart())) {
+        foldRepeats(lines);
+      }
       loopStart = i == finding.loopStart() ? lines.size() : loopStart;
       if (i < finding.steps().size()
           && (finding.remark().isEmpty() || i < LONGEST_LEAD || i >= finding.loopStart())) {
@@ -52,6 +55,31 @@ record Story(List<String> rules, List<Line> lines, int loopStart, List<String> e
         .filter(each -> !each.isEmpty())
         .forEach(ending::add);
     return new Story(finding.rules(), lines, loopStart, ending);
+  }
+
+  /** Tells once what happens three times or more in a row, as retries do. */
+  private static void foldRepeats(List<Line> lines) {
+    for (int start = 0; start < lines.size(); start++) {
+      for (int length = 1; start + 3 * length <= lines.size(); length++) {
+        int end = start + length;
+        while (end + length <= lines.size()
+            && lines.subList(start, start + length).equals(lines.subList(end, end + length))) {
+          end += length;
+        }
+        int repeats = (end - start) / length - 1;
+        if (repeats > 1) {
+          Line last = lines.get(end - 1);
+          lines.subList(start + length, end).clear();
+          lines.add(
+              start + length,
+              new Line(
+                  new Told(
+                      last.told().actor(),
+                      "does the last " + length + " steps " + repeats + " more times"),
+                  last.objects()));
+        }
+      }
+    }
   }
 
   private static List<String> objectsIn(World world) {

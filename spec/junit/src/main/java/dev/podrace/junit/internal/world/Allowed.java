@@ -14,6 +14,7 @@ public record Allowed(int times, List<String> faults, List<Disturbance> onNode) 
   static final String API_FAILURE = "API_FAILURE";
   static final String RESTART = "CONTROLLER_RESTART";
   static final String SWALLOWED_EVENT = "SWALLOWED_EVENT";
+  static final String REVIVAL = "REVIVAL";
   static final String DELETION = "DELETION";
   static final String FORCE_DELETION = "FORCE_DELETION";
 
@@ -29,6 +30,7 @@ public record Allowed(int times, List<String> faults, List<Disturbance> onNode) 
         " or ",
         Lists.without(
             faults,
-            List.of(API_FAILURE, RESTART, SWALLOWED_EVENT, DELETION, FORCE_DELETION)::contains));
+            List.of(API_FAILURE, RESTART, SWALLOWED_EVENT, REVIVAL, DELETION, FORCE_DELETION)
+                ::contains));
   }
 }

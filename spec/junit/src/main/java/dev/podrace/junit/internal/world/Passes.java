@@ -52,14 +52,17 @@ public final class Passes {
   public static final int UNSEEN_CREATIONS = 2;
 
   private enum Luck {
-    GOOD("goes on with"),
-    FAILS("fails with"),
-    TIMES_OUT("times out with");
+    GOOD("goes on with", ""),
+    FAILS("fails with", Allowed.API_FAILURE),
+    TIMES_OUT("times out with", Allowed.API_FAILURE),
+    REVIVES("revives", Allowed.REVIVAL);
 
     final String words;
+    final String fault;
 
-    Luck(String words) {
+    Luck(String words, String fault) {
       this.words = words;
+      this.fault = fault;
     }
   }
 
@@ -106,11 +109,15 @@ public final class Passes {
     boolean isPeriodic = party.subject.role() == Role.PERIODIC;
     boolean mayBegin = !mind.caches().anyValue(cache -> cache.creations() >= UNSEEN_CREATIONS);
     party.hasWaitedForCache |= !mayBegin;
-    int budget = party.isUser() ? -1 : setting.budgetFor(world, Allowed.API_FAILURE);
+
     for (Name primary : isPeriodic ? List.of(Caches.ONLY) : mind.work().keys()) {
       Work work = mind.workOn(primary);
       if (work.run() != null || (mayBegin && (isPeriodic || work.isDue()))) {
-        for (Luck luck : budget < 0 ? List.of(Luck.GOOD) : List.of(Luck.values())) {
+        for (Luck luck : Luck.values()) {
+          int budget = party.isUser() ? -1 : setting.budgetFor(world, luck.fault);
+          if (luck != Luck.GOOD && budget < 0) {
+            continue;
+          }
           moves.add(
               new Move(
                   new Lane(party.name, luck.words, primary),
@@ -245,7 +252,16 @@ public final class Passes {
     Seen.Translation versions = new Seen.Translation(run.seen());
     Text numbered = versions.fromPass(asked, () -> refusal("makes up a resourceVersion"));
     Text request = drawn.isEmpty() ? numbered : numbered.edited(all -> Chance.filled(all, drawn));
-    Outcome outcome = server.answer(world.store(), request, world::mentions);
+    Outcome answered = server.answer(world.store(), request, world::mentions);
+    boolean revives = answered.changes().stream().anyMatch(this::isRevival);
+    if (luck == Luck.REVIVES && !revives) {
+      return false;
+    }
+    Outcome outcome =
+        revives && luck != Luck.REVIVES
+            ? new Outcome(world.store(), failure(404, "NotFound"), List.of(), List.of())
+            : answered;
+    boolean isAnswered = luck == Luck.GOOD || luck == Luck.REVIVES;
     int code = outcome.reply().code();
     if (code == 501) {
       throw refusal(
@@ -268,10 +284,10 @@ public final class Passes {
                 party.name,
                 Words.ofRequest(Http.parse(request.toString()), outcome, luck == Luck.FAILS)
                     + (luck == Luck.TIMES_OUT
-                        ? "; that takes effect, but the call times out ("
-                            + Allowed.API_FAILURE
-                            + ")"
-                        : ""),
+                        ? "; that takes effect, but the call times out (" + luck.fault + ")"
+                        : luck == Luck.REVIVES
+                            ? " again, with only a finalizer (" + luck.fault + ")"
+                            : ""),
                 cue.line));
     run =
         new Run(
@@ -280,17 +296,26 @@ public final class Passes {
             List.copyOf(drawn),
             run.isStale() && luck == Luck.GOOD,
             Set.copyOf(created));
-    Text reply = luck == Luck.GOOD ? toPass(outcome.reply(), versions) : failure(luck);
+    Text reply =
+        isAnswered
+            ? toPass(outcome.reply(), versions)
+            : luck == Luck.FAILS ? failure(503, "ServiceUnavailable") : failure(504, "Timeout");
     advance(reply, versions.seen());
-    if (luck == Luck.GOOD && !run.cue().kept.remembering().isEmpty()) {
+    if (isAnswered && !run.cue().kept.remembering().isEmpty()) {
       remember(outcome);
     }
     return true;
   }
 
-  private Text failure(Luck luck) {
-    int code = luck == Luck.FAILS ? 503 : 504;
-    String reason = luck == Luck.FAILS ? "ServiceUnavailable" : "Timeout";
+  /** Says whether the SDK's own request for a finalizer has created the primary object. */
+  private boolean isRevival(Change change) {
+    return !run.cue().hasRunCode
+        && change.old() == null
+        && change.name().equals(primary)
+        && change.resource().equals(party.subject.sources().get(0).resource());
+  }
+
+  private Text failure(int code, String reason) {
     return server.texts.of(
         Http.reply(
             code,
