@@ -78,6 +78,24 @@ class MappersIT {
   }
 
   @Test
+  void aMapperThatThrowsIsNamedWithItsLine() {
+    Interleavings check =
+        waitingWith(
+            context ->
+                context
+                    .getPrimaryCache()
+                    .list()
+                    .filter(shop -> shop.getStatus().note().charAt(0) == 'x'));
+
+    String story = assertThrows(AssertionError.class, check::check).getMessage();
+    assertTrue(
+        story.contains(
+            "a mapper or a filter throws StringIndexOutOfBoundsException, which wakes nothing"
+                + " (MappersIT.java:"),
+        story);
+  }
+
+  @Test
   void theCacheCannotFail() {
     List<String> bounds = waitingWith(context -> context.getPrimaryCache().list()).check();
 

@@ -111,14 +111,20 @@ final class Listener implements AutoCloseable {
       throw e;
     } catch (RuntimeException e) {
       // An informer logs what a handler throws, and the event is lost.
+      reads.thrown = e;
     }
     return new TreeSet<>(woken);
   }
 
-  private @Nullable HasMetadata selected(String id, @Nullable Text object) {
+  /** Says whether a source's namespaces and selectors take this object in. */
+  boolean selects(String id, @Nullable Text object) {
     return object != null
-            && requireNonNull(lists.get(id)).stream()
-                .anyMatch(list -> !server.list(list, List.of(object)).mentions("\"items\":[]"))
+        && requireNonNull(lists.get(id)).stream()
+            .anyMatch(list -> !server.list(list, List.of(object)).mentions("\"items\":[]"));
+  }
+
+  private @Nullable HasMetadata selected(String id, @Nullable Text object) {
+    return object != null && selects(id, object)
         ? (HasMetadata)
             LocalClient.JSON.unmarshal(
                 shown(object), requireNonNull(started.get(id)).resourceType())

@@ -8,6 +8,7 @@ import dev.podrace.junit.internal.store.Server;
 import dev.podrace.junit.internal.store.Text;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Answers what the mappers and filters of one event read from the API server, and notes it. */
 final class MapperLine implements Line {
@@ -17,6 +18,9 @@ final class MapperLine implements Line {
   private final Server server;
   private final Surroundings around;
   private final Map<Text, Text> replies = new LinkedHashMap<>();
+
+  /** What a mapper or a filter has made of the replies, if it has thrown. */
+  @Nullable Throwable thrown;
 
   MapperLine(Server server, Surroundings around) {
     this.server = server;

@@ -237,21 +237,34 @@ public final class SdkSubject implements Subject {
       listener.start(source.id(), requireNonNull(registered.get(source.id())));
     }
     boolean needsCaches = !isLate && listener.mayReadCaches(source.id());
-    List<Waking> known =
-        wakings.computeIfAbsent(
-            new Event(source.id(), old, now, needsCaches ? around.caches : Map.of()),
-            any -> new ArrayList<>(1));
-    for (Waking each : known) {
-      if (each.reads().isSameIn(around)) {
-        return each.woken();
-      }
+    Event event = new Event(source.id(), old, now, needsCaches ? around.caches : Map.of());
+    List<Waking> known = wakings.computeIfAbsent(event, any -> new ArrayList<>(1));
+    Waking waking =
+        known.stream()
+            .filter(each -> each.reads().isSameIn(around))
+            .findFirst()
+            .orElseGet(() -> deliver(event, around));
+    if (!known.contains(waking)) {
+      known.add(waking);
     }
+    if (waking.reads().thrown != null) {
+      around.thrown = waking.reads().thrown;
+    }
+    return waking.woken();
+  }
+
+  private Waking deliver(Event event, Surroundings around) {
     MapperLine reads = new MapperLine(startUp.server(), around);
+    boolean needsOwn =
+        !event.caches().isEmpty()
+            && (listener.selects(event.source(), event.old())
+                || listener.selects(event.source(), event.now()));
     try (Listener informed =
-        needsCaches ? new Listener(registration, client, startUp, around.caches) : null) {
-      Set<Name> woken = requireNonNullElse(informed, listener).woken(source.id(), old, now, reads);
-      known.add(new Waking(reads, woken));
-      return woken;
+        needsOwn ? new Listener(registration, client, startUp, event.caches()) : null) {
+      return new Waking(
+          reads,
+          requireNonNullElse(informed, listener)
+              .woken(event.source(), event.old(), event.now(), reads));
     }
   }
 

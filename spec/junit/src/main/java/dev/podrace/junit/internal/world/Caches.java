@@ -154,10 +154,10 @@ final class Caches {
     }
     Mind next = mind.with(resource, Mind.Cache.of(now)).withOwn(own);
     Set<Name> woken = new TreeSet<>();
+    Surroundings around =
+        new Surroundings(
+            next.caches().mapValues(Mind.Cache::shelf), world.store(), way == Way.FAILING);
     if (party.subject.role() == Subject.Role.WOKEN) {
-      Surroundings around =
-          new Surroundings(
-              next.caches().mapValues(Mind.Cache::shelf), world.store(), way == Way.FAILING);
       for (Source source : Lists.concat(party.subject.sources(), mind.registered())) {
         if (source.resource().equals(resource)) {
           forEachEvent(
@@ -185,31 +185,37 @@ final class Caches {
     if (budget >= 0) {
       draft.spend(budget, 1);
     }
-    String words = "its cache of " + Words.plural(resource) + " catches up";
-    return new Move.Step(
-        draft.finish(),
-        () ->
-            List.of(
-                new Move.Told(
-                    party.name,
-                    words
-                        + (way == Way.SWALLOWING
-                            ? ", and the SDK takes another's change for the echo of its own write ("
-                                + Allowed.SWALLOWED_EVENT
-                                + ")"
-                            : way == Way.FAILING
-                                ? ", and a call that a mapper or a filter makes fails ("
-                                    + Allowed.API_FAILURE
-                                    + ")"
-                                : "")
-                        + (party.subject.role() != Subject.Role.WOKEN
-                            ? ""
-                            : woken.isEmpty()
-                                ? ", which wakes nothing"
-                                : woken.stream()
-                                    .map(Name::name)
-                                    .collect(
-                                        Collectors.joining(", ", ", which wakes it for ", ""))))));
+    return new Move.Step(draft.finish(), () -> List.of(told(resource, way, around.thrown, woken)));
+  }
+
+  private Move.Told told(String resource, Way way, @Nullable Throwable thrown, Set<Name> woken) {
+    String mishap =
+        switch (way) {
+          case SWALLOWING ->
+              ", and the SDK takes another's change for the echo of its own write ("
+                  + Allowed.SWALLOWED_EVENT
+                  + ")";
+          case FAILING ->
+              ", and a call that a mapper or a filter makes fails (" + Allowed.API_FAILURE + ")";
+          default ->
+              thrown == null
+                  ? ""
+                  : ", and a mapper or a filter throws " + thrown.getClass().getSimpleName();
+        };
+    String wakes =
+        woken.isEmpty()
+            ? ", which wakes nothing"
+            : woken.stream()
+                .map(Name::name)
+                .collect(Collectors.joining(", ", ", which wakes it for ", ""));
+    return new Move.Told(
+        party.name,
+        "its cache of "
+            + Words.plural(resource)
+            + " catches up"
+            + mishap
+            + (party.subject.role() == Subject.Role.WOKEN ? wakes : ""),
+        thrown == null ? "" : party.subject.guard().lineOf(thrown).orElse(""));
   }
 
   /** All changes of an object since the last time are merged into one event. */
