@@ -32,6 +32,8 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class ClientControllersIT {
   private static final Shop SHOP = Shop.named("a");
@@ -315,6 +317,26 @@ class ClientControllersIT {
                     .mayCreate(Parts.pod(Shop.named("b")))
                 ::check)
         .hasMessageContaining("mayCreate");
+  }
+
+  private static void keepAPod(Cluster cluster) {
+    var pod = cluster.client().resource(Parts.pod(SHOP));
+    Pod now = pod.get();
+    if (now == null) {
+      pod.create();
+    } else if (now.getStatus().getPhase().matches("Succeeded|Failed")) {
+      pod.delete();
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"OOM_KILL", "EVICTION", "PREEMPTION", "NODE_LOSS", "ADMISSION_REJECTION"})
+  void aControllerThatReplacesEndedPodsSurvives(Fault fault) {
+    Interleavings.of(SHOP)
+        .controller(ClientControllersIT::keepAPod)
+        .allow(1, fault)
+        .eventually("it serves", pods -> pods.size() == 1 && Parts.serves(pods.get(0)))
+        .check();
   }
 
   @Test

@@ -7,6 +7,7 @@ import dev.podrace.junit.Fault;
 import dev.podrace.junit.Interleavings;
 import dev.podrace.junit.OperatorSdk;
 import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.Cleaner;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.DeleteControl;
@@ -19,12 +20,14 @@ import io.javaoperatorsdk.operator.api.reconciler.dependent.DependentResource;
 import io.javaoperatorsdk.operator.processing.dependent.workflow.Condition;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.processing.event.source.inbound.SimpleInboundEventSource;
+import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
 import io.javaoperatorsdk.operator.processing.retry.GenericRetry;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -217,6 +220,39 @@ class ReconcilersIT {
             client -> client.resource(client.configMaps().withName("a").require()).delete())
         .eventually("there is a page", ConfigMap.class, pages -> pages.size() == 1)
         .check();
+  }
+
+  /** It finds its pages by a list, which shows no own write. */
+  static class Listing implements Reconciler<Shop> {
+    private InformerEventSource<ConfigMap, Shop> pages;
+
+    @Override
+    public List<EventSource<?, Shop>> prepareEventSources(EventSourceContext<Shop> context) {
+      pages =
+          new InformerEventSource<>(
+              InformerEventSourceConfiguration.from(ConfigMap.class, Shop.class).build(), context);
+      return List.of(pages);
+    }
+
+    @Override
+    public UpdateControl<Shop> reconcile(Shop shop, Context<Shop> context) {
+      if (pages.list().findAny().isEmpty()) {
+        ConfigMap page = Parts.owned(Parts.page(shop), shop);
+        page.getMetadata().setName("page-" + UUID.randomUUID());
+        context.resourceOperations().create(page);
+      }
+      return UpdateControl.noUpdate();
+    }
+  }
+
+  @Test
+  void theSdksCacheOfOwnWritesDoesNotCoverAList() {
+    assertThatThrownBy(
+            shop(Listing::new)
+                    .meanwhile("the user edits it", Shop::edit)
+                    .always("one page", ConfigMap.class, pages -> pages.size() <= 1)
+                ::check)
+        .hasMessageContaining("Broken: one page");
   }
 
   static class Clinging extends Stamping implements Cleaner<Shop> {

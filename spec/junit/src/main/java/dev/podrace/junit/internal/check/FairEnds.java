@@ -26,7 +26,8 @@ import java.util.stream.Stream;
  */
 final class FairEnds {
   /** The states of one such component, in the order of their numbers. */
-  record End(int component, int[] states) {}
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  record End(int[] states) {}
 
   private final Graph graph;
   private final int[] component;
@@ -167,7 +168,7 @@ final class FairEnds {
           int[] states = Arrays.copyOfRange(open, opened, top);
           Arrays.sort(states);
           if (isFair(states)) {
-            ends.add(new End(components, states));
+            ends.add(new End(states));
           }
         }
       }

@@ -34,7 +34,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -140,19 +139,19 @@ public final class LocalClient {
   }
 
   /** Returns a builder that ignores its settings. */
-  private static <B> B builder(Class<B> type, Function<@Nullable Object[], Object> build) {
+  private static <B> B builder(Class<B> type, Supplier<?> build) {
     return type.cast(
         Proxy.newProxyInstance(
             type.getClassLoader(),
             new Class<?>[] {type},
             (self, method, arguments) ->
-                method.getName().startsWith("build") ? build.apply(arguments) : self));
+                method.getName().startsWith("build") ? build.get() : self));
   }
 
   private final class Transport implements HttpClient, HttpClient.Factory {
     @Override
     public HttpClient.Builder newBuilder() {
-      return builder(HttpClient.Builder.class, none -> this);
+      return builder(HttpClient.Builder.class, () -> this);
     }
 
     @Override
@@ -206,12 +205,12 @@ public final class LocalClient {
 
     @Override
     public WebSocket.Builder newWebSocketBuilder() {
-      return builder(
-          WebSocket.Builder.class,
-          listener -> {
-            line().watch();
-            return CompletableFuture.completedFuture(new SilentSocket());
-          });
+      return builder(WebSocket.Builder.class, this::opened);
+    }
+
+    private CompletableFuture<WebSocket> opened() {
+      line().watch();
+      return CompletableFuture.completedFuture(new SilentSocket());
     }
 
     @Override

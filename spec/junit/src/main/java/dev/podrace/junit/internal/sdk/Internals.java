@@ -67,7 +67,9 @@ final class Internals {
           Stream.of(constructor.getParameterTypes())
               .map(
                   type ->
-                      type == boolean.class ? Boolean.FALSE : type.isInstance(value) ? value : null)
+                      type.isInstance(value)
+                          ? value
+                          : type == boolean.class ? (Object) false : null)
               .toArray());
     } catch (ReflectiveOperationException e) {
       throw unsupported(e);

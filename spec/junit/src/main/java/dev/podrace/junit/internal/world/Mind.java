@@ -146,6 +146,18 @@ public record Mind(
     return new Mind(caches, own, work, registered, earlier.with(resource, shelf));
   }
 
+  /** Returns what a cache has, with the own writes laid over it. */
+  Shelf withOwnWrites(String resource) {
+    Shelf shelf = cache(resource).shelf();
+    for (Own each : own.values()) {
+      shelf =
+          each.source().resource().equals(resource)
+              ? shelf.with(each.object().name(), each.object())
+              : shelf;
+    }
+    return shelf;
+  }
+
   boolean isBehind(String resource, Store store) {
     Cache cache = cache(resource);
     return !cache.shelf().equals(store.shelf(resource))

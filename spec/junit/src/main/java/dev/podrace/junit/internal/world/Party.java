@@ -29,12 +29,28 @@ public final class Party {
   public boolean hasMapperThatCalls;
   public @Nullable Throwable firstFailure;
 
+  private final boolean listsCaches;
+
   public Party(String name, Script script) {
     this.name = name;
     this.script = script;
     this.subject = script.subject;
+    this.listsCaches =
+        subject
+            .guard()
+            .mayCall("(?!java\\.|io\\.fabric8\\.kubernetes\\.).*\\.(list|keys|byIndex.*)");
     subject.sources().stream().map(Source::resource).forEach(kinds::add);
     finalizers.addAll(subject.finalizers());
+  }
+
+  /**
+   * Says whether its code cannot tell an own write that the SDK has cached from one that the
+   * informer has heard of. Only a list, or a second informer of the kind, shows the difference.
+   */
+  boolean seesOwnWrites(String resource, Mind mind) {
+    return !listsCaches
+        && subject.sources().stream().filter(each -> each.resource().equals(resource)).count() == 1
+        && mind.registered().stream().noneMatch(each -> each.resource().equals(resource));
   }
 
   public boolean isUser() {

@@ -13,6 +13,7 @@ import dev.podrace.junit.internal.store.Http;
 import dev.podrace.junit.internal.store.Server;
 import dev.podrace.junit.internal.store.Server.Change;
 import dev.podrace.junit.internal.store.Server.Outcome;
+import dev.podrace.junit.internal.store.Shelf;
 import dev.podrace.junit.internal.store.Text;
 import dev.podrace.junit.internal.world.Mind.Own;
 import dev.podrace.junit.internal.world.Mind.Run;
@@ -198,15 +199,16 @@ public final class Passes {
     Map<String, List<Text>> own = new HashMap<>();
     boolean isStale = run.isStale();
     for (String resource : resources) {
-      cached.put(
-          resource,
-          mind.cache(resource).shelf().objects().stream()
-              .map(each -> toPass(each, versions))
-              .toList());
+      Shelf shelf =
+          party.seesOwnWrites(resource, mind)
+              ? mind.withOwnWrites(resource)
+              : mind.cache(resource).shelf();
+      cached.put(resource, shelf.objects().stream().map(each -> toPass(each, versions)).toList());
       isStale |= mind.isBehind(resource, world.store());
     }
     for (Own each : mind.own().values()) {
-      if (resources.contains(each.source().resource())) {
+      if (resources.contains(each.source().resource())
+          && !party.seesOwnWrites(each.source().resource(), mind)) {
         own.computeIfAbsent(each.source().id(), any -> new ArrayList<>())
             .add(toPass(each.object(), versions));
       }
@@ -376,7 +378,10 @@ public final class Passes {
       Own earlier = mind.own().get(Own.key(source, name));
       Text known =
           earlier != null ? earlier.object() : mind.cache(source.resource()).shelf().get(name);
-      if (!written.equals(known)) {
+      if (isAsGoodAsHeard(source.resource())) {
+        mind =
+            mind.with(source.resource(), Mind.Cache.of(outcome.store().shelf(source.resource())));
+      } else if (!written.equals(known)) {
         boolean coversOthers =
             (earlier != null && earlier.coversOthers())
                 || !Objects.equals(known, world.store().shelf(source.resource()).get(name));
@@ -385,6 +390,16 @@ public final class Passes {
                 mind.own().with(Own.key(source, name), new Own(source, written, coversOthers)));
       }
     }
+  }
+
+  /**
+   * The echo of a write wakes nothing, so it may come at once unless the code or a restart could
+   * tell.
+   */
+  private boolean isAsGoodAsHeard(String resource) {
+    return party.seesOwnWrites(resource, mind)
+        && !mind.isBehind(resource, world.store())
+        && setting.budgetFor(world, Allowed.RESTART) < 0;
   }
 
   private void end(Ask.End end) {

@@ -152,13 +152,7 @@ public final class Words {
       @Nullable Name primary, boolean isRetry, List<String> resources, Mind mind, Store store) {
     List<String> stale = new ArrayList<>();
     for (String resource : resources) {
-      Shelf seen = mind.cache(resource).shelf();
-      for (Mind.Own own : mind.own().values()) {
-        seen =
-            own.source().resource().equals(resource)
-                ? seen.with(own.object().name(), own.object())
-                : seen;
-      }
+      Shelf seen = mind.withOwnWrites(resource);
       for (Text live : store.shelf(resource).objects()) {
         Text cached = seen.get(live.name());
         if (cached == null) {
