@@ -57,7 +57,9 @@ final class Bounds {
               + Passes.UNSEEN_CREATIONS
               + " passes that have created an object with a fresh name");
     }
-    bounds.add("the client repeats no failed request by itself, and Event objects are dropped");
+    bounds.add(
+        "the client repeats no failed request by itself, and Event objects and the frames of stack"
+            + " traces are dropped");
     bounds.add(
         "the resourceVersions of one object keep their order, and say nothing about those of"
             + " another");

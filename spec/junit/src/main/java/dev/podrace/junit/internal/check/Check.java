@@ -85,6 +85,7 @@ public final class Check {
       search = new WorldSearch(trial.setting, trial.rules, () -> {});
       throw tooLarge("it has run out of memory");
     }
+    trial.setting.server.requireSteadyKinds();
     if (found.isPresent()) {
       Finding finding = found.get();
       if (finding.loopStart()

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Conversation implements Line {
   private static final int MAX_CALLS = 100;
+
+  /** A line of a stack trace, as JSON escapes it once or more. */
+  private static final Pattern FRAME =
+      Pattern.compile(
+          "(?:\\\\++r)?\\\\++n(?:\\\\++t)++(?:at [^\\\\\"(]++\\([^\\\\\")]*+\\)|\\.\\.\\. \\d+"
+              + " more)");
 
   /** Unwinds the code. It is an {@code Error} so that ordinary handlers let it through. */
   private static final class Stopped extends Error {
@@ -77,8 +84,15 @@ public final class Conversation implements Line {
     }
     Text text =
         script.server.texts.of(
-            Chance.marked(times.kept(request.toString(), script.readsClock), drawn));
+            Chance.marked(times.kept(withoutFrames(request.toString()), script.readsClock), drawn));
     return shown((Text) exchange(text.reranked((owner, rank) -> rank - shift).toString()));
+  }
+
+  /**
+   * An error in a status often brings its stack, whose frames are podrace's and differ by the run.
+   */
+  private static String withoutFrames(String request) {
+    return request.contains("\\tat ") ? FRAME.matcher(request).replaceAll("") : request;
   }
 
   /** Events have fresh names and counts without end, and no decision rests on them. */

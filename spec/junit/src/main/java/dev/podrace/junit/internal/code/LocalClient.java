@@ -125,7 +125,7 @@ public final class LocalClient {
     } else if (named instanceof Class<?> type
         && HasMetadata.class.isAssignableFrom(type)
         && HasMetadata.getVersion(type) != null) {
-      server.install(type.asSubclass(HasMetadata.class));
+      server.offer(type.asSubclass(HasMetadata.class));
     }
   }
 

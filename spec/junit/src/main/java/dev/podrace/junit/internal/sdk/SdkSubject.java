@@ -40,7 +40,7 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("rawtypes") // The kinds are the user's.
 public final class SdkSubject implements Subject {
   private static final Set<String> CALLED_BACK =
-      Set.of("reconcile", "cleanup", "desired", "isMet", "prepareEventSources");
+      Set.of("reconcile", "cleanup", "desired", "desiredResources", "isMet", "prepareEventSources");
 
   private record Event(
       String source, @Nullable Text old, @Nullable Text now, Map<String, Shelf> caches) {}
@@ -284,7 +284,12 @@ public final class SdkSubject implements Subject {
             .filter(
                 each ->
                     HasMetadata.getFullResourceName(each.resourceType()).equals(request.resource()))
-            .flatMap(each -> guard.firstLineOf(each.getClass(), "desired").stream())
+            .flatMap(
+                each ->
+                    guard
+                        .firstLineOf(each.getClass(), "desired")
+                        .or(() -> guard.firstLineOf(each.getClass(), "desiredResources"))
+                        .stream())
             .collect(Collectors.joining(" or "));
     return Optional.of("the SDK, for " + lines).filter(any -> !lines.isEmpty());
   }

@@ -1,5 +1,6 @@
 package dev.podrace.junit.internal.store;
 
+import dev.podrace.junit.internal.guard.NoVerdict;
 import dev.podrace.kube.api.ApiEdge;
 import dev.podrace.kube.api.Reply;
 import dev.podrace.kube.api.admit.Defaults;
@@ -17,6 +18,7 @@ import dev.podrace.model.driver.Stage;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -55,11 +57,15 @@ public final class Server {
   public final Calendar calendar = new Calendar();
   public final Store empty = Store.first();
   private final Map<String, Tree> definitions = new TreeMap<>();
+  private final Set<String> withheld = new HashSet<>();
+  private final Set<String> discoveredGroups = new HashSet<>();
   private final Scratch scratch = new Scratch(texts, empty, definitions);
   private final ApiEdge edge = new ApiEdge(scratch);
   private final Kinds served = new Served(this, edge.registry(), "kube-controller-manager");
   private final Map<Key, List<Known>> known = new HashMap<>();
   private final Function<Class<? extends HasMetadata>, List<Tree>> definitionsOf;
+
+  private @Nullable String lateKind;
 
   /** Takes the way to find the definition of a custom kind. */
   public Server(Function<Class<? extends HasMetadata>, List<Tree>> definitionsOf) {
@@ -68,11 +74,42 @@ public final class Server {
 
   /** Returns the store's name for the kind of a class, and serves that kind from now on. */
   public String install(Class<? extends HasMetadata> type) {
+    String resource = offer(type);
+    noteUse(resource);
+    return resource;
+  }
+
+  /**
+   * Installs a kind, unless code has been told that the cluster lacks it. A framework names the
+   * class of an optional kind even then.
+   */
+  public String offer(Class<? extends HasMetadata> type) {
     String resource = HasMetadata.getFullResourceName(type);
     if (!definitions.containsKey(resource) && typeOf(resource).isEmpty()) {
-      definitionsOf.apply(type).forEach(this::define);
+      if (discoveredGroups.contains(HasMetadata.getGroup(type))) {
+        withheld.add(resource);
+      } else {
+        definitionsOf.apply(type).forEach(this::define);
+      }
     }
     return resource;
+  }
+
+  private void noteUse(String resource) {
+    if (withheld.contains(resource)) {
+      lateKind = resource;
+    }
+  }
+
+  /** Gives no verdict if code has used a kind that it was told the cluster lacks. */
+  public void requireSteadyKinds() {
+    if (lateKind != null) {
+      throw new NoVerdict(
+          "the code asks which kinds the cluster has, and later uses "
+              + lateKind
+              + ", which it lacked. Name that kind in a rule, or give Interleavings.of its"
+              + " definition");
+    }
   }
 
   /** Serves the kind of a definition from now on. */
@@ -128,6 +165,10 @@ public final class Server {
   }
 
   private String handle(Http request) {
+    noteUse(request.resource());
+    if (request.resource().isEmpty() && request.target().startsWith("/apis/")) {
+      discoveredGroups.add(request.target().split("[/?]", -1)[2]);
+    }
     return edge.handle(request.toRequest()) instanceof Reply.Whole whole
         ? Http.reply(whole.code(), whole.body())
         : Http.reply(501, "{\"message\":\"a watch\"}");
