@@ -204,6 +204,7 @@ public final class LocalClient {
     }
 
     @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // The builder returns it.
     public WebSocket.Builder newWebSocketBuilder() {
       return builder(WebSocket.Builder.class, this::opened);
     }
