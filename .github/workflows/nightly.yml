@@ -19,15 +19,15 @@ jobs:
     runs-on: ${{ matrix.runner }}
     timeout-minutes: 120
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-java@v4
+      - uses: actions/checkout@v7
+      - uses: actions/setup-java@v6
         with:
           distribution: temurin
           java-version: ${{ matrix.java }}
           cache: maven
       # The run's id is the seed, so that each night draws other scenarios.
       - run: .ci/nightly --shard ${{ matrix.shard }}/24 -Dstress.seed=${{ github.run_id }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: stress-${{ matrix.runner }}-jdk${{ matrix.java }}-${{ matrix.shard }}
@@ -35,7 +35,7 @@ jobs:
             stress/target/*.log
             stress/target/*-reports/
             stress/target/jcstress-*/
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: results-${{ matrix.runner }}-jdk${{ matrix.java }}-${{ matrix.shard }}
@@ -54,19 +54,19 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 15
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-java@v4
+      - uses: actions/checkout@v7
+      - uses: actions/setup-java@v6
         with:
           distribution: temurin
           java-version: 17
           cache: maven
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: results-${{ matrix.runner }}-jdk${{ matrix.java }}-*
           merge-multiple: true
           path: target/report
       - run: bin/podrace report target/report
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: report-${{ matrix.runner }}-jdk${{ matrix.java }}
@@ -82,8 +82,8 @@ jobs:
     runs-on: ${{ matrix.runner }}
     timeout-minutes: 120
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-java@v4
+      - uses: actions/checkout@v7
+      - uses: actions/setup-java@v6
         with:
           distribution: temurin
           java-version: ${{ matrix.java }}
@@ -92,8 +92,20 @@ jobs:
       - run: .ci/nightly --others
         env:
           PODRACE_REQUIRE_SPIN: '1'
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: others-${{ matrix.runner }}-jdk${{ matrix.java }}
           path: '**/target/*-reports/'
+
+  # The runner has Maven 3.9, Gradle and gpg.
+  dry-release:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-java@v6
+        with:
+          distribution: temurin
+          java-version: 17
+      - run: .ci/dry-release

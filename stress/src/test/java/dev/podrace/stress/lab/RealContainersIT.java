@@ -125,7 +125,7 @@ class RealContainersIT {
           assertThat(main.path("image").asText())
               .isIn("docker.io/library/short:1", "localhost/pause:1");
           assertThat(main.path("imageID").asText()).startsWith("sha256:");
-          assertThat(lab.exec("ls", "/sys/fs/cgroup/memory/podrace"))
+          assertThat(lab.exec("find", "/sys/fs/cgroup", "-type", "d", "-path", "*/podrace/*"))
               .contains(main.path("containerID").asText().replace("containerd://", ""));
         });
   }
@@ -152,7 +152,8 @@ class RealContainersIT {
   void aPodThatNeedsMoreIsRefused() {
     lab.create(
         "secure",
-        "containers: [{name: main, image: 'localhost/busybox:1', securityContext: {runAsUser: 7}}]");
+        "containers: [{name: main, image: 'localhost/busybox:1', securityContext: {runAsUser:"
+            + " 7}}]");
 
     FaultsIT.eventually(
         () ->
