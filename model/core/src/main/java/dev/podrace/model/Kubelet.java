@@ -64,7 +64,8 @@ public final class Kubelet implements AutoCloseable {
   }
 
   /**
-   * Returns the in-memory directory of static pod manifests.
+   * Returns the in-memory directory of static pod manifests. A pod keeps its name, with no node's
+   * name added.
    *
    * @throws IllegalStateException if the builder was given another source
    */
@@ -81,7 +82,10 @@ public final class Kubelet implements AutoCloseable {
     return machine.workloads();
   }
 
-  /** Returns the node's sensors, on which to cause an eviction, a refusal or a shutdown. */
+  /**
+   * Returns the node's sensors, on which to cause an eviction, a refusal or a shutdown. The kubelet
+   * reads them within 10 s, or at {@link #poll}.
+   */
   public NodeStrains strains() {
     return machine.strains();
   }
@@ -169,7 +173,11 @@ public final class Kubelet implements AutoCloseable {
       return this;
     }
 
-    /** Sets who knows which pods this node cannot run, and when a pod started. */
+    /**
+     * Sets who knows which pods this node cannot run, and when a pod started. By default every pod
+     * can run here and takes no host port, and its active deadline counts from when the kubelet
+     * first sees it.
+     */
     public Builder podDetails(PodDetails details) {
       node =
           new KubeletParts.NodeInfo(node.ip(), node.capacity(), requireNonNull(details, "details"));
@@ -190,7 +198,10 @@ public final class Kubelet implements AutoCloseable {
       return this;
     }
 
-    /** Replaces real time, for the kubelet and the in-memory ports, with a test's clock. */
+    /**
+     * Replaces real time, for the kubelet and the in-memory ports, with a test's clock. It stands
+     * still until it is advanced, and runs the passes one at a time.
+     */
     public Builder clock(ManualClock manual) {
       clock = requireNonNull(manual, "clock");
       return this;
@@ -211,7 +222,10 @@ public final class Kubelet implements AutoCloseable {
       return guarded(ContainerRuntime.class, port).guarded(ProbeRunner.class, probes);
     }
 
-    /** Replaces the in-memory runtime's network plug-in. */
+    /**
+     * Replaces the in-memory runtime's network plug-in, whose addresses are from 10.88.0.0/16. No
+     * other runtime calls it.
+     */
     public Builder networkPlugin(NetworkPlugin port) {
       return guarded(NetworkPlugin.class, port);
     }
@@ -226,12 +240,16 @@ public final class Kubelet implements AutoCloseable {
       return guarded(Volumes.class, port);
     }
 
-    /** Replaces the in-memory volumes with a volume manager that calls this driver. */
+    /**
+     * Replaces the in-memory volumes with a volume manager that calls this driver. Pods then share
+     * volumes by name: each is staged once, published in each pod, and uncertain after a failed
+     * call or a restart.
+     */
     public Builder volumeDriver(VolumeDriver port) {
       return guarded(VolumeDriver.class, port);
     }
 
-    /** Sets who gets the events. By default they are dropped. */
+    /** Sets who gets the events. By default they are dropped, and so is one on which it throws. */
     public Builder eventRecorder(EventRecorder port) {
       ports.put(EventRecorder.class, PortGuard.around(port));
       return this;

@@ -34,6 +34,23 @@ import org.junit.jupiter.params.provider.MethodSource;
 /**
  * Tests the layers against each other. Lincheck switches threads inside the shipped components, the
  * explorer only between their operations, and yet both must find the same ways to end.
+ *
+ * <p>An ending is the state of all components and ports, and for each thread the reply to every
+ * call, its wake-ups and its events. Two stages conflict if both call one component or port, and at
+ * least one changes it. A call on a port is one step, except on the network plug-in.
+ *
+ * <ul>
+ *   <li>{@code stages} exhausts every two stages that conflict, with switches inside components. It
+ *       takes one state for all those in which the same stages make the same calls, and at night
+ *       every state.
+ *   <li>{@code passes} gives whole passes up to 300 runs, with switches between calls.
+ *   <li>{@code stress} gives whole passes 100 runs on real threads.
+ *   <li>At night, {@code stress.longRuns} runs go to every four stages in which each conflicts with
+ *       another, and to whole passes with switches between calls and inside components.
+ * </ul>
+ *
+ * <p>Two twins must be caught: a status store that is not atomic, and an explorer that takes whole
+ * stages as steps.
  */
 @ExtendWith(Verdicts.Resolver.class)
 final class AcrossComponentsIT {

@@ -22,7 +22,25 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Each operation of each component is atomic, in both implementations. */
+/**
+ * Each operation of each component is atomic, in both implementations.
+ *
+ * <p>Each is held to a sequential specification, which is plain mutable maps with logic of their
+ * own, over up to three pods and a few values.
+ *
+ * <ul>
+ *   <li>{@code pairs} exhausts chosen races of one call against one, or fails. Every operation but
+ *       {@code snapshot} is in one.
+ *   <li>{@code longer} gives 100 runs to chosen longer races, and to a drawn one of 3 threads with
+ *       2 calls each. It covers the cells, the address pool, the volume table and the health
+ *       tracker, and at night every component.
+ *   <li>{@code stress} gives 300 runs on real threads to all chosen races, and to 4 drawn ones of 2
+ *       threads with 4 calls each.
+ * </ul>
+ *
+ * <p>In the locking forms, the model checker takes each call on one of the JDK's tables as one
+ * step.
+ */
 @ExtendWith(Verdicts.Resolver.class)
 final class ComponentsIT {
   /** Far more than any pair needs: running into it fails the test. */

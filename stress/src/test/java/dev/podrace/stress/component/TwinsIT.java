@@ -16,7 +16,12 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** The harnesses can fail. Messages are matched, since a hang or a crash throws the same error. */
+/**
+ * The harnesses can fail. Messages are matched, since a hang or a crash throws the same error.
+ *
+ * <p>Each harness has a twin with a dropped lock, a check-then-act or a compare-and-set with no
+ * retry. Each locking implementation must also fail the check for obstruction-freedom.
+ */
 @ExtendWith(Verdicts.Resolver.class)
 final class TwinsIT {
   private static final String NOT_LINEARIZABLE = "Invalid execution results";

@@ -28,7 +28,19 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** The scheduler loses no wake-up, and never runs a pass twice at once, in both forms. */
+/**
+ * The scheduler loses no wake-up, and never runs a pass twice at once, in both forms.
+ *
+ * <p>It also runs no pass more often than it was woken, keeps the earlier of two deadlines, and
+ * leaves no cancelled alarm on the clock. A waker gets its run wherever another waker has stalled.
+ *
+ * <p>{@code protocol} exhausts 10 races of two threads that wake, run, arm, cancel and ring. {@code
+ * longer} gives 200 runs to each of 3 races of up to three threads, and {@code stress} gives all of
+ * them 300 runs on real threads. The lock-free form is also checked for obstruction-freedom.
+ *
+ * <p>Four twins must be caught: one that is deaf while the pass runs, one that starts a second run,
+ * one that relies on a stalled waker, and one with a monitor.
+ */
 @ExtendWith(Verdicts.Resolver.class)
 final class PassSchedulerIT {
   /** Far more than any race of the protocol needs: running into it fails the test. */

@@ -11,7 +11,14 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ArgumentsSource;
 import org.openjdk.jcstress.infra.runners.TestList;
 
-/** No forbidden outcome shows, in a run in which every test ran and every twin was caught. */
+/**
+ * No forbidden outcome shows, in a run in which every test ran and every twin was caught.
+ *
+ * <p>An implementation needs 1,000 samples, so a skipped test fails too. Too few samples, or a twin
+ * whose bad outcome has not shown, first get up to three more launches, of 0.5, 2 and 10 s a JVM.
+ * In those, an actor now and then gives up its CPU in the gap, since a busy machine may never run
+ * both actors at once.
+ */
 @ExtendWith(Verdicts.Resolver.class)
 @Alone
 final class JcstressIT {

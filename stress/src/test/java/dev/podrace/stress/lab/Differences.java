@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.Set;
 
-/** Where podrace differs from kubelet 1.34.3 on purpose. docs/node.md has the same table. */
+/** Where podrace differs from kubelet 1.34.3 on purpose. docs/node.md has the same list. */
 final class Differences {
   private static final Set<String> READY_THROUGH_A_RESTART =
       Set.of("restart-ready-pod", "restart-startup-probe");

@@ -17,7 +17,13 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 
-/** Kills the node, the runtime and the API server while pods come and go. */
+/**
+ * Kills the node, the runtime and the API server while pods come and go.
+ *
+ * <p>The node gets SIGKILL at moments drawn from {@code stress.seed}, and the API server stays away
+ * for a minute. Steady pods must keep their containers, every wanted pod must be Ready and run
+ * once, and no sandbox, address or file may be left.
+ */
 @InTheLab
 @DisabledIfSystemProperty(named = "stress.labScenarios", matches = ".+")
 class FaultsIT {

@@ -13,7 +13,14 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
-/** Plays the lab's scenarios on podrace, and holds each ending against that of kubelet 1.34.3. */
+/**
+ * Plays the lab's scenarios on podrace, and holds each ending against that of kubelet 1.34.3.
+ *
+ * <p>An ending is the phase, the containers' states and exit codes, and the kinds of warning.
+ * Restart counts, conditions and times are not compared. Nor are two things that are chance on any
+ * kubelet: a mirror pod's last status and the number of mirror pods, which race its deletion, and a
+ * lone Unhealthy event within 2 s of a container's exit, which the probe ran into.
+ */
 @InTheLab
 class ScenariosIT {
   private static final Path SCENARIOS = Lab.SCRIPTS.resolve("scenarios");

@@ -21,7 +21,18 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** The whole kubelet keeps the rules on real threads, and leaks nothing. */
+/**
+ * The whole kubelet keeps the rules on real threads, and leaks nothing.
+ *
+ * <p>For each implementation, 2,000 pods are created in four waves, with probes, hooks, init
+ * containers, sidecars, volumes, pulls and deadlines drawn from the seed. Containers crash,
+ * sandboxes die, pods are deleted, one call on a port in fifty fails, and the kubelet restarts
+ * after each wave. Every pod must become Ready or end. After the last deletion no API object,
+ * sandbox, container, address, mount, entry of a component or thread may be left.
+ *
+ * <p>Meanwhile {@code no-crash} and the rules in {@link PortRules} watch each call on a port. Some
+ * are in a weaker form than the explorer's, and they pass over mirror pods.
+ */
 @Alone
 final class SoakIT {
   private static final int PODS = 2_000;

@@ -15,6 +15,11 @@ import org.junit.jupiter.api.Test;
 /**
  * A thread that works for one pod is stopped at each point of each update in turn, and the other
  * pods still finish their lifecycles.
+ *
+ * <p>Each trial stops a thread at a point where none has been stopped yet. A point counts anew for
+ * each operation or stage that leads to it, and the test ends when five trials in a row find no new
+ * one. In the locking form, some point must block another thread. No thread is stopped inside the
+ * JDK, inside an in-memory port's monitor, or in a pass that serves all pods.
  */
 final class StalledThreadIT {
   /** Some points lie on paths that only some schedules take. */

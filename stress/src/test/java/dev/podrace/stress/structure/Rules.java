@@ -25,7 +25,22 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Rules against the mistakes that Lincheck passes in silence. */
+/**
+ * Rules against the mistakes that Lincheck passes in silence.
+ *
+ * <ul>
+ *   <li>Nothing that a lock-free component can reach takes a monitor or a lock, or uses {@code
+ *       java.util.concurrent} beyond get, set and compare-and-set of an atomic.
+ *   <li>The lock-free driver takes no monitor, and uses only atomics, {@code LockSupport} and the
+ *       JDK's non-blocking queue and skip list.
+ *   <li>Each operation of a component makes at most one call on its cells, so none can be split
+ *       into a read and a write.
+ *   <li>Every field of the model, outside {@code Kubelet.Builder}, is final, volatile, or used only
+ *       under a monitor.
+ *   <li>The values and decisions inside which the model checker does not switch threads have only
+ *       final fields.
+ * </ul>
+ */
 final class Rules {
   private static final String LOCKING_FORM = ".*\\.Locking[^.]*";
 

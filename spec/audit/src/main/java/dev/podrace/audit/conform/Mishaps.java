@@ -27,6 +27,12 @@ import java.util.stream.Stream;
 /**
  * What may have gone wrong on the node. A failure that only delays a status is left out, and so is
  * one that leaves a mark which the recording does not have.
+ *
+ * <p>A fault is a failed network set-up or teardown, a dead sandbox, a missing image, a container
+ * that cannot be created or started or is removed from the runtime, a failed postStart hook, a
+ * static pod's manifest that is put back or edited, a reboot, an eviction, a preemption, a
+ * shutdown, a refusal, or a status that is written late. A pod is evicted without DisruptionTarget
+ * only if it has a storage limit.
  */
 final class Mishaps {
   static final String RESTART = "the kubelet restarts";

@@ -17,7 +17,14 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Puts a recorded status into the model's terms, leaving out what is not compared. */
+/**
+ * Puts a recorded status into the model's terms, leaving out what is not compared.
+ *
+ * <p>The runtime's own words for an exit (OOMKilled, StartError, ContainerCannotRun, Unknown) count
+ * as Error, or as Completed with code 0, and CreateContainerConfigError counts as
+ * CreateContainerError. Admission's reasons count as one, but for OutOfcpu, OutOfmemory and
+ * Evicted.
+ */
 final class Recorded {
   /** What a real runtime says of an exit. The in-memory one goes by the code alone. */
   private static final Set<String> RUNTIME_REASONS =

@@ -21,7 +21,13 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The updates of one pod that a kubelet has to explain. Equal ones in a row count as the first. */
+/**
+ * The updates of one pod that a kubelet has to explain. Equal ones in a row count as the first.
+ *
+ * <p>Updates from before the kubelet's first are passed over. So is the node controller's, which
+ * turns Ready False alone and moves its transition time, and the pod collector's, which fails the
+ * pod of a node that is gone. A DisruptionTarget of the control plane's may come at any time.
+ */
 public final class Timeline {
   /** More restarts than this between two versions look the same, and would only cost states. */
   private static final int LONGEST_JUMP = 2;

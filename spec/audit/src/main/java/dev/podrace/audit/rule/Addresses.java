@@ -14,6 +14,8 @@ import java.util.Set;
  * Two pods with one IP. A pod holds its IP only for as long as its own updates prove it: one that
  * falls silent may have ended unseen. Clusters reuse address ranges, so files are judged apart
  * unless they share a pod.
+ *
+ * <p>Only {@code podIP} is compared, and both pods must have run with it for the same 60 s.
  */
 final class Addresses {
   /** A status can trail the release of its address by as long as a busy kubelet takes to write. */

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * Finds a container that stays ready, or alive, while its probe keeps failing. A series of
  * Unhealthy events gives a count and a span, and the probe's period says how few successes fit
  * between.
+ *
+ * <p>The failures must go on for 60 s past the threshold. It is a violation if a later update
+ * proves that nothing changed meanwhile, and is otherwise unproven.
  */
 final class IgnoredProbes {
   /**

@@ -13,6 +13,12 @@ import java.util.stream.Stream;
 /**
  * Looks for the Unhealthy event behind each effect of a probe. An absence can be judged only when
  * the events have caught up, so effects wait here until {@link #settle}.
+ *
+ * <p>Silence is judged only where the namespace has events from before and after, and not for a pod
+ * with 20 or more occurrences of events, since the kubelet drops them after a burst of 25. It is a
+ * violation only with all the marks of the upstream bug: the same run of the container has been
+ * through a restart's short spell, and the kubelet is older than 1.29, which shows in that it
+ * reports no PodReadyToStartContainers.
  */
 final class ProbeEvents {
   /** The kubelet drops a pod's events after a burst of 25; some of those may have expired. */

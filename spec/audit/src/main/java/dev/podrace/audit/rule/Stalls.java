@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A start in the stalled pod proves the stall. One in another pod does not quite, since the
  * watch may have lost the update that ended it.
+ *
+ * <p>Such a start counts only in the same file, and is reported at a second one 2 minutes later or
+ * at the end of the input.
  */
 final class Stalls {
   /** A kubelet that has been away may start one pod before it reports on the next. */

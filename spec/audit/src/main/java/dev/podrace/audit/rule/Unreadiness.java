@@ -16,6 +16,11 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Times come from ContainersReady, which only the kubelet writes. While its transition time
  * stands, the pod was not ready in any skipped update either.
+ *
+ * <p>That time is the rest of {@code initialDelaySeconds}, plus the larger of 5 s and {@code
+ * periodSeconds + successThreshold * max(periodSeconds, timeoutSeconds)}. A startup probe adds its
+ * own term. The length of a spell must be proved by a later update of the pod, and the container
+ * must be the only one that is unready.
  */
 final class Unreadiness {
   private static final int SHORTEST_BOUND_SECONDS = 5;
@@ -187,8 +192,8 @@ final class Unreadiness {
           brief
               ? "container %s was unready for %s s from %s with no Unhealthy event, as after a kubelet restart"
                   .formatted(spec.name(), seconds, since)
-              : ("container %s was unready for at least %s s from %s with no Unhealthy event; by its probe's"
-                      + " periods, a kubelet restart explains at most %s s")
+              : ("container %s was unready for at least %s s from %s with no Unhealthy event; by"
+                     + " its probe's periods, a kubelet restart explains at most %s s")
                   .formatted(spec.name(), seconds, since, restartBoundSeconds());
       return new Finding(
           brief ? WatchRule.UNREADY_HAS_A_CAUSE : WatchRule.FAILED_PROBE_IS_REPORTED,

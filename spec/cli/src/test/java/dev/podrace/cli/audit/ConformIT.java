@@ -16,7 +16,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Our kubelet, under the 1.34 profile, against what real ones published. */
+/**
+ * Our kubelet, under the 1.34 profile, against what real ones published.
+ *
+ * <p>Every pod of every recording from 1.29 on conforms under its own release; most of those from
+ * 1.30 to 1.33 are tried only at night. Those of 1.34.3 need no more faults and restarts than their
+ * scenarios' steps, and seeded parts of them conform too, with a late start and skipped updates.
+ */
 class ConformIT {
   /** The scenarios whose faults or restarts show in a status. Any other needs none. */
   private static final Map<String, String> EXPLANATIONS =
@@ -58,7 +64,8 @@ class ConformIT {
         .isLessThanOrEqualTo(
             steps(
                 recording,
-                "wait.*Evicted.*|wait phase=Failed|write-static .+|cni.*fail=.*|kill-.*|wait .*=ErrImage.*"));
+                "wait.*Evicted.*|wait phase=Failed|write-static .+|cni.*fail=.*|kill-.*|wait"
+                    + " .*=ErrImage.*"));
     assertThat(result.total("restarts"))
         .isLessThanOrEqualTo(steps(recording, "(re)?start-kubelet"));
     assertThat("faults " + result.total("faults") + ", restarts " + result.total("restarts"))

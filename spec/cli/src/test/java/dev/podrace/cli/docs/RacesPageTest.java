@@ -36,7 +36,7 @@ class RacesPageTest {
             .append(HEAD);
     Catalogue.races().forEach(race -> page.append(row(race)));
     page.append(
-            "\n## Not reported upstream\n\n`check` searches [these two](upstream.md#two-bugs-with-no-report) when they are named.\n\n")
+            "\n## Not reported upstream\n\n`check` searches [a suspected bug](upstream.md#what-else-the-search-found) only when it is named.\n\n")
         .append(HEAD);
     Catalogue.suspects().forEach(race -> page.append(row(race)));
     page.append("\n## With no bug put back\n\n| Scenario | Bounds |\n|---|---|\n");
