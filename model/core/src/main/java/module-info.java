@@ -27,6 +27,8 @@ module dev.podrace.model {
   exports dev.podrace.model.collection to
       dev.podrace.spec;
   exports dev.podrace.model.decision to
+      dev.podrace.audit,
+      dev.podrace.junit,
       dev.podrace.spec;
   exports dev.podrace.model.loop to
       dev.podrace.spec;

@@ -16,11 +16,18 @@ class SnippetsTest {
   private static final Path ROOT = Path.of("../..");
   private static final Pattern JAVA_BLOCK = Pattern.compile("```java\\n(.*?)```", Pattern.DOTALL);
   private static final List<String> PAGES_WITH_CODE =
-      List.of("README.md", "docs/library.md", "docs/testing.md", "docs/embedded-kubelet.md", "docs/cluster.md");
+      List.of(
+          "README.md",
+          "docs/library.md",
+          "docs/testing.md",
+          "docs/embedded-kubelet.md",
+          "docs/cluster.md");
 
   static List<String> pages() throws IOException {
     try (Stream<Path> tutorials = Files.list(ROOT.resolve("docs/start"))) {
-      return Stream.concat(PAGES_WITH_CODE.stream(), tutorials.map(page -> "docs/start/" + page.getFileName())).toList();
+      return Stream.concat(
+              PAGES_WITH_CODE.stream(), tutorials.map(page -> "docs/start/" + page.getFileName()))
+          .toList();
     }
   }
 

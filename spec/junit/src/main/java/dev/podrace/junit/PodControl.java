@@ -4,7 +4,7 @@ import dev.podrace.kube.Manifests;
 import dev.podrace.kube.node.Stamps;
 import dev.podrace.model.Kubelet;
 import dev.podrace.model.control.Workloads;
-import dev.podrace.model.pod.Disruptions;
+import dev.podrace.model.decision.Disruptions;
 import dev.podrace.model.pod.PodCondition;
 import dev.podrace.model.pod.PodEvent;
 import dev.podrace.model.pod.PodSpec;

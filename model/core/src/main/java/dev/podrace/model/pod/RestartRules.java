@@ -18,7 +18,7 @@ public record RestartRules(RestartPolicy policy, List<OnExit> rules) {
   }
 
   /** Says whether the container is restarted after it exits with this code. */
-  public boolean restartsAfter(int exitCode) {
+  boolean restartsAfter(int exitCode) {
     return rules.stream().anyMatch(rule -> rule.in() == rule.codes().contains(exitCode))
         || policy.restartsAfter(exitCode);
   }

@@ -9,7 +9,7 @@ import dev.podrace.audit.rule.WatchedContainer;
 import dev.podrace.audit.rule.WatchedSpec;
 import dev.podrace.audit.rule.WatchedStatus;
 import dev.podrace.model.cell.Lists;
-import dev.podrace.model.pod.Disruptions;
+import dev.podrace.model.decision.Disruptions;
 import dev.podrace.model.pod.PodCondition;
 import java.time.Instant;
 import java.util.ArrayList;

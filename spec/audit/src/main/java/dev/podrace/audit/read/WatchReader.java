@@ -107,7 +107,11 @@ public final class WatchReader {
             "the gzip data is " + what + ", and the rest of its member is lost"));
   }
 
-  /** YAML that is cut off can be well-formed, so only its content gives it away. A pod counts as cut off if it has no phase, or if it ends its watch and lacks the startTime that pods before it had. */
+  /**
+   * YAML that is cut off can be well-formed, so only its content gives it away. A pod counts as cut
+   * off if it has no phase, or if it ends its watch and lacks the startTime that pods before it
+   * had.
+   */
   private @Nullable Observed readUnlessCut(Splitter.Found found) {
     try {
       if (!found.yaml() || !lacksItsEnd(found)) {

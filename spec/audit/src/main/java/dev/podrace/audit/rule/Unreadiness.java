@@ -193,7 +193,7 @@ final class Unreadiness {
               ? "container %s was unready for %s s from %s with no Unhealthy event, as after a kubelet restart"
                   .formatted(spec.name(), seconds, since)
               : ("container %s was unready for at least %s s from %s with no Unhealthy event; by"
-                     + " its probe's periods, a kubelet restart explains at most %s s")
+                      + " its probe's periods, a kubelet restart explains at most %s s")
                   .formatted(spec.name(), seconds, since, restartBoundSeconds());
       return new Finding(
           brief ? WatchRule.UNREADY_HAS_A_CAUSE : WatchRule.FAILED_PROBE_IS_REPORTED,

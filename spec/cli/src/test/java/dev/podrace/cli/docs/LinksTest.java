@@ -20,7 +20,11 @@ class LinksTest {
 
   @Test
   void noLinkIsDead() throws IOException {
-    List<Path> pages = new ArrayList<>(Stream.of("README.md", "CHANGELOG.md", "recordings/README.md").map(ROOT::resolve).toList());
+    List<Path> pages =
+        new ArrayList<>(
+            Stream.of("README.md", "CHANGELOG.md", "recordings/README.md")
+                .map(ROOT::resolve)
+                .toList());
     try (Stream<Path> files = Files.walk(ROOT.resolve("docs"))) {
       files.filter(file -> file.toString().endsWith(".md")).forEach(pages::add);
     }
@@ -28,7 +32,8 @@ class LinksTest {
     for (Path page : pages) {
       for (MatchResult link : LINK.matcher(Files.readString(page)).results().toList()) {
         Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
-        if (!Files.exists(target) || (link.group(2) != null && !anchorsOf(target).contains(link.group(2)))) {
+        if (!Files.exists(target)
+            || (link.group(2) != null && !anchorsOf(target).contains(link.group(2)))) {
           dead.add(ROOT.relativize(page) + ": " + link.group());
         }
       }
@@ -39,7 +44,9 @@ class LinksTest {
   private static List<String> anchorsOf(Path page) throws IOException {
     return Files.readAllLines(page).stream()
         .filter(line -> line.startsWith("#"))
-        .map(line -> line.toLowerCase(Locale.ROOT).replaceAll("[^\\w -]", "").strip().replace(' ', '-'))
+        .map(
+            line ->
+                line.toLowerCase(Locale.ROOT).replaceAll("[^\\w -]", "").strip().replace(' ', '-'))
         .toList();
   }
 }

@@ -24,19 +24,22 @@ class RacesPageTest {
     StringBuilder page =
         new StringBuilder(
                 """
-        # The races
+                # The races
 
-        Each race is searched twice. With the upstream bug put back, it must break its
-        [rule](rules.md). On the shipped code it must keep every rule to the end of the search.
-        `bin/podrace explain RACE` tells the bug step by step, and [the report](report.md) has the states and times.
-        Unless its bounds say otherwise, a scenario on a node has no periodic resync, which would hide a lost
-        wake-up, and never resets a back-off.
+                Each race is searched twice. With the upstream bug put back, it must break its
+                [rule](rules.md). On the shipped code it must keep every rule to the end of the search.
+                `bin/podrace explain RACE` tells the bug step by step, and [the report](report.md) has the states and times.
+                Unless its bounds say otherwise, a scenario on a node has no periodic resync, which would hide a lost
+                wake-up, and never resets a back-off.
 
-        """)
+                """)
             .append(HEAD);
     Catalogue.races().forEach(race -> page.append(row(race)));
     page.append(
-            "\n## Not reported upstream\n\n`check` searches [a suspected bug](upstream.md#what-else-the-search-found) only when it is named.\n\n")
+            "\n"
+                + "## Not reported upstream\n\n"
+                + "`check` searches [a suspected bug](upstream.md#what-else-the-search-found) only"
+                + " when it is named.\n\n")
         .append(HEAD);
     Catalogue.suspects().forEach(race -> page.append(row(race)));
     page.append("\n## With no bug put back\n\n| Scenario | Bounds |\n|---|---|\n");
@@ -48,7 +51,9 @@ class RacesPageTest {
               .formatted(survey.id(), survey.title(), bounds(survey.scenario())));
     }
     page.append(
-        "\n## Generated shapes\n\nBetween them these pods have every pair of features. Their bounds are:\n\n");
+        "\n"
+            + "## Generated shapes\n\n"
+            + "Between them these pods have every pair of features. Their bounds are:\n\n");
     assertThat(shapes.stream().map(each -> bounds(each.scenario())).distinct()).hasSize(1);
     page.append(bounds(shapes.get(0).scenario())).append("\n\n");
     shapes.forEach(each -> page.append("- `" + each.id() + "`\n"));

@@ -3,7 +3,7 @@ package dev.podrace.spec.fault;
 import dev.podrace.explorer.Actor;
 import dev.podrace.explorer.Allowance;
 import dev.podrace.model.cell.Lists;
-import dev.podrace.model.pod.Disruptions;
+import dev.podrace.model.decision.Disruptions;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodCondition;
 import dev.podrace.model.pod.PodPhase;

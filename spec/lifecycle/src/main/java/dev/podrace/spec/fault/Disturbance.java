@@ -5,10 +5,10 @@ import static dev.podrace.spec.fault.PodTarget.byUser;
 
 import dev.podrace.explorer.Allowance;
 import dev.podrace.model.control.NodeStrains;
+import dev.podrace.model.decision.Disruptions;
 import dev.podrace.model.memory.HookRun;
 import dev.podrace.model.memory.ImageHost;
 import dev.podrace.model.memory.ProcessHost;
-import dev.podrace.model.pod.Disruptions;
 import dev.podrace.model.pod.HookType;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.ProbeType;

@@ -1,8 +1,8 @@
 package dev.podrace.spec.history;
 
 import dev.podrace.model.cell.Lists;
+import dev.podrace.model.decision.Disruptions;
 import dev.podrace.model.pod.Container;
-import dev.podrace.model.pod.Disruptions;
 import dev.podrace.model.pod.Exposure;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodManifest;

@@ -4,11 +4,11 @@ import dev.podrace.explorer.Call;
 import dev.podrace.explorer.Monitor;
 import dev.podrace.explorer.State;
 import dev.podrace.model.cell.Lists;
+import dev.podrace.model.decision.Disruptions;
 import dev.podrace.model.memory.EngineState;
 import dev.podrace.model.memory.ProcessHost;
 import dev.podrace.model.pleg.PodCache;
 import dev.podrace.model.pleg.RuntimeStatus;
-import dev.podrace.model.pod.Disruptions;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.SandboxId;
 import dev.podrace.model.port.NetworkPlugin;
@@ -24,7 +24,8 @@ public final class NetworkRules {
   public static final Rule NO_IP_QUERY_DURING_SET_UP =
       Rule.safety(
           "no-ip-query-during-set-up",
-          "The network plug-in is not asked for the IP of a sandbox whose set-up this kubelet has begun and not finished.");
+          "The network plug-in is not asked for the IP of a sandbox whose set-up this kubelet has"
+              + " begun and not finished.");
 
   public static final Rule NAMESPACE_IS_USABLE =
       Rule.safety(
@@ -44,11 +45,13 @@ public final class NetworkRules {
   public static final Rule NETWORK_WHILE_RUNNING =
       Rule.safety(
           "network-while-running",
-          "Off the host network, a live sandbox holds its address for as long as a container runs in it.");
+          "Off the host network, a live sandbox holds its address for as long as a container runs"
+              + " in it.");
   public static final Rule ADDRESS_OUTLIVES_POD =
       Rule.safety(
           "address-outlives-pod",
-          "A pod whose IP this kubelet's relist cached while the pod held it shows an IP when it turns terminal, unless someone removed its sandbox.");
+          "A pod whose IP this kubelet's relist cached while the pod held it shows an IP when it"
+              + " turns terminal, unless someone removed its sandbox.");
   public static final Rule DEAD_SANDBOX_FREES_ADDRESS =
       Rule.liveness(
           "dead-sandbox-frees-address",

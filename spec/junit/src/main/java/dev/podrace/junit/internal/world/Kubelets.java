@@ -21,7 +21,7 @@ import dev.podrace.model.api.tree.Resources;
 import dev.podrace.model.api.tree.Tree;
 import dev.podrace.model.collection.PersistentMap;
 import dev.podrace.model.controlplane.manager.Edit;
-import dev.podrace.model.pod.Disruptions;
+import dev.podrace.model.decision.Disruptions;
 import dev.podrace.model.pod.Exposure;
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodSpec;

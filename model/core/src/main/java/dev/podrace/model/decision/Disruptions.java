@@ -1,4 +1,6 @@
-package dev.podrace.model.pod;
+package dev.podrace.model.decision;
+
+import dev.podrace.model.pod.PodCondition;
 
 /** The conditions by which the control plane says why it takes a pod from its node. */
 public final class Disruptions {
