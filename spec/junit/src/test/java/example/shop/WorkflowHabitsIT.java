@@ -11,7 +11,9 @@ import io.fabric8.kubernetes.api.model.Namespaced;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Version;
+import io.javaoperatorsdk.operator.api.reconciler.Cleaner;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.DeleteControl;
 import io.javaoperatorsdk.operator.api.reconciler.ErrorStatusUpdateControl;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
@@ -19,7 +21,10 @@ import io.javaoperatorsdk.operator.api.reconciler.Workflow;
 import io.javaoperatorsdk.operator.api.reconciler.dependent.Dependent;
 import io.javaoperatorsdk.operator.api.reconciler.dependent.DependentResource;
 import io.javaoperatorsdk.operator.processing.dependent.kubernetes.CRUDKubernetesDependentResource;
+import io.javaoperatorsdk.operator.processing.dependent.workflow.CRDPresentActivationCondition;
 import io.javaoperatorsdk.operator.processing.dependent.workflow.Condition;
+import java.util.List;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -69,6 +74,58 @@ public class WorkflowHabitsIT {
     public UpdateControl<Shop> reconcile(Shop shop, Context<Shop> context) {
       return UpdateControl.patchStatus(shop.with(context.getClient().supports(Sign.class), ""));
     }
+  }
+
+  @Workflow(
+      dependents =
+          @Dependent(
+              type = ShopSign.class,
+              activationCondition = CRDPresentActivationCondition.class))
+  public static class SigningIfDefined implements Reconciler<Shop> {
+    @Override
+    public UpdateControl<Shop> reconcile(Shop shop, Context<Shop> context) {
+      return UpdateControl.patchStatus(shop.with(true, ""));
+    }
+  }
+
+  public static class Failing implements Reconciler<Shop>, Cleaner<Shop> {
+    @Override
+    public DeleteControl cleanup(Shop shop, Context<Shop> context) {
+      return DeleteControl.defaultDelete();
+    }
+
+    @Override
+    public UpdateControl<Shop> reconcile(Shop shop, Context<Shop> context) {
+      context.getClient().secrets().withName("till").get();
+      throw new ArithmeticException("no till");
+    }
+  }
+
+  @Test
+  void theSdksConditionOnADefinitionIsAskedInEachPass() {
+    Supplier<Interleavings> check =
+        () ->
+            Interleavings.of(Shop.named("a"))
+                .controller(OperatorSdk.reconciler(SigningIfDefined::new))
+                .meanwhile("the user edits it", Shop::edit);
+
+    List<String> bounds =
+        check.get().eventually("it is ready", Shop.class, shops -> shops.get(0).isReady()).check();
+    assertTrue(
+        bounds.contains("the cluster has no definition of signs.signs.example.com"),
+        bounds::toString);
+    check.get().eventually("it has a sign", Sign.class, signs -> signs.size() == 1).check();
+  }
+
+  @Test
+  void aReconcilerThatAlwaysThrowsIsToldOfItsOwnError() {
+    Interleavings check =
+        Interleavings.of(Shop.named("a"))
+            .controller(OperatorSdk.reconciler(Failing::new))
+            .meanwhile("the user deletes it", Shop::delete);
+
+    String story = assertThrows(AssertionError.class, check::check).getMessage();
+    assertTrue(story.contains("first java.lang.ArithmeticException: no till"), story);
   }
 
   @Test

@@ -46,6 +46,10 @@ final class Bounds {
     bounds.add(
         "a controller has one cache for each kind, which lags behind any number of changes and"
             + " catches up in one step; a restart takes one kind back");
+    setting
+        .server
+        .lacking()
+        .forEach(kind -> bounds.add("the cluster has no definition of " + kind));
     if (setting.parties.stream().anyMatch(party -> party.hasMapperThatCalls)) {
       bounds.add(
           "the calls that mappers and filters make while a cache catches up are part of that step,"

@@ -107,7 +107,7 @@ public final class Conversation implements Line {
   @Override
   public void watch() {
     refuse(
-        "opens a watch or a stream, as waitUntilCondition and inform do",
+        "opens a watch or a stream, as waitUntilCondition, inform and exec do",
         "Read with cluster.lister or the client, and return: it is run again");
   }
 

@@ -12,6 +12,7 @@ import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.RetryInfo;
 import io.javaoperatorsdk.operator.api.reconciler.dependent.DependentResource;
 import io.javaoperatorsdk.operator.processing.Controller;
+import io.javaoperatorsdk.operator.processing.dependent.workflow.CRDPresentActivationCondition;
 import io.javaoperatorsdk.operator.processing.dependent.workflow.Workflow;
 import io.javaoperatorsdk.operator.processing.event.EventHandler;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
@@ -49,6 +50,7 @@ final class Instance implements AutoCloseable {
 
   Instance(Registration registration, KubernetesClient client, Consumer<Runnable> aroundTasks) {
 
+    CRDPresentActivationCondition.clearState(); // Its static cache would outlive the pass.
     SameThread tasks = new SameThread(aroundTasks);
     ConfigurationService service =
         ConfigurationService.newOverriddenConfigurationService(
@@ -176,6 +178,7 @@ final class Instance implements AutoCloseable {
 
   @Override
   public void close() {
+    CRDPresentActivationCondition.clearState();
     controller.getEventSourceManager().getControllerEventSource().stop();
     controller.getEventSourceManager().getRegisteredEventSources().forEach(EventSource::stop);
   }

@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -57,7 +58,7 @@ public final class Server {
   public final Calendar calendar = new Calendar();
   public final Store empty = Store.first();
   private final Map<String, Tree> definitions = new TreeMap<>();
-  private final Set<String> withheld = new HashSet<>();
+  private final Set<String> withheld = new TreeSet<>();
   private final Set<String> discoveredGroups = new HashSet<>();
   private final Scratch scratch = new Scratch(texts, empty, definitions);
   private final ApiEdge edge = new ApiEdge(scratch);
@@ -93,6 +94,11 @@ public final class Server {
       }
     }
     return resource;
+  }
+
+  /** Returns the kinds that code has named after it was told that the cluster lacks them. */
+  public List<String> lacking() {
+    return List.copyOf(withheld);
   }
 
   private void noteUse(String resource) {
@@ -168,6 +174,8 @@ public final class Server {
     noteUse(request.resource());
     if (request.resource().isEmpty() && request.target().startsWith("/apis/")) {
       discoveredGroups.add(request.target().split("[/?]", -1)[2]);
+    } else if (request.isRead() && request.resource().equals(Resources.DEFINITIONS)) {
+      discoveredGroups.add(request.subject().get(1).replaceFirst("[^.]*\\.", ""));
     }
     return edge.handle(request.toRequest()) instanceof Reply.Whole whole
         ? Http.reply(whole.code(), whole.body())

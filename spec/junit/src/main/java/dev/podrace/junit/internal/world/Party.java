@@ -27,7 +27,11 @@ public final class Party {
 
   public boolean hasWaitedForCache;
   public boolean hasMapperThatCalls;
+
+  /** What it has thrown first. A failure of its own code says more than one of its framework's. */
   public @Nullable Throwable firstFailure;
+
+  boolean hasCodeFailed;
 
   private final boolean listsCaches;
 

@@ -405,8 +405,9 @@ public final class Passes {
   private void end(Ask.End end) {
     Cue cue = run.cue();
     boolean threw = !end.error().isEmpty();
-    if (threw && party.firstFailure == null) {
+    if (threw && (party.firstFailure == null || (cue.hasRunCode && !party.hasCodeFailed))) {
       party.firstFailure = cue.thrown;
+      party.hasCodeFailed = cue.hasRunCode;
     }
     party.hasEnded |= !threw && cue.hasRunCode;
     String then = "";

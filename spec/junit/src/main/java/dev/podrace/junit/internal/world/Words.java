@@ -51,6 +51,7 @@ public final class Words {
     } else if (!tree.get("status").isEmpty()) {
       facts.add(differences(Tree.MISSING, Tree.map("status", tree.get("status"))));
     }
+    facts.remove("");
     if (Meta.isDeleting(tree)) {
       facts.add("being deleted");
     }
