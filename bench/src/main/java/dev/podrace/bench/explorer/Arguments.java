@@ -1,7 +1,9 @@
 package dev.podrace.bench.explorer;
 
+import dev.podrace.explorer.Engine;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 
 /** A benchmark's command line. What is wrong with it ends the program with status 2. */
 final class Arguments {
@@ -30,6 +32,19 @@ final class Arguments {
 
   int threads(int usual) {
     return option("--threads", usual, 1, 1024);
+  }
+
+  Engine engine() {
+    int at = left.indexOf("--engine");
+    if (at < 0) {
+      return Engine.AUTOMATIC;
+    }
+    left.remove(at);
+    String word = at < left.size() ? left.remove(at) : "";
+    if (!word.matches("automatic|plain|sets")) {
+      refuse("--engine must be automatic, plain or sets, but is '" + word + "'");
+    }
+    return Engine.valueOf(word.toUpperCase(Locale.ROOT));
   }
 
   void requireNoMore() {

@@ -1,10 +1,12 @@
 package dev.podrace.bench.explorer;
 
+import dev.podrace.explorer.Engine;
 import dev.podrace.explorer.Model;
 import dev.podrace.explorer.Register;
 import dev.podrace.explorer.Search;
 import dev.podrace.explorer.Shared;
-import java.util.function.UnaryOperator;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * Gray and Lamport's two-phase commit, with an atomic actor for each action of bench/two-phase.pml.
@@ -21,37 +23,43 @@ public final class TwoPhase {
   /** {@code voted} stands for the message "prepared", which is never taken back. */
   record Manager(Phase phase, boolean voted) {}
 
-  /** {@code heard} has a bit for each manager whose vote has arrived. */
-  record Coordinator(Phase decision, int heard) {}
+  /** With more, the count of states would not fit a long. */
+  private static final int MAX_MANAGERS = 24;
 
   private static final Manager WORKING = new Manager(Phase.WORKING, false);
 
   private final Model model = new Model(0);
-  private final Shared<Register<Coordinator>, Coordinator> coordinator =
-      model.register("coordinator", new Coordinator(Phase.WORKING, 0));
+  private final Shared<Register<Phase>, Phase> decision = model.register("decision", Phase.WORKING);
+
+  /** For each manager, whether its vote has arrived. */
+  private final List<Register<Boolean>> heard = new ArrayList<>();
 
   private TwoPhase(int managers, int quorum) {
     for (int i = 0; i < managers; i++) {
       addManager(i);
     }
-    decide(
+    whileUndecided(
         "commit",
-        now ->
-            Integer.bitCount(now.heard()) >= quorum
-                ? new Coordinator(Phase.COMMITTED, now.heard())
-                : now);
-    decide("abort", now -> new Coordinator(Phase.ABORTED, now.heard()));
+        () -> {
+          int tolerated = managers - quorum;
+          if (heard.stream().filter(vote -> !vote.get()).skip(tolerated).findAny().isEmpty()) {
+            decision.proxy().set(Phase.COMMITTED);
+          }
+        });
+    whileUndecided("abort", () -> decision.proxy().set(Phase.ABORTED));
   }
 
   /** Searches with no reduction, and prints the count of states last. */
   public static void main(String[] words) {
-    Arguments arguments = new Arguments("two-phase [N] [--threads T] [--quorum Q]", words);
+    Arguments arguments =
+        new Arguments("two-phase [N] [--threads T] [--quorum Q] [--engine E]", words);
     int threads = arguments.threads(1);
-    int quorum = arguments.option("--quorum", -1, 0, 15);
-    int managers = arguments.number("N", 9, 1, 15);
+    Engine engine = arguments.engine();
+    int quorum = arguments.option("--quorum", -1, 0, MAX_MANAGERS);
+    int managers = arguments.number("N", 9, 1, MAX_MANAGERS);
     arguments.requireNoMore();
-    Model model = new TwoPhase(managers, quorum < 0 ? managers : quorum).model;
-    Figures.print(new Search(model).lazyReads(false).threads(threads).run());
+    Model model = new TwoPhase(managers, quorum < 0 ? managers : Math.min(quorum, managers)).model;
+    Figures.print(new Search(model).engine(engine).lazyReads(false).threads(threads).run());
   }
 
   private void addManager(int i) {
@@ -62,32 +70,28 @@ public final class TwoPhase {
     action(
         "obey " + i,
         () -> {
-          Phase decision = coordinator.proxy().get().decision();
-          if (decision != Phase.WORKING) {
-            manager.set(new Manager(decision, manager.get().voted()));
+          Phase decided = decision.proxy().get();
+          if (decided != Phase.WORKING) {
+            manager.set(new Manager(decided, manager.get().voted()));
           }
         });
-    decide(
-        "hear " + i,
-        now ->
-            manager.get().voted() ? new Coordinator(Phase.WORKING, now.heard() | (1 << i)) : now);
+    Register<Boolean> vote = model.register("heard " + i, false).proxy();
+    heard.add(vote);
+    whileUndecided("hear " + i, () -> vote.set(manager.get().voted()));
     // All agree with the coordinator, so no two managers disagree.
     model.always(
         "consistent",
         state ->
             state.get(shared).phase()
-                != (state.get(coordinator).decision() == Phase.COMMITTED
-                    ? Phase.ABORTED
-                    : Phase.COMMITTED));
+                != (state.get(decision) == Phase.COMMITTED ? Phase.ABORTED : Phase.COMMITTED));
   }
 
-  private void decide(String name, UnaryOperator<Coordinator> whileUndecided) {
+  private void whileUndecided(String name, Runnable action) {
     action(
         name,
         () -> {
-          Coordinator now = coordinator.proxy().get();
-          if (now.decision() == Phase.WORKING) {
-            coordinator.proxy().set(whileUndecided.apply(now));
+          if (decision.proxy().get() == Phase.WORKING) {
+            action.run();
           }
         });
   }

@@ -176,7 +176,9 @@ public final class Model {
   /** Creates a limit that some disturbances and faults share, within the budget. */
   public Allowance allowance(int times) {
     program.requireOpen();
-    return new Allowance(new Cost.Limit(program.newSlot(), requireNotNegative(times)));
+    Cost.Limit limit = new Cost.Limit(program.newSlot(), requireNotNegative(times));
+    program.counters.add(limit.slot());
+    return new Allowance(limit);
   }
 
   /** Creates a group of objects and actors that lose their memory together. */

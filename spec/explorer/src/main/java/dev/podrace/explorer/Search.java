@@ -1,14 +1,10 @@
 package dev.podrace.explorer;
 
-import dev.podrace.explorer.internal.liveness.Liveness;
 import dev.podrace.explorer.internal.replay.Program;
 import dev.podrace.explorer.internal.replay.Property;
 import dev.podrace.explorer.internal.replay.Watchdog;
-import dev.podrace.explorer.internal.search.BreadthFirst;
 import dev.podrace.explorer.internal.search.Memory;
-import dev.podrace.explorer.internal.search.StateGraph;
 import dev.podrace.explorer.internal.trace.Tracer;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -26,7 +22,7 @@ public final class Search {
   private @Nullable Memory memory;
   private long maxStates = Long.MAX_VALUE;
   private Consumer<Progress> listener = progress -> {};
-  private Progress reached = new Progress(0, 0, 0, 0, Duration.ZERO);
+  private Engine engine = Engine.AUTOMATIC;
   private Predicate<Progress> tooLarge = progress -> false;
 
   /** Prepares a search for all that the model requires, with lazy reads, on one thread. */
@@ -45,6 +41,12 @@ public final class Search {
     return this;
   }
 
+  /** Names the engine, to hold one against the other. By default the search chooses. */
+  public Search engine(Engine chosen) {
+    engine = chosen;
+    return this;
+  }
+
   /** Sets the number of threads. */
   public Search threads(int count) {
     if (count < 1) {
@@ -54,15 +56,20 @@ public final class Search {
     return this;
   }
 
-  /** Gives up, with {@link Verdict#INCOMPLETE}, once more states than this are stored. */
+  /**
+   * Gives up, with {@link Verdict#INCOMPLETE}, once more states than this are stored one by one.
+   * The search by the set may count more, and gives up after about three times the work of that
+   * many.
+   */
   public Search maxStates(long limit) {
     maxStates = limit;
     return this;
   }
 
   /**
-   * Gives up, with {@link Verdict#INCOMPLETE}, at the end of the first level at which this is true.
-   * The counts are then the same on every machine, and on any number of threads.
+   * Gives up, with {@link Verdict#INCOMPLETE}, once this is true. It is asked after each level, and
+   * every so much work of the search by the set. The counts are then the same on every machine, and
+   * on any number of threads.
    */
   public Search giveUpIf(Predicate<Progress> tooLarge) {
     this.tooLarge = tooLarge;
@@ -101,87 +108,40 @@ public final class Search {
     return this;
   }
 
-  private Memory memory() {
-    return memory == null ? Memory.forThreads(threads) : memory;
-  }
-
   private Result runHere() {
-    long start = System.nanoTime();
-    Result found;
-    try {
-      found = explore();
-    } catch (OutOfMemoryError e) {
-      found = incomplete("out of memory at depth " + reached.depth());
-    }
-    Progress size =
-        new Progress(
-            reached.states(),
-            reached.transitions(),
-            reached.stepsLearnt(),
-            reached.depth(),
-            since(start));
-    return new Result(found.verdict(), found.rule(), found.counterexample(), found.limit(), size);
+    Exploration exploration =
+        new Exploration(
+            program,
+            new Exploration.Plan(
+                properties,
+                lazyReads,
+                threads,
+                memory == null ? Memory.forThreads(threads) : memory,
+                maxStates,
+                tooLarge,
+                listener));
+    Exploration.End end = exploration.run(engine);
+    Optional<Counterexample> run = Optional.ofNullable(end.finding()).map(this::replayed);
+    Optional<String> limit = Optional.ofNullable(end.limit());
+    Optional<String> rule =
+        limit.isPresent() ? Optional.empty() : run.map(Counterexample::rule).or(this::missedGoal);
+    Verdict verdict =
+        limit.isPresent()
+            ? Verdict.INCOMPLETE
+            : rule.isPresent() ? Verdict.VIOLATED : Verdict.HOLDS;
+    return new Result(verdict, rule, run, limit, exploration.progress());
   }
 
-  private Result explore() {
-    BreadthFirst search = new BreadthFirst(program, properties, lazyReads, threads, memory());
-    StateGraph graph = search.graph;
-    search.run(
-        maxStates,
-        Progress::new,
-        tooLarge,
-        progress -> {
-          reached = progress;
-          listener.accept(progress);
-        });
-    program.requireUnchanged();
-    if (search.brokenRule != null) {
-      return broken(
-          new Tracer(program, graph, lazyReads).toState(search.brokenRule, search.brokenState));
-    }
-    if (search.isFinished()) {
-      return judge(graph);
-    }
-    return incomplete(
-        graph.store.size() > maxStates ? "over " + maxStates + " states" : "too much work");
+  private Optional<String> missedGoal() {
+    return program.goals.stream()
+        .filter(goal -> checksGoals && !goal.reached)
+        .map(goal -> goal.name)
+        .findFirst();
   }
 
-  /** Checks what only a finished graph can show. */
-  private Result judge(StateGraph graph) {
-    Liveness liveness = new Liveness(program, graph, lazyReads, memory());
-    Liveness.Violation endless = liveness.find(properties);
-    if (endless != null) {
-      return broken(new Tracer(program, graph, lazyReads).toLoop(endless));
-    }
-    if (liveness.heldBack != null) {
-      return incomplete("'" + liveness.heldBack + "' may wait for its turn for ever");
-    }
-    Optional<String> missed =
-        program.goals.stream()
-            .filter(goal -> checksGoals && !goal.reached)
-            .map(goal -> goal.name)
-            .findFirst();
-    Verdict verdict = missed.isPresent() ? Verdict.VIOLATED : Verdict.HOLDS;
-    return new Result(verdict, missed, Optional.empty(), Optional.empty(), reached);
-  }
-
-  private Result broken(Tracer.Finding finding) {
+  private Counterexample replayed(Tracer.Finding finding) {
     Replay replay = new Replay(model);
-    Counterexample run =
-        new Counterexample(
-            finding.rule(),
-            finding.moves().stream().map(replay::take).toList(),
-            finding.loopStart());
-    return new Result(
-        Verdict.VIOLATED, Optional.of(run.rule()), Optional.of(run), Optional.empty(), reached);
-  }
-
-  private Result incomplete(String limit) {
-    return new Result(
-        Verdict.INCOMPLETE, Optional.empty(), Optional.empty(), Optional.of(limit), reached);
-  }
-
-  private static Duration since(long start) {
-    return Duration.ofNanos(System.nanoTime() - start);
+    return new Counterexample(
+        finding.rule(), finding.moves().stream().map(replay::take).toList(), finding.loopStart());
   }
 }

@@ -2,6 +2,7 @@ package dev.podrace.explorer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -9,12 +10,11 @@ import java.util.function.Supplier;
 final class Counterexamples {
   private Counterexamples() {}
 
-  /** Requires both searches to find the rule broken, and returns the lazy one's run. */
+  /** Requires every search to find the rule broken, and returns the run of the lazy, plain one. */
   static Counterexample assertBreaks(Supplier<Model> models, String rule) {
     Counterexample run = null;
-    for (boolean lazy : List.of(false, true)) {
-      Result result = new Search(models.get()).lazyReads(lazy).run();
-      assertThat(result.verdict()).as("lazy reads %s", lazy).isEqualTo(Verdict.VIOLATED);
+    for (Result result : searchEveryWay(models)) {
+      assertThat(result.verdict()).as("%s", result.size()).isEqualTo(Verdict.VIOLATED);
       assertThat(result.rule()).as("%s", result).contains(rule);
       run = result.counterexample().orElseThrow();
       assertReplays(run, models.get());
@@ -22,12 +22,27 @@ final class Counterexamples {
     return run;
   }
 
-  /** Requires both searches to finish and find nothing. */
+  /** Requires every search to finish and find nothing. */
   static void assertHolds(Supplier<Model> models) {
-    for (boolean lazy : List.of(false, true)) {
-      Result result = new Search(models.get()).lazyReads(lazy).run();
-      assertThat(result.verdict()).as("lazy reads %s: %s", lazy, result).isEqualTo(Verdict.HOLDS);
+    for (Result result : searchEveryWay(models)) {
+      assertThat(result.verdict()).as("%s: %s", result.size(), result).isEqualTo(Verdict.HOLDS);
     }
+  }
+
+  private static List<Result> searchEveryWay(Supplier<Model> models) {
+    List<Result> results = new ArrayList<>();
+    boolean ranked = isRanked(models.get());
+    for (Engine engine : ranked ? List.of(Engine.PLAIN) : List.of(Engine.SETS, Engine.PLAIN)) {
+      for (boolean lazy : List.of(false, true)) {
+        results.add(new Search(models.get()).engine(engine).lazyReads(lazy).run());
+      }
+    }
+    return results;
+  }
+
+  private static boolean isRanked(Model model) {
+    new Search(model).engine(Engine.PLAIN).run();
+    return model.program().isRanked();
   }
 
   static void assertReplays(Counterexample run, Model fresh) {

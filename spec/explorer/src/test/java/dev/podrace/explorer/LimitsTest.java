@@ -9,7 +9,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class LimitsTest {
   @Test
@@ -35,9 +35,9 @@ class LimitsTest {
     assertThat(reported).isSorted().hasSizeGreaterThan(1).endsWith(288L);
   }
 
-  @ParameterizedTest(name = "{0} threads")
-  @ValueSource(strings = {"1", "3"})
-  void runningOutOfMemoryIsIncomplete(String threads, @TempDir Path directory) {
+  @ParameterizedTest(name = "{0} threads, {1}")
+  @CsvSource({"1, PLAIN", "3, AUTOMATIC"})
+  void runningOutOfMemoryIsIncomplete(String threads, String engine, @TempDir Path directory) {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     String classes = System.getProperty("java.class.path");
 
@@ -51,18 +51,19 @@ class LimitsTest {
             "-cp",
             classes,
             TooLarge.class.getName(),
-            threads);
+            threads,
+            engine);
 
     assertThat(output)
         .containsPattern("INCOMPLETE after [1-9]\\d+ states: out of memory at depth [1-9]");
   }
 
-  /** Searches some ten million states. */
+  /** Searches over ten billion states. */
   static final class TooLarge {
     private TooLarge() {}
 
     public static void main(String[] arguments) {
-      Search search = new Search(TwoPhaseCommit.model(9, 9));
+      Search search = new Search(TwoPhaseCommit.model(14, 14)).engine(Engine.valueOf(arguments[1]));
       System.out.println(search.threads(Integer.parseInt(arguments[0])).run());
     }
   }

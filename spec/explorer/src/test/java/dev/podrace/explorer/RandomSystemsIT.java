@@ -7,18 +7,22 @@ import dev.podrace.explorer.internal.replay.Property;
 import dev.podrace.explorer.internal.search.Block;
 import dev.podrace.explorer.internal.search.Memory;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Random;
 import java.util.Set;
 import java.util.function.LongPredicate;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 
 /**
- * The lazy search, the plain search and {@link Reference} agree on systems with every feature.
+ * The plain search, with lazy reads and without, the search by the set and {@link Reference} agree
+ * on systems with every feature.
  *
  * <p>For more: {@code mvn test -pl spec/explorer -Dtest=RandomSystemsIT -Dpodrace.seeds=100000}.
  */
@@ -29,14 +33,17 @@ class RandomSystemsIT {
   private static final int WORTH_THREADS = 8 * Block.SIZE;
 
   /** Keeps no edge, and forgets its turns every few states. */
-  private static final Memory SHORT_OF_MEMORY = new Memory(200, 0);
+  private static final Memory SHORT_OF_MEMORY = new Memory(200, 0, 0, 0);
+
+  /** Room for a few thousand edges, so that nodes are freed and levels are moved all the time. */
+  private static final Memory FEW_NODES = new Memory(200, 0, 0, 1 << 14);
 
   private final Sample sample = new Sample("podrace.seeds", 1_000);
 
   @Test
   void searchesAgreeWithTheReference() {
     for (long seed = sample.first(); seed < sample.end(); seed++) {
-      sample.check(seed, each -> check(RandomBlueprints.full(each)));
+      sample.check(seed, each -> check(RandomBlueprints.full(each), new Random(each)));
     }
     for (Property.Kind kind : Property.Kind.values()) {
       sample.assertBothVerdicts(kind, 0.2);
@@ -45,7 +52,7 @@ class RandomSystemsIT {
     sample.assertBothVerdicts(Model.NO_CRASH, 0.003);
   }
 
-  private void check(Blueprint blueprint) {
+  private void check(Blueprint blueprint, Random random) {
     Reference reference = new Reference(blueprint);
     boolean crashes = reference.reaches(Semantics::hasCrashed);
     boolean deadlocks = reference.reaches(reference::isDeadlocked);
@@ -62,15 +69,16 @@ class RandomSystemsIT {
         Counterexample run = result.counterexample().orElseThrow();
         Counterexamples.assertReplays(run, new BlueprintModel(blueprint, List.of()).model);
         assertShortest(run, lazy, broken.get(run.rule()), reference);
+        assertSameBySet(result, new Search(new BlueprintModel(blueprint, List.of()).model), lazy);
       }
     }
     if (!crashes) {
       Blueprint live = deadlocks ? blueprint.withHeartbeat() : blueprint;
-      checkRules(live, deadlocks ? new Reference(live) : reference);
+      checkRules(live, deadlocks ? new Reference(live) : reference, random);
     }
   }
 
-  private void checkRules(Blueprint blueprint, Reference reference) {
+  private void checkRules(Blueprint blueprint, Reference reference, Random random) {
     List<Claim> claims = new ArrayList<>(Claim.ON_CELLS);
     if (blueprint.watched() != null) {
       claims.add(Claim.ON_MONITOR);
@@ -80,6 +88,8 @@ class RandomSystemsIT {
     }
     Model searched = new BlueprintModel(blueprint, claims).model;
     Claim shortOfMemory = claims.get(reference.views().size() % claims.size());
+    List<Claim> bySet = new ArrayList<>(claims);
+    Collections.shuffle(bySet, random);
     for (Claim claim : claims) {
       boolean safety = claim.kind() == Property.Kind.ALWAYS;
       LongPredicate bad = state -> !claim.holds().test(Semantics.view(state));
@@ -101,6 +111,17 @@ class RandomSystemsIT {
             reference.follow(run.steps());
           }
         }
+        if (claim.equals(bySet.get(lazy ? 0 : 1))) {
+          Search other = new Search(new BlueprintModel(blueprint, List.of(claim)).model);
+          assertSameBySet(result, random.nextInt(4) == 0 ? other.within(FEW_NODES) : other, lazy)
+              .filter(run -> !safety)
+              .ifPresent(
+                  run -> {
+                    Counterexamples.assertReplays(
+                        run, new BlueprintModel(blueprint, List.of(claim)).model);
+                    reference.follow(run.steps());
+                  });
+        }
         if (claim.equals(shortOfMemory)) {
           assertThat(search.within(SHORT_OF_MEMORY).run()).hasToString(result.toString());
         }
@@ -109,7 +130,25 @@ class RandomSystemsIT {
         }
       }
     }
-    assertThat(explore(blueprint, true, reference)).isEqualTo(explore(blueprint, false, reference));
+    assertThat(explore(blueprint, false, Engine.PLAIN, reference))
+        .isEqualTo(explore(blueprint, true, Engine.PLAIN, reference))
+        .isEqualTo(explore(blueprint, true, Engine.SETS, reference));
+  }
+
+  /** The loop of a liveness rule may be another one, and is returned. */
+  private static Optional<Counterexample> assertSameBySet(
+      Result plain, Search search, boolean lazy) {
+    Result result = search.engine(Engine.SETS).lazyReads(lazy).run();
+    assertThat(result.verdict())
+        .as("by the set, lazy reads %s: %s, and not %s", lazy, result, plain)
+        .isEqualTo(plain.verdict());
+    assertThat(result.rule()).isEqualTo(plain.rule());
+    if (plain.counterexample().filter(run -> run.loopStart().isEmpty()).isPresent()) {
+      assertThat(result.counterexample()).hasToString(plain.counterexample().toString());
+    } else if (!lazy) {
+      assertThat(result.size().states()).isEqualTo(plain.size().states());
+    }
+    return result.counterexample();
   }
 
   private static void assertShortest(
@@ -134,7 +173,8 @@ class RandomSystemsIT {
   }
 
   /** Checks the shared states that goals are shown, and returns the calls that they are shown. */
-  private static Set<List<Object>> explore(Blueprint blueprint, boolean lazy, Reference reference) {
+  private static Set<List<Object>> explore(
+      Blueprint blueprint, boolean lazy, Engine engine, Reference reference) {
     BlueprintModel system = new BlueprintModel(blueprint, List.of());
     Set<View> views = new HashSet<>();
     Set<List<Object>> sightings = new HashSet<>();
@@ -151,7 +191,8 @@ class RandomSystemsIT {
           sightings.add(List.of(event, system.view(before)));
           return false;
         });
-    assertThat(new Search(system.model).lazyReads(lazy).run().rule()).contains("nothing");
+    assertThat(new Search(system.model).engine(engine).lazyReads(lazy).run().rule())
+        .contains("nothing");
     assertThat(views).as("shared states, lazy reads %s", lazy).isEqualTo(reference.views());
     return sightings;
   }

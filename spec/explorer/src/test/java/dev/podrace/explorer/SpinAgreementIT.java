@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Verdicts on random systems are SPIN's, with and without lazy reads.
+ * Verdicts on random systems are SPIN's, on both engines, with and without lazy reads.
  *
  * <p>For more: {@code mvn test -pl spec/explorer -Dtest=SpinAgreementIT -Dpodrace.spinSeeds=2000}.
  */
@@ -45,11 +45,13 @@ class SpinAgreementIT {
       Claim claim = Claim.ON_CELLS.get(i);
       boolean broken = spin.breaks(system, i);
       sample.count(claim.kind(), broken);
-      for (boolean lazy : List.of(false, true)) {
+      for (int way = 0; way < 4; way++) {
+        boolean lazy = way % 2 == 1;
+        Engine engine = way < 2 ? Engine.PLAIN : Engine.SETS;
         Model model = new BlueprintModel(blueprint, List.of(claim)).model;
-        Result result = new Search(model).lazyReads(lazy).run();
+        Result result = new Search(model).engine(engine).lazyReads(lazy).run();
         assertThat(result.verdict())
-            .as("%s, lazy reads %s: %s", claim.name(), lazy, result)
+            .as("%s, %s, lazy reads %s: %s", claim.name(), engine, lazy, result)
             .isEqualTo(broken ? Verdict.VIOLATED : Verdict.HOLDS);
         assertThat(result.rule().orElse(claim.name())).isEqualTo(claim.name());
       }

@@ -78,10 +78,11 @@ public final class Traces<T> {
                 program, "the end", state -> observer.ends().test(Model.stateOf(state)) ? 1 : 0),
             threads);
     this.graph = search.graph;
-    search.run(maxStates, Progress::new, tooLarge, progress -> {});
+    search.run(maxStates, () -> tooLarge.test(search.progress(Progress::new)), () -> {});
     if (search.brokenRule != null) {
+      Tracer tracer = new Tracer(program, graph.store, true);
       Tracer.Finding run =
-          new Tracer(program, graph, true).toState(search.brokenRule, search.brokenState);
+          tracer.toEndOf(tracer.pathTo(graph, search.brokenState), search.brokenRule);
       throw program.unfit(
           "the model " + new Counterexample(run.rule(), stepsOf(run.moves()), run.loopStart()));
     }
@@ -174,7 +175,7 @@ public final class Traces<T> {
     IntPredicate isEnd =
         state -> rest.isEmpty() || (futures.restsIn(state) && toldIn[state] == resting);
     return stepsOf(
-        new Tracer(program, graph, true)
+        new Tracer(program, graph.store, true)
             .along(Witness.find(graph, visibleIn, toldIn, wanted, isEnd)));
   }
 

@@ -96,6 +96,6 @@ public record Ladder(List<Rung> rungs, long workLimit) {
   /** Most of a large pod's cost is in the steps that are learnt, whose values grow with the pod. */
   static long work(Progress size, PodSpec pod) {
     int containers = pod.allContainers().size();
-    return 4 * size.states() + size.transitions() + (24 + 2L * containers) * size.stepsLearnt();
+    return size.work() + (24 + 2L * containers) * size.stepsLearnt();
   }
 }

@@ -67,14 +67,22 @@ public final class StrongComponents {
     new StrongComponents(graph.store.size(), graph, any -> true, false, visitor).searchFrom(0);
   }
 
+  /** Hands over every component of any graph, sorted. */
+  public static void forEach(int states, Edges edges, Consumer<int[]> visitor) {
+    new StrongComponents(states, edges, any -> true, false, visitor).searchAll();
+  }
+
   /** Hands over, sorted, each component of the included states that may hold a fair run. */
   static void forEachMaybeFair(
       int states, Edges edges, IntPredicate included, Consumer<int[]> visitor) {
-    StrongComponents search = new StrongComponents(states, edges, included, true, visitor);
+    new StrongComponents(states, edges, included, true, visitor).searchAll();
+  }
+
+  private void searchAll() {
     // Most edges lead to later states, so going backwards reads memory in order.
-    for (int state = states - 1; state >= 0; state--) {
-      if (search.lowest[state] == 0 && included.test(state)) {
-        search.searchFrom(state);
+    for (int state = lowest.length - 1; state >= 0; state--) {
+      if (lowest[state] == 0 && included.test(state)) {
+        searchFrom(state);
       }
     }
   }

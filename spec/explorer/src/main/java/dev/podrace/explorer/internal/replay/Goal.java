@@ -8,7 +8,7 @@ public final class Goal {
   public final String name;
   public volatile boolean reached;
 
-  private final @Nullable Memo test;
+  public final @Nullable Memo test;
 
   public Goal(String name, @Nullable Memo test) {
     this.name = name;

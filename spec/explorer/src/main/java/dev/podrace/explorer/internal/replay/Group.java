@@ -12,10 +12,10 @@ public final class Group {
   public final List<Source> objects = new CopyOnWriteArrayList<>();
   public final List<Agent> actors = new CopyOnWriteArrayList<>();
 
-  void reset(StateVector vector, Footprint reads, List<Agent> restarted) {
+  void reset(StateVector vector, Footprint reads, List<Integer> cleared, List<Agent> restarted) {
     reads.add(Program.CENSUS);
     for (Source object : objects) {
-      object.reset(vector, reads);
+      object.reset(vector, cleared);
     }
     for (Agent actor : actors) {
       vector.set(actor.slot, actor.initialPosition());

@@ -40,6 +40,10 @@ public final class Program {
   public final List<Watcher> monitors = new ArrayList<>();
   public final List<Property> properties = new ArrayList<>();
   public final List<Goal> goals = new ArrayList<>();
+
+  /** The slots that count disturbances and faults. */
+  public final List<Integer> counters = new ArrayList<>(List.of(SPENT));
+
   public boolean startsSettled;
 
   /**
@@ -75,7 +79,8 @@ public final class Program {
       throw unfit(
           family < 0
               ? "a model cannot be changed once it has been searched"
-              : "a member that appears in a search can only add actors that start idle, timers and objects");
+              : "a member that appears in a search can only add actors that start idle, timers and"
+                  + " objects");
     }
   }
 
@@ -168,6 +173,11 @@ public final class Program {
           .map(i -> given == null ? actors.get(i).rank : given.applyAsInt(actors.get(i).name, i))
           .toArray();
     }
+  }
+
+  /** Says whether any of the fair actors so far has a rank. */
+  public boolean isRanked() {
+    return ranks != null || fairActors.stream().anyMatch(actor -> actor.rank != 0);
   }
 
   public Stream<Agent> everyActor() {

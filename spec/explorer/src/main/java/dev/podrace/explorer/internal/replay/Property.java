@@ -10,6 +10,10 @@ public record Property(String rule, Kind kind, Memo test) {
     ALWAYS_EVENTUALLY
   }
 
+  public boolean isInvariant() {
+    return kind == Kind.ALWAYS;
+  }
+
   public boolean holdsIn(StateVector vector) {
     return test.valueIn(vector) != 0;
   }

@@ -72,9 +72,9 @@ public final class ReadChain {
     return new ReadChain(actor, new int[] {position}, 0, end);
   }
 
-  /** Returns the chain of a disturbance, which is never under way. */
-  public static ReadChain none(Agent actor) {
-    return new ReadChain(actor, new int[] {Position.IDLE}, 0, Stepper.IDLE);
+  /** Returns a chain that has not been looked at, for a step that follows no reads. */
+  public static ReadChain none(Agent actor, int position) {
+    return new ReadChain(actor, new int[] {position}, 0, Stepper.IDLE);
   }
 
   public static boolean areAllAtRest(Stepper stepper, Program program, StateVector vector) {

@@ -3,6 +3,7 @@ package dev.podrace.explorer.internal.replay;
 import dev.podrace.explorer.internal.state.Footprint;
 import dev.podrace.explorer.internal.state.Numbering;
 import dev.podrace.explorer.internal.state.StateVector;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -47,8 +48,8 @@ public final class Slot<S extends @Nullable Object> implements Source {
   }
 
   @Override
-  public void reset(StateVector vector, Footprint reads) {
-    reads.add(index);
+  public void reset(StateVector vector, List<Integer> cleared) {
+    cleared.add(index);
     vector.set(index, 0);
   }
 

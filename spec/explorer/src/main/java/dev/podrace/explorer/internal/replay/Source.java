@@ -2,6 +2,7 @@ package dev.podrace.explorer.internal.replay;
 
 import dev.podrace.explorer.internal.state.Footprint;
 import dev.podrace.explorer.internal.state.StateVector;
+import java.util.List;
 import java.util.Optional;
 
 /** A part of the state that the model's code can ask for: one slot, or all those of a table. */
@@ -17,9 +18,6 @@ public sealed interface Source permits Slot, Table {
    */
   int idIn(StateVector vector, Footprint reads);
 
-  /**
-   * Puts it back in its initial state. Its values decide whether that is a change, so it reads
-   * them.
-   */
-  void reset(StateVector vector, Footprint reads);
+  /** Puts it back in its initial state, and notes the slots that it has. */
+  void reset(StateVector vector, List<Integer> cleared);
 }

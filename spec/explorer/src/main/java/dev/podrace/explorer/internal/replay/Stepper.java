@@ -25,6 +25,9 @@ public final class Stepper {
   /** The fair actors that {@link #take} has restarted. The caller clears it. */
   public final List<Agent> restarted = new ArrayList<>();
 
+  /** The slots that {@link #take} has reset without reading them. The caller clears it. */
+  public final List<Integer> cleared = new ArrayList<>();
+
   private final int[] monitorValues;
 
   public Stepper(Program program) {
@@ -110,7 +113,7 @@ public final class Stepper {
     if (node.action instanceof Action.Wake wake) {
       wake(wake.actor(), vector);
     } else if (node.action instanceof Action.Restart restart) {
-      restart.group().reset(vector, reads, restarted);
+      restart.group().reset(vector, reads, cleared, restarted);
     } else if (node.action instanceof Action.Crash) {
       reads.add(Program.CRASHED);
       vector.set(Program.CRASHED, 1);

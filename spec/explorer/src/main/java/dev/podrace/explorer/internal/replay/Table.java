@@ -3,11 +3,10 @@ package dev.podrace.explorer.internal.replay;
 import dev.podrace.explorer.internal.state.Footprint;
 import dev.podrace.explorer.internal.state.IntMap;
 import dev.podrace.explorer.internal.state.StateVector;
-import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
 
 /**
  * A map with a slot for each key. A key gets its slot when it is first asked for, present or not.
@@ -67,9 +66,9 @@ public final class Table<K extends Comparable<? super K>, V> implements Source {
   }
 
   @Override
-  public void reset(StateVector vector, Footprint reads) {
+  public void reset(StateVector vector, List<Integer> cleared) {
     for (int slot : indices) {
-      reads.add(slot);
+      cleared.add(slot);
       vector.set(slot, 0);
     }
   }
@@ -88,7 +87,8 @@ public final class Table<K extends Comparable<? super K>, V> implements Source {
         value,
         slot -> {
           slots.put(key, slot);
-          indices = IntStream.concat(Arrays.stream(indices), IntStream.of(slot.index)).toArray();
+          // In the order of the keys, which does not depend on the thread that met one first.
+          indices = slots.values().stream().mapToInt(each -> each.index).toArray();
         });
   }
 

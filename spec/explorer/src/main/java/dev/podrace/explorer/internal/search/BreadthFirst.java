@@ -8,12 +8,12 @@ import dev.podrace.explorer.internal.state.BitLayout;
 import dev.podrace.explorer.internal.state.Mailbox;
 import dev.podrace.explorer.internal.state.Shard;
 import dev.podrace.explorer.internal.state.StateStore;
+import dev.podrace.explorer.internal.state.StateVector;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Consumer;
-import java.util.function.Predicate;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -37,11 +37,11 @@ public final class BreadthFirst {
 
   public final StateGraph graph;
 
+  public final Forecast forecast;
   public int brokenState = -1;
   public @Nullable String brokenRule;
 
   private final long bytesWithEdges;
-  private final Crew crew;
   private final @Nullable Scout[] scouts;
   private final Supplier<Scout> newScout;
   private final List<Block> blocks = new ArrayList<>();
@@ -53,8 +53,13 @@ public final class BreadthFirst {
   private int levelEnd = 1;
 
   public BreadthFirst(
-      Program program, List<Property> properties, boolean lazyReads, int threads, Memory memory) {
-    this(program, properties, lazyReads, threads, memory, null);
+      Program program,
+      StateVector first,
+      List<Property> properties,
+      boolean lazyReads,
+      int threads,
+      Memory memory) {
+    this(program, first, properties, lazyReads, threads, memory, null);
   }
 
   /**
@@ -62,11 +67,19 @@ public final class BreadthFirst {
    * is 1.
    */
   public BreadthFirst(Program program, Memo end, int threads) {
-    this(program, List.of(), true, threads, Memory.forThreads(threads), end);
+    this(
+        program,
+        program.initialVector(),
+        List.of(),
+        true,
+        threads,
+        Memory.forThreads(threads),
+        end);
   }
 
   private BreadthFirst(
       Program program,
+      StateVector first,
       List<Property> properties,
       boolean lazyReads,
       int threads,
@@ -74,18 +87,15 @@ public final class BreadthFirst {
       @Nullable Memo end) {
     int shards = SHARDS_PER_THREAD * Integer.highestOneBit(Math.min(threads, MAX_BLOCKS));
     this.graph =
-        new StateGraph(
-            new StateStore(program.initialVector(), Math.min(shards, StateStore.MAX_SHARDS)),
-            end != null);
-    List<Property> invariants =
-        properties.stream().filter(property -> property.kind() == Property.Kind.ALWAYS).toList();
+        new StateGraph(new StateStore(first, Math.min(shards, StateStore.MAX_SHARDS)), end != null);
+    List<Property> invariants = properties.stream().filter(Property::isInvariant).toList();
     if (end == null && invariants.size() == properties.size()) {
       graph.dropEdges();
     }
     this.bytesWithEdges = end == null ? memory.withEdges() : Long.MAX_VALUE;
     this.scouts = new Scout[Math.min(threads, MAX_BLOCKS)];
     this.interpreter = program.interpreter;
-    this.crew = new Crew(scouts.length);
+    this.forecast = new Forecast(program, graph.store, lazyReads && end == null);
     this.newScout =
         () ->
             new Scout(
@@ -97,21 +107,22 @@ public final class BreadthFirst {
   }
 
   /**
-   * Searches to the end or to a limit, and ends the other threads. {@code tooLarge} is asked only
-   * between levels, where the counts do not depend on the number of threads.
+   * Searches to the end, a limit or a pause, and ends the other threads. {@code pause} is asked
+   * only between levels, where the counts do not depend on the number of threads.
    */
-  public <P> void run(
-      long maxStates, Report<P> report, Predicate<P> tooLarge, Consumer<P> listener) {
-    try (crew) {
+  public void run(long maxStates, BooleanSupplier pause, Runnable listener) {
+    try (Crew crew = new Crew(scouts.length)) {
       while (!isFinished()
           && graph.store.size() <= maxStates
-          && !(expanded == levelEnd && tooLarge.test(progress(report)))) {
-        advance(maxStates);
-        listener.accept(progress(report));
+          && !(expanded == levelEnd && pause.getAsBoolean())) {
+        advance(crew, maxStates);
+        listener.run();
       }
     } finally {
       blocks.clear();
-      Arrays.fill(scouts, null);
+      if (isFinished() || expanded != levelEnd) {
+        Arrays.fill(scouts, null);
+      }
     }
   }
 
@@ -124,7 +135,7 @@ public final class BreadthFirst {
    * Expands some states of the current level. Once over {@code maxStates} it stops early, and the
    * search cannot go on.
    */
-  private void advance(long maxStates) {
+  private void advance(Crew crew, long maxStates) {
     if (expanded == levelEnd) {
       depth++;
       levelEnd = graph.store.size();
@@ -134,7 +145,7 @@ public final class BreadthFirst {
     }
     List<Block> batch;
     try {
-      batch = fill();
+      batch = fill(crew);
     } catch (BitLayout.Overflow e) {
       graph.store.widen();
       return;
@@ -148,10 +159,13 @@ public final class BreadthFirst {
     if (graph.hasEdges()) {
       crew.run(kept.size(), share, (thread, i) -> kept.get(i).recordEdges());
     }
+    if (expanded == levelEnd) {
+      forecast.noteLevel();
+    }
   }
 
   /** Fills the next blocks, and returns those up to the first that breaks a rule. */
-  private List<Block> fill() {
+  private List<Block> fill(Crew crew) {
     int most = Math.min(MAX_BLOCKS, scouts.length * BLOCKS_PER_THREAD);
     int states = Math.min(levelEnd - expanded, most * Block.SIZE);
     int count = (states + Block.SIZE - 1) / Block.SIZE;

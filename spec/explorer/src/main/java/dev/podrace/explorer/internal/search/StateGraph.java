@@ -55,7 +55,7 @@ public final class StateGraph implements Edges {
     labels = new byte[0][];
   }
 
-  long bytes() {
+  public long bytes() {
     return store.bytes()
         + (long) Integer.BYTES * edgeEnds.size()
         + (Integer.BYTES + 1L) * targets.size();

@@ -15,9 +15,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What one actor can do from one state, worked out a call at a time. */
-final class Turn {
+public final class Turn {
   /** Which of the actor's writes are meant. */
-  enum Kind {
+  public enum Kind {
     /** The write at the end of a fair actor's chain. */
     PLAIN,
     /** Those in which a fault strikes one of a fair actor's calls. */
@@ -32,20 +32,22 @@ final class Turn {
    * @param calls for each call, the fault that strikes it
    * @param woken the other actors that it wakes and does not restart
    * @param restarted the other actors that it restarts
+   * @param cleared the slots of the objects that it restarts
    */
-  record Write(
+  public record Write(
       int reads,
       List<@Nullable Failure> calls,
       StateVector after,
       List<Agent> woken,
-      List<Agent> restarted) {}
+      List<Agent> restarted,
+      List<Integer> cleared) {}
 
-  final ReadChain chain;
+  public final ReadChain chain;
 
   /** The slots that the chain alone depends on, modulo 64. */
   final long readByChain;
 
-  final List<Write> writes = new ArrayList<>();
+  public final List<Write> writes = new ArrayList<>();
 
   private final Stepper stepper;
   private final Agent actor;
@@ -54,14 +56,14 @@ final class Turn {
   private int reads;
 
   /** Leaves in the stepper's footprint all that the turn depends on, but the actor's position. */
-  Turn(Stepper stepper, Agent actor, Kind kind, boolean lazyReads, StateVector from) {
+  public Turn(Stepper stepper, Agent actor, Kind kind, boolean lazyReads, StateVector from) {
     this.stepper = stepper;
     this.actor = actor;
     this.mayStrike = kind == Kind.FAILING;
     stepper.reads.clear();
     if (kind == Kind.DISTURBANCE) {
       boolean affordable = requireNonNull(actor.cost).isAffordable(from, stepper.reads);
-      this.chain = ReadChain.none(actor);
+      this.chain = ReadChain.none(actor, Position.IDLE);
       this.readByChain = 0;
       if (affordable && stepper.peek(actor, Position.IDLE, from) == Stepper.WRITES) {
         begin(0, Position.IDLE, from);
@@ -69,7 +71,11 @@ final class Turn {
       return;
     }
     this.chain =
-        lazyReads ? ReadChain.follow(stepper, actor, from) : ReadChain.stay(stepper, actor, from);
+        lazyReads
+            ? ReadChain.follow(stepper, actor, from)
+            : mayStrike
+                ? ReadChain.none(actor, from.get(actor.slot))
+                : ReadChain.stay(stepper, actor, from);
     this.readByChain = stepper.reads.mask();
     if (mayStrike) {
       for (int i = 0; i <= chain.length; i++) {
@@ -94,6 +100,7 @@ final class Turn {
     calls.clear();
     stepper.woken.clear();
     stepper.restarted.clear();
+    stepper.cleared.clear();
     StateVector vector = from.copy();
     vector.set(actor.slot, position);
     if (actor.cost != null) {
@@ -112,6 +119,9 @@ final class Turn {
             strike(fault, vector.copy());
           }
         }
+      }
+      if (mayStrike && !actor.atomic) {
+        return;
       }
       if (!stepper.take(actor, vector, null)) {
         // A disturbance or a fault need not happen, but a fair actor was counted on to write.
@@ -132,6 +142,7 @@ final class Turn {
     int callsBefore = calls.size();
     int woken = stepper.woken.size();
     int restarted = stepper.restarted.size();
+    int cleared = stepper.cleared.size();
     if (stepper.take(actor, vector, fault)) {
       calls.add(fault);
       if (actor.isInsideAtomicRun(vector)) {
@@ -143,6 +154,7 @@ final class Turn {
     truncate(calls, callsBefore);
     truncate(stepper.woken, woken);
     truncate(stepper.restarted, restarted);
+    truncate(stepper.cleared, cleared);
   }
 
   private static void truncate(List<?> list, int size) {
@@ -152,7 +164,14 @@ final class Turn {
   private void finish(StateVector after) {
     List<Agent> woken = others(stepper.woken);
     woken.removeAll(stepper.restarted);
-    writes.add(new Write(reads, new ArrayList<>(calls), after, woken, others(stepper.restarted)));
+    writes.add(
+        new Write(
+            reads,
+            new ArrayList<>(calls),
+            after,
+            woken,
+            others(stepper.restarted),
+            List.copyOf(stepper.cleared)));
   }
 
   private List<Agent> others(List<Agent> actors) {

@@ -167,6 +167,8 @@ final class Turns {
 
   private int remember(int actor, StateVector vector) {
     Turn turn = workOut(actor, vector);
+    // A write is kept as the bits that it flips, which depend on what a restart overwrites.
+    turn.writes.forEach(write -> write.cleared().forEach(stepper.reads::add));
     int answer = recall.begin(questionOf(actor, vector), vector, stepper.reads);
     boolean maySplit = kind == Turn.Kind.PLAIN && turn.chain.goesSomewhere();
     recall.append(stepper.reads.mask());

@@ -12,6 +12,7 @@ import dev.podrace.explorer.internal.replay.Stepper;
 import dev.podrace.explorer.internal.search.Expander;
 import dev.podrace.explorer.internal.search.StateGraph;
 import dev.podrace.explorer.internal.state.BitLayout;
+import dev.podrace.explorer.internal.state.StateStore;
 import dev.podrace.explorer.internal.state.StateVector;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -34,20 +35,20 @@ public final class Tracer {
   public record Finding(String rule, List<Move> moves, OptionalInt loopStart) {}
 
   private final Program program;
-  private final StateGraph graph;
+  private final StateStore store;
   private final Expander expander;
   private final Stepper stepper;
 
-  public Tracer(Program program, StateGraph graph, boolean lazyReads) {
+  public Tracer(Program program, StateStore store, boolean lazyReads) {
     this.program = program;
-    this.graph = graph;
-    this.expander = new Expander(program, graph.store, lazyReads);
+    this.store = store;
+    this.expander = new Expander(program, store, lazyReads);
     this.stepper = new Stepper(program);
   }
 
-  public Finding toState(String rule, int state) {
+  public Finding toEndOf(List<Integer> path, String rule) {
     boolean deadlock = rule.equals(Program.NO_DEADLOCK);
-    Run run = play(withoutIdleReads(movesAlong(pathTo(state)), !deadlock));
+    Run run = play(withoutIdleReads(movesAlong(path), !deadlock));
     if (deadlock) {
       program.fairActors().forEach(actor -> runToRest(actor, run));
     }
@@ -58,8 +59,11 @@ public final class Tracer {
     return withoutIdleReads(movesAlong(path), true);
   }
 
-  public Finding toLoop(Liveness.Violation violation) {
-    Run run = play(withoutIdleReads(movesAlong(pathTo(violation.state())), false));
+  /** The moves {@code before} lead to the graph's first state. */
+  public Finding toLoop(List<Move> before, StateGraph graph, Liveness.Violation violation) {
+    List<Move> moves = new ArrayList<>(before);
+    moves.addAll(movesAlong(pathTo(graph, violation.state())));
+    Run run = play(withoutIdleReads(moves, false));
     FairTour tour = new FairTour(program, graph, expander, violation);
     BitSet moving = new BitSet();
     tour.legs.forEach(leg -> moving.or(leg.moved()));
@@ -105,7 +109,7 @@ public final class Tracer {
   }
 
   /** Returns the states on a shortest path from the first state to this one. */
-  private List<Integer> pathTo(int state) {
+  public List<Integer> pathTo(StateGraph graph, int state) {
     List<Integer> path = new ArrayList<>(List.of(state));
     for (int at = state; at > 0; ) {
       int parent = graph.firstPossibleParent(at);
@@ -122,14 +126,14 @@ public final class Tracer {
   private boolean leadsTo(int state, int target) {
     boolean[] found = {false};
     try {
-      expander.expand(state, (next, label) -> found[0] |= graph.store.matches(target, next, 0));
+      expander.expand(state, (next, label) -> found[0] |= store.matches(target, next, 0));
     } catch (BitLayout.Overflow e) {
-      graph.store.widen(); // The search ended at this state, so it is no parent.
+      store.widen(); // The search ended at this state, so it is no parent.
     }
     return found[0];
   }
 
-  private List<Move> movesAlong(List<Integer> path) {
+  public List<Move> movesAlong(List<Integer> path) {
     List<Move> moves = new ArrayList<>();
     for (int i = 1; i < path.size(); i++) {
       int target = path.get(i);
@@ -137,7 +141,7 @@ public final class Tracer {
       expander.expand(
           path.get(i - 1),
           (successor, label) -> {
-            if (graph.store.matches(target, successor, 0)) {
+            if (store.matches(target, successor, 0)) {
               ways.add(expander.currentMove());
             }
           });
