@@ -91,6 +91,7 @@ class RankTest {
 
   private static Result givenUp(int threads) {
     return new Search(TwoPhaseCommit.model(7, 7))
+        .engine(Engine.PLAIN)
         .threads(threads)
         .giveUpIf(size -> size.states() > 100_000)
         .run();

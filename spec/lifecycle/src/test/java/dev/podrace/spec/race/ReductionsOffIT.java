@@ -2,6 +2,7 @@ package dev.podrace.spec.race;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.podrace.explorer.Engine;
 import dev.podrace.explorer.Result;
 import dev.podrace.explorer.Search;
 import dev.podrace.explorer.Verdict;
@@ -66,7 +67,7 @@ class ReductionsOffIT {
 
   /** Fails on another verdict, and returns false if the search does not finish. */
   private static boolean agrees(String name, Result lazy, Search search) {
-    Result plain = search.lazyReads(false).maxStates(MAX_STATES).run();
+    Result plain = search.engine(Engine.PLAIN).lazyReads(false).maxStates(MAX_STATES).run();
     System.out.printf(
         "%s: %s after %d states; unreduced %s after %d%n",
         name, lazy.verdict(), lazy.size().states(), plain.verdict(), plain.size().states());
