@@ -5,7 +5,6 @@ import dev.podrace.model.decision.ImageNames;
 import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.HookType;
 import dev.podrace.model.pod.PodManifest;
-import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.Probe;
 import dev.podrace.model.pod.ProbeType;
 import dev.podrace.spec.fault.Disturbance;
@@ -52,10 +51,10 @@ public final class UserPod {
 
   /** Likewise, on another kubelet than the shipped one. */
   public static Scenario scenario(PodManifest manifest, UnaryOperator<NodeScenario> kubelet) {
-    return effort -> kubelet.apply(scenario(manifest, effort.budgetFor(BUDGET))).build(effort);
+    return effort -> kubelet.apply(onShipped(manifest)).build(effort);
   }
 
-  private static NodeScenario scenario(PodManifest manifest, int budget) {
+  private static NodeScenario onShipped(PodManifest manifest) {
     List<Container> containers = manifest.spec().allContainers();
     boolean fullGrain =
         containers.size() == 1
@@ -64,19 +63,14 @@ public final class UserPod {
             && manifest.spec().activeDeadline().isEmpty();
     int threshold = containers.size() == 1 ? Probe.DEFAULT.failureThreshold() : 1;
     PodManifest capped = withProbes(manifest, probe -> capped(probe, threshold));
-    List<Disturbance> leftOut = leftOut(manifest.spec(), budget);
     NodeScenario scenario =
         new NodeScenario("The pod " + manifest.name() + " has just been bound to the node.")
             .pod(runnable(withProbes(capped, UserPod::undelayed)))
             .allow(
                 BUDGET,
-                Lists.without(Lists.concat(DISTURBANCES, particularTo(manifest)), leftOut::contains)
-                    .toArray(Disturbance[]::new))
+                Lists.concat(DISTURBANCES, particularTo(manifest)).toArray(Disturbance[]::new))
             .with(Bound.given("the node has room for the pod, and has its images"))
             .extend(Goals::containersBecomeReady);
-    for (Disturbance kind : leftOut) {
-      scenario = scenario.with(Bound.given("left out for a pod of this size: " + kind.bound));
-    }
     if (!runnable(manifest).equals(manifest)) {
       scenario =
           scenario.with(
@@ -88,7 +82,8 @@ public final class UserPod {
           scenario.with(
               Bound.given(
                   threshold == 1
-                      ? "a probe's verdict turns at its first contrary result, whatever its threshold"
+                      ? "a probe's verdict turns at its first contrary result, whatever its"
+                          + " threshold"
                       : "probe thresholds above " + threshold + " count as " + threshold));
     }
     if (containers.stream()
@@ -119,20 +114,6 @@ public final class UserPod {
     }
     if (!manifest.finalizers().isEmpty()) {
       kinds.add(Disturbance.FINALIZER_REMOVAL);
-    }
-    return kinds;
-  }
-
-  private static List<Disturbance> leftOut(PodSpec spec, int budget) {
-    int size = spec.allContainers().size();
-    List<Disturbance> kinds = new ArrayList<>();
-    // Under Always no restart depends on the code, and a stop signal gives an exit with 0 anyway.
-    if (size > 1 && spec.containers().stream().allMatch(each -> spec.restarts(each, 0))) {
-      kinds.add(Disturbance.CLEAN_EXIT);
-    }
-    // A lost sandbox replays the pod's whole start, which gives more states than all else together.
-    if (size > 2 && budget > 1) {
-      kinds.addAll(List.of(Disturbance.SANDBOX_LOSS, Disturbance.NODE_REBOOT));
     }
     return kinds;
   }
