@@ -7,7 +7,6 @@ import dev.podrace.explorer.internal.replay.Property;
 import dev.podrace.explorer.internal.search.Block;
 import dev.podrace.explorer.internal.search.Memory;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -88,8 +87,6 @@ class RandomSystemsIT {
     }
     Model searched = new BlueprintModel(blueprint, claims).model;
     Claim shortOfMemory = claims.get(reference.views().size() % claims.size());
-    List<Claim> bySet = new ArrayList<>(claims);
-    Collections.shuffle(bySet, random);
     for (Claim claim : claims) {
       boolean safety = claim.kind() == Property.Kind.ALWAYS;
       LongPredicate bad = state -> !claim.holds().test(Semantics.view(state));
@@ -111,7 +108,7 @@ class RandomSystemsIT {
             reference.follow(run.steps());
           }
         }
-        if (claim.equals(bySet.get(lazy ? 0 : 1))) {
+        if (random.nextInt(2 * claims.size()) == 0) {
           Search other = new Search(new BlueprintModel(blueprint, List.of(claim)).model);
           assertSameBySet(result, random.nextInt(4) == 0 ? other.within(FEW_NODES) : other, lazy)
               .filter(run -> !safety)

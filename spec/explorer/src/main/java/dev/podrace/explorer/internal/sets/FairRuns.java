@@ -41,15 +41,14 @@ final class FairRuns {
             .filter(
                 question ->
                     question.kind == Turn.Kind.PLAIN && !requireNonNull(question.actor).optional)
+            .filter(question -> question.rows.stream().anyMatch(Row::leadsOn))
             .sorted(Comparator.comparingInt(question -> question.rows.size()))
             .toList();
     this.cycles = new Cycles(space.lessons, fair);
     ruleOutWhatCannotRecur();
     this.cyclic = Steps.forward(space, fair, cycles::mayHave);
     for (Question actor : fair) {
-      if (actor.rows.stream().anyMatch(Row::leadsOn)) {
-        serving.add(Steps.forwardOrStill(space, List.of(actor), cycles::mayHave));
-      }
+      serving.add(Steps.forwardOrStill(space, List.of(actor), cycles::mayHave));
     }
   }
 
@@ -96,10 +95,15 @@ final class FairRuns {
   }
 
   private boolean mayRecur(Cycles.Change change) {
-    Steps making = Steps.forward(space, fair, row -> cycles.mayHave(row) && change.isMadeBy(row));
+    List<Question> actor = fair.stream().filter(each -> each.lead == change.actor()).toList();
+    Steps making = Steps.forward(space, actor, row -> cycles.mayHave(row) && change.isMadeBy(row));
     Steps between = Steps.forward(space, fair, row -> cycles.mayHave(row) && !change.isMadeBy(row));
-    try (Kept made = space.keep(space.after(reachable.set, making))) {
-      for (int repeats = 1; repeats < MAX_REPEATS && made.set != EMPTY; repeats++) {
+    try (Kept made = space.keep(space.after(reachable.set, making));
+        Kept earlier = space.keep(EMPTY)) {
+      for (int repeats = 1;
+          repeats < MAX_REPEATS && made.set != EMPTY && made.set != earlier.set;
+          repeats++) {
+        earlier.set = made.set;
         space.close(made, between);
         made.set = space.after(made.set, making);
       }

@@ -4,9 +4,7 @@ import dev.podrace.explorer.internal.diagram.Relation;
 import dev.podrace.explorer.internal.diagram.Relations;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +23,10 @@ final class Steps {
   private final Space space;
   private final List<Question> questions;
   private final Choice choice;
-  private final Map<Question, Integer> taken = new HashMap<>();
+
+  /** For each question, how many of its rows have been looked at. */
+  private int[] taken = {};
+
   private Relations relations = new Relations();
   private @Nullable Layout layout;
   private int edition;
@@ -98,15 +99,16 @@ final class Steps {
       layout = now;
       edition = space.lessons.edition;
       relations = new Relations();
-      taken.clear();
+      taken = new int[0];
     }
     List<int[]> added = new ArrayList<>();
     BiConsumer<int[], int[]> sink = (guard, changes) -> added.add(now.threesOf(guard, changes));
-    for (Question question : questions) {
-      for (Row row : question.rows.subList(taken.getOrDefault(question, 0), question.rows.size())) {
-        choice.choose(row, sink);
+    taken = Arrays.copyOf(taken, questions.size());
+    for (int i = 0; i < taken.length; i++) {
+      List<Row> rows = questions.get(i).rows;
+      for (; taken[i] < rows.size(); taken[i]++) {
+        choice.choose(rows.get(taken[i]), sink);
       }
-      taken.put(question, question.rows.size());
     }
     return relations.add(added);
   }
