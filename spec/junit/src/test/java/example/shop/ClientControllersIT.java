@@ -15,11 +15,15 @@ import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -383,14 +387,32 @@ class ClientControllersIT {
   }
 
   private static void tossCoin(Cluster cluster) {
-    if (ThreadLocalRandom.current().nextBoolean()) {
+    if (ThreadLocalRandom.current().nextInt(1_000_000) != 0) {
       cluster.client().resource(page("p")).serverSideApply();
     }
   }
 
   @Test
   void noPassIsUnearned() {
-    assertNoVerdict(onePage(ClientControllersIT::tossCoin), "goes two ways");
+    assertNoVerdict(onePage(ClientControllersIT::tossCoin), "draws by chance");
+    assertNoVerdict(
+        onePage(
+            cluster ->
+                cluster
+                    .client()
+                    .resource(
+                        page("p")
+                            .edit()
+                            .addToData(
+                                "at",
+                                ZonedDateTime.now(ZoneOffset.UTC)
+                                    .format(DateTimeFormatter.RFC_1123_DATE_TIME))
+                            .build())
+                    .serverSideApply()),
+        "form");
+    ByteArrayInputStream template = new ByteArrayInputStream(new byte[] {1});
+    assertNoVerdict(
+        onePage(cluster -> live(cluster).with(template.read() > 0, "")), "keeps a state");
     assertNoVerdict(onePage(cluster -> {}), "never makes a call");
     assertNoVerdict(
         onePage(
@@ -440,6 +462,83 @@ class ClientControllersIT {
                 ::check)
         .isInstanceOf(AssertionError.class)
         .hasMessageContaining("always throws");
+  }
+
+  private static Interleavings passwordAndChecksum(boolean fromReply) {
+    return Interleavings.of(SHOP)
+        .controller(
+            cluster -> {
+              Secret secret = cluster.client().secrets().withName("s").get();
+              if (secret == null) {
+                Secret wanted =
+                    new SecretBuilder()
+                        .withNewMetadata()
+                        .withName("s")
+                        .and()
+                        .addToData(
+                            "password",
+                            Base64.getEncoder()
+                                .encodeToString(UUID.randomUUID().toString().getBytes(UTF_8)))
+                        .build();
+                Secret created = cluster.client().resource(wanted).create();
+                secret = fromReply ? created : wanted;
+              }
+              cluster
+                  .client()
+                  .resource(
+                      page("p").edit().addToData("sum", "s" + secret.getData().hashCode()).build())
+                  .serverSideApply();
+            })
+        .always(
+            "the sum is right",
+            Secret.class,
+            ConfigMap.class,
+            (secrets, pages) ->
+                pages.isEmpty()
+                    || pages
+                        .get(0)
+                        .getData()
+                        .get("sum")
+                        .equals("s" + secrets.get(0).getData().hashCode()));
+  }
+
+  @Test
+  void aChecksumOfADrawnPasswordFitsItOrGetsNoVerdict() {
+    passwordAndChecksum(true).check();
+    assertNoVerdict(passwordAndChecksum(false), "may have worked out");
+  }
+
+  @Test
+  void aDrawnValueThatIsWrittenAgainIsNoNewDraw() {
+    Interleavings.of(SHOP)
+        .controller(
+            cluster -> {
+              ConfigMap old = cluster.client().configMaps().withName("p").get();
+              String token =
+                  old == null ? UUID.randomUUID().toString() : old.getData().get("token");
+              cluster
+                  .client()
+                  .resource(page("p").edit().addToData("token", token).build())
+                  .serverSideApply();
+            })
+        .check();
+  }
+
+  @Test
+  void aLifeOfNinetyDaysEnds() {
+    Interleavings.of(SHOP)
+        .controller(
+            cluster -> {
+              Shop shop = live(cluster);
+              if (shop != null
+                  && Instant.parse(shop.getMetadata().getCreationTimestamp())
+                      .plus(Duration.ofDays(90))
+                      .isBefore(Instant.now())) {
+                Shop.delete(cluster.client());
+              }
+            })
+        .eventually("it is gone", Shop.class, List::isEmpty)
+        .check();
   }
 
   @Test

@@ -7,6 +7,7 @@ import dev.podrace.junit.Fault;
 import dev.podrace.junit.Interleavings;
 import dev.podrace.junit.OperatorSdk;
 import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.apps.ReplicaSet;
 import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.Cleaner;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
@@ -26,6 +27,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
@@ -253,6 +255,47 @@ class ReconcilersIT {
                     .always("one page", ConfigMap.class, pages -> pages.size() <= 1)
                 ::check)
         .hasMessageContaining("Broken: one page");
+  }
+
+  static class Restarting implements Reconciler<Shop> {
+    @Override
+    public UpdateControl<Shop> reconcile(Shop shop, Context<Shop> context) {
+      var servers = Parts.deployment(shop, 0);
+      servers
+          .getSpec()
+          .getTemplate()
+          .getMetadata()
+          .setAnnotations(Map.of("restartedAt", Instant.now().toString()));
+      context.getClient().resource(servers).serverSideApply();
+      return UpdateControl.noUpdate();
+    }
+  }
+
+  @Test
+  void aTimeInATemplateStartsARollout() {
+    assertThatThrownBy(
+            shop(Restarting::new)
+                    .meanwhile("the user edits it", Shop::edit)
+                    .always("one replica set", ReplicaSet.class, sets -> sets.size() <= 1)
+                ::check)
+        .hasMessageContaining("Broken: one replica set");
+  }
+
+  static class Branded implements Reconciler<Shop> {
+    private static final String ID = UUID.randomUUID().toString();
+
+    @Override
+    public UpdateControl<Shop> reconcile(Shop shop, Context<Shop> context) {
+      return UpdateControl.patchStatus(shop.with(true, ID));
+    }
+  }
+
+  @Test
+  void aDrawnConstantCannotBeRestarted() {
+    shop(Branded::new).check();
+    assertThatThrownBy(shop(Branded::new).allow(1, Fault.CONTROLLER_RESTART)::check)
+        .isInstanceOf(IllegalStateException.class)
+        .hasMessageContaining("Branded.ID");
   }
 
   static class Clinging extends Stamping implements Cleaner<Shop> {

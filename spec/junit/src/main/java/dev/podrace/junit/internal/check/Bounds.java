@@ -69,14 +69,17 @@ final class Bounds {
             + " another");
     bounds.add(
         setting.daysPass()
-            ? "each time is either within the last seconds or "
+            ? "each time is within the last seconds, "
                 + Stamp.DAYS.toDays()
-                + " days before that: days pass at any moment at which the caches are current, and"
-                + " do in the end"
+                + " days ago or 11 years ago: that time passes at any moment at which the caches"
+                + " are current, and does in the end"
             : "all happens within one second, since no code is seen to compare times");
     bounds.add(
         "a pass of the control plane is one step on the live store, and its short waits are over at"
             + " once");
+    if (setting.parties.stream().anyMatch(party -> party.script.drawsNumbers())) {
+      bounds.add("what the code draws by chance is only sampled, so a rare value goes unseen");
+    }
     if (!setting.kubelets.bounds.isEmpty()) {
       bounds.add(
           "each pod has what it refers to, and runs as if it had a node to itself; a Job's pod ends"

@@ -1,9 +1,9 @@
 package dev.podrace.junit.internal.check;
 
 import dev.podrace.junit.internal.check.Finding.Taken;
+import dev.podrace.junit.internal.code.BeginAgain;
 import dev.podrace.junit.internal.code.LiveScript;
 import dev.podrace.junit.internal.guard.NoVerdict;
-import dev.podrace.junit.internal.world.BeginAgain;
 import dev.podrace.junit.internal.world.Move;
 import dev.podrace.junit.internal.world.Setting;
 import dev.podrace.junit.internal.world.World;
@@ -101,7 +101,9 @@ public final class Rerun {
     }
     Probe probe = new Probe(trial.setting, last);
     boolean rests = probe.comesToRest(saved.daysPass());
-    if (rests && probe.take(move -> move.need() == Move.Need.OF_CLOCK)) {
+    for (int leaps = 0;
+        leaps < 2 && rests && probe.take(move -> move.need() == Move.Need.OF_CLOCK);
+        leaps++) {
       rests = probe.comesToRest(false);
     }
     List<String> broken = rests ? trial.rules.brokenForEver(probe.world()) : List.of(Rules.RESTS);

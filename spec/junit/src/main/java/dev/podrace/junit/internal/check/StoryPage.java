@@ -1,6 +1,7 @@
 package dev.podrace.junit.internal.check;
 
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -19,9 +20,12 @@ final class StoryPage {
       th, td { padding: .3rem .6rem; text-align: left; vertical-align: top; border-bottom: 1px solid #8884; overflow-wrap: anywhere }
       thead th { position: sticky; top: 0; background: Canvas } tbody th { white-space: nowrap }
       .step { background: #4a80d022; border-left: 3px solid #4a80d0 } .breaks .step { background: #d0404033; border-color: #d04040 }
+      .fault { font-weight: bold; border-left-style: double; border-left-width: 6px }
       small { display: block; opacity: .75 } ul { margin: 0; padding-left: 1rem }
       </style>
       """;
+
+  private static final Pattern FAULT = Pattern.compile("\\((after )?[A-Z_]{5,}");
 
   private StoryPage() {}
 
@@ -53,7 +57,9 @@ final class StoryPage {
         for (String actor : actors) {
           page.append(
               actor.equals(line.told().actor())
-                  ? "<td class=\"step\">"
+                  ? "<td class=\"step"
+                      + (FAULT.matcher(line.told().words()).find() ? " fault" : "")
+                      + "\">"
                       + escaped(line.told().words())
                       + "<small>"
                       + escaped(line.told().place())

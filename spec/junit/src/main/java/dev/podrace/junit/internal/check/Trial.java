@@ -1,10 +1,11 @@
 package dev.podrace.junit.internal.check;
 
+import dev.podrace.junit.internal.code.BeginAgain;
 import dev.podrace.junit.internal.code.Script;
 import dev.podrace.junit.internal.code.Subject;
 import dev.podrace.junit.internal.pod.Secrets;
 import dev.podrace.junit.internal.store.Server;
-import dev.podrace.junit.internal.world.BeginAgain;
+import dev.podrace.junit.internal.world.Allowed;
 import dev.podrace.junit.internal.world.Party;
 import dev.podrace.junit.internal.world.Passes;
 import dev.podrace.junit.internal.world.Setting;
@@ -48,10 +49,15 @@ public final class Trial implements AutoCloseable {
               .filter(party -> party.subject.name().equals(subject.name()))
               .count();
       Script script = scripts.apply(subject, server);
+      if (subject.role() != Subject.Role.ONCE
+          && plan.budgets().stream().anyMatch(Allowed::hasRestart)) {
+        subject.guard().requireNoDrawnConstant();
+      }
       setting.parties.add(
           new Party(subject.name() + (namesakes == 0 ? "" : " " + (namesakes + 1)), script));
       if (subject.role() != Subject.Role.ONCE && script.mayCompareTimes()) {
         setting.letDaysPass();
+        server.calendar.followClock();
       }
     }
   }

@@ -1,6 +1,9 @@
 package dev.podrace.junit.internal.code;
 
+import dev.podrace.junit.internal.store.Http;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -23,11 +26,17 @@ public final class Chance {
   private static final int SHORTEST = 4;
 
   private static final int MOST_VALUES = 200;
+  private static final Pattern NAME_SO_FAR =
+      Pattern.compile("^\\w+\\n[^\\n]*\\z|\"name\":\"[^\"]*\\z");
+  private static final Pattern RANDOM_UUID =
+      Pattern.compile(
+          ".*\\p{XDigit}{8}-\\p{XDigit}{4}-4\\p{XDigit}{3}-\\p{XDigit}{4}-\\p{XDigit}{12}");
   private static final Pattern MARK = Pattern.compile("\u27e6(\\d+)\u27e7");
 
   /** Values that one place in the code has drawn. */
   public static final class Pool {
     private final Set<String> values = new LinkedHashSet<>();
+    private boolean isName;
 
     /** Returns the first that is not in use, so that a search meets only a few. */
     public Optional<String> firstFree(Predicate<String> inUse) {
@@ -62,13 +71,47 @@ public final class Chance {
     return filled;
   }
 
-  /** Puts marks in the places of the values. */
-  public static String marked(String text, List<String> values) {
+  /** Puts marks in the places of some of the values. */
+  static String marked(String text, List<String> values, Predicate<String> which) {
     String marked = text;
     for (int i = 0; i < values.size(); i++) {
-      marked = marked.replace(values.get(i), mark(i));
+      marked = which.test(values.get(i)) ? marked.replace(values.get(i), mark(i)) : marked;
     }
     return marked;
+  }
+
+  /** Says whether a value has been drawn for a name. */
+  boolean isName(String value) {
+    return pools.values().stream().anyMatch(pool -> pool.isName && pool.values.contains(value));
+  }
+
+  /**
+   * Says whether a request's new values are surely draws of their own: UUIDs, names after names, or
+   * a further Secret's.
+   */
+  boolean isIndependent(Marked marked, String request, List<String> earlier) {
+    List<String> values = valuesIn(request, marked).orElseThrow();
+    List<String> plain = earlier.stream().map(Chance::decoded).toList();
+    return earlier.stream().allMatch(this::isName)
+        || values.stream()
+            .allMatch(
+                value ->
+                    plain.stream()
+                            .noneMatch(
+                                each ->
+                                    value.contains(each)
+                                        || decoded(value).contains(each)
+                                        || each.contains(decoded(value)))
+                        && (RANDOM_UUID.matcher(value).matches()
+                            || Http.parse(request).resource().equals("secrets")));
+  }
+
+  private static String decoded(String value) {
+    try {
+      return new String(Base64.getDecoder().decode(value), StandardCharsets.ISO_8859_1);
+    } catch (IllegalArgumentException e) {
+      return value;
+    }
   }
 
   /** Finds a known request that this one equals, but for its new values. */
@@ -140,6 +183,7 @@ public final class Chance {
               line + " " + found.size() + before.substring(Math.max(0, before.length() - 12)),
               any -> new Pool());
       values.forEach(pool::add);
+      pool.isName = NAME_SO_FAR.matcher(before).find();
       for (int i = 0; i < texts.size(); i++) {
         texts.set(i, texts.get(i).replace(values.get(i), mark(drawn + found.size())));
       }

@@ -84,7 +84,10 @@ public final class Conversation implements Line {
     }
     Text text =
         script.server.texts.of(
-            Chance.marked(times.kept(withoutFrames(request.toString()), script.readsClock), drawn));
+            Chance.marked(
+                times.kept(withoutFrames(request.toString()), script.readsClock),
+                drawn,
+                any -> true));
     return shown((Text) exchange(text.reranked((owner, rank) -> rank - shift).toString()));
   }
 

@@ -4,11 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import dev.podrace.junit.internal.code.Conversation.Exchange;
 import dev.podrace.junit.internal.guard.NoVerdict;
+import dev.podrace.junit.internal.store.Calendar;
 import dev.podrace.junit.internal.store.Http;
 import dev.podrace.junit.internal.store.Server;
 import dev.podrace.junit.internal.store.Text;
 import dev.podrace.model.api.Name;
 import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -21,6 +26,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +50,7 @@ public class Script {
   private final boolean readsVersions;
   private final Map<List<Object>, Cue> starts = new HashMap<>();
   private final Set<Text> requests = new HashSet<>();
+  private boolean showsKeptSecrets;
   private int cues;
   private int runs;
 
@@ -59,6 +66,11 @@ public class Script {
   public boolean mayCompareTimes() {
     return (readsClock && subject.guard().mayCall(TIME_SUMS))
         || subject.guard().mayCall(".*\\.ObjectMeta\\.getCreationTimestamp");
+  }
+
+  /** Says whether the code may draw numbers, of which the search sees only a few. */
+  public boolean drawsNumbers() {
+    return drawsChoices;
   }
 
   /** Returns how often the code has been run. */
@@ -101,17 +113,20 @@ public class Script {
     Conversation run = again.get();
     Ask ask = askOf(run);
     boolean isNew = ask instanceof Ask.Send send && !requests.contains(send.request());
-    Optional<Chance.Marked> marked =
-        isNew ? chance.recognize(String.valueOf(run.next), run.drawn.size()) : Optional.empty();
+    Optional<Chance.Marked> marked = Optional.empty();
     // A coin may fall the same way twice.
     int repeats = !drawsChoices ? (isNew ? 1 : 0) : cues++ < DOUBTED_CUES ? 3 * SAMPLES : 1;
     for (; repeats > 0 && marked.isEmpty(); repeats--) {
       awaitNextMillisecond();
       if (!Objects.equals(again.get().next, run.next)) {
-        marked = Optional.of(drawnIn(run, again));
+        marked =
+            chance
+                .recognize(String.valueOf(run.next), run.drawn.size())
+                .or(() -> Optional.of(drawnIn(run, again)));
       }
     }
     if (marked.isPresent()) {
+      requireIndependent(run, marked.get());
       return new Cue(
           run,
           new Ask.Send(server.texts.of(marked.get().text())),
@@ -122,11 +137,37 @@ public class Script {
     if (isNew && ask instanceof Ask.Send send) {
       requests.add(send.request());
       requireNoTimeInName(run);
+      requireNoUnknownTime(run);
       if (readsVersions) {
         requireOnlyCopiedVersions(run, attempt(primary, isRetry, history, 1));
       }
     }
     return new Cue(run, ask, List.of(), previous, reply);
+  }
+
+  /** Returns a reply with marks for the values that the code is to find as it has drawn them. */
+  public String marked(String reply, List<String> drawn) {
+    return Chance.marked(reply, drawn, value -> !showsKeptSecrets || chance.isName(value));
+  }
+
+  /**
+   * The values of two requests are chosen apart, so one must not follow from the other, as a
+   * checksum does from a password. If it is worked out from a reply, it stops being drawn once the
+   * reply has the value that the search has kept.
+   */
+  private void requireIndependent(Conversation run, Chance.Marked request) {
+    if (chance.isIndependent(request, String.valueOf(run.next), run.drawn)) {
+      return;
+    }
+    if (showsKeptSecrets) {
+      throw refusal(
+          "sends a value that it may have worked out from one that it drew for an earlier request",
+          run.line,
+          "Work it out from that request's reply, or in the next pass");
+    }
+    showsKeptSecrets = true;
+    starts.clear();
+    throw new BeginAgain();
   }
 
   Ask askOf(Conversation run) {
@@ -150,8 +191,8 @@ public class Script {
   private void requireNoTimeInName(Conversation run) {
     Instant now = Instant.now();
     String minute =
-        java.time.format.DateTimeFormatter.ofPattern("yyyy-?MM-?dd.?HH-?mm", Locale.ROOT)
-            .format(now.atZone(java.time.ZoneId.systemDefault()));
+        DateTimeFormatter.ofPattern("yyyy-?MM-?dd.?HH-?mm", Locale.ROOT)
+            .format(now.atZone(ZoneId.systemDefault()));
     String times = "(" + now.getEpochSecond() / 1000 + "\\d{3}|" + minute + ")";
     if (readsClock
         && Pattern.compile("\"name\":\"[^\"]*" + times).matcher(String.valueOf(run.next)).find()) {
@@ -177,6 +218,23 @@ public class Script {
           "works a value out from a resourceVersion",
           run.line,
           "The search keeps only the order of versions. Copy it as it is");
+    }
+  }
+
+  /** Such a time would pass for a constant until the clock ticks. */
+  private void requireNoUnknownTime(Conversation run) {
+    for (ZoneId zone : List.of(ZoneId.systemDefault(), ZoneOffset.UTC)) {
+      ZonedDateTime now = Instant.now().atZone(zone);
+      String minute = String.format(Locale.ROOT, "%d:%02d", now.getHour(), now.getMinute());
+      if (readsClock
+          && Stream.of(Calendar.withoutTimes(String.valueOf(run.next)).split("\"", -1))
+              .anyMatch(
+                  text -> text.contains(minute) && text.contains(String.valueOf(now.getYear())))) {
+        throw refusal(
+            "writes the time in a form that the search cannot follow",
+            run.line,
+            "Use ISO 8601, or a count since 1970");
+      }
     }
   }
 

@@ -8,6 +8,7 @@ import java.lang.reflect.Modifier;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Handle;
@@ -18,6 +19,7 @@ import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.LineNumberNode;
+import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /** Answers from a class's file what reflection cannot. */
@@ -38,6 +40,10 @@ final class ClassFiles {
           return node;
         }
       };
+
+  private static final Pattern DRAW =
+      Pattern.compile(
+          "java/(util|security)/.*Random.*\\.next.*|java/lang/Math\\.random|java/util/UUID\\.randomUUID");
 
   private ClassFiles() {}
 
@@ -108,6 +114,49 @@ final class ClassFiles {
         .filter(code -> code.name.equals(method) && (code.access & Opcodes.ACC_BRIDGE) == 0)
         .flatMap(code -> instructions(code, LineNumberNode.class))
         .map(line -> of(type).sourceFile + ":" + line.line);
+  }
+
+  /**
+   * Says whether an instruction draws by chance, and what it draws is at once compared or branched
+   * on.
+   */
+  static boolean decidesByChance(MethodInsnNode call) {
+    if (call.desc.endsWith(";") || call.desc.endsWith("V") || !draws(call)) {
+      return false;
+    }
+    AbstractInsnNode next = call.getNext();
+    while (next != null && next.getOpcode() <= Opcodes.LDC) { // Labels, lines and constants.
+      next = next.getNext();
+    }
+    return next != null
+        && next.getOpcode() >= Opcodes.LCMP
+        && next.getOpcode() <= Opcodes.IF_ICMPLE;
+  }
+
+  /** Says whether a static field's first value is drawn by chance, or read from the clock. */
+  static boolean isDrawn(Field field) {
+    boolean drawn = false;
+    for (MethodNode method : of(field.getDeclaringClass()).methods) {
+      for (AbstractInsnNode each :
+          method.name.equals("<clinit>")
+              ? method.instructions.toArray()
+              : new AbstractInsnNode[0]) {
+        if (each instanceof FieldInsnNode access && access.getOpcode() == Opcodes.PUTSTATIC) {
+          if (access.name.equals(field.getName())) {
+            return drawn;
+          }
+          drawn = false;
+        }
+        drawn |=
+            each instanceof MethodInsnNode call
+                && (draws(call) || call.name.equals("currentTimeMillis"));
+      }
+    }
+    return false;
+  }
+
+  private static boolean draws(MethodInsnNode call) {
+    return DRAW.matcher(call.owner + "." + call.name).matches();
   }
 
   static boolean readsClock(String owner, String method) {

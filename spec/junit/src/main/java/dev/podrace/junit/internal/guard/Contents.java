@@ -1,9 +1,14 @@
 package dev.podrace.junit.internal.guard;
 
 import java.io.ByteArrayOutputStream;
+import java.io.CharArrayWriter;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.ObjectOutputStream;
+import java.io.Reader;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.lang.ref.Reference;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
@@ -13,16 +18,20 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.Date;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Scanner;
 import java.util.StringJoiner;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.concurrent.locks.StampedLock;
+import java.util.regex.Matcher;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +44,12 @@ final class Contents {
           StringBuilder.class,
           StringBuffer.class,
           StringJoiner.class,
+          StringWriter.class,
+          CharArrayWriter.class,
+          ByteArrayOutputStream.class,
+          Matcher.class,
+          Scanner.class,
+          StampedLock.class,
           BitSet.class,
           Buffer.class,
           CountDownLatch.class,
@@ -102,6 +117,12 @@ final class Contents {
       elements.add(reference.get());
     } else if (object instanceof AtomicReferenceArray<?> array) {
       IntStream.range(0, array.length()).forEach(i -> elements.add(array.get(i)));
+    } else if (object instanceof Reference<?> reference) {
+      elements.add(reference.get());
+    } else if (object instanceof InputStream
+        || object instanceof Reader
+        || (object instanceof Iterator<?> && !(object instanceof Scanner))) {
+      elements.add(whatIsLeftIn(object));
     } else if (object instanceof ThreadLocal<?> local) {
       elements.add(local.get());
     } else if (object instanceof CompletableFuture<?> future) {
@@ -115,6 +136,17 @@ final class Contents {
       elements.add(object.toString());
     }
     return elements;
+  }
+
+  /** It shows that a source has been used up, or closed. */
+  private static Object whatIsLeftIn(Object source) {
+    try {
+      return source instanceof InputStream in
+          ? (Object) in.available()
+          : source instanceof Reader reader ? reader.ready() : ((Iterator<?>) source).hasNext();
+    } catch (IOException | RuntimeException e) {
+      return e.getClass();
+    }
   }
 
   private static String seedOf(Object random) {

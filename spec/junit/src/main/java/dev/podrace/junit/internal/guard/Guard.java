@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -120,6 +121,27 @@ public final class Guard {
   /** Returns the line of the user's that an exception has come through. */
   public Optional<String> lineOf(Throwable thrown) {
     return lineIn(thrown.getStackTrace());
+  }
+
+  /** Refuses code that uses a constant which would be another after a restart. */
+  public void requireNoDrawnConstant() {
+    certain.statics().stream()
+        .filter(
+            field ->
+                field.getType() == String.class
+                    || field.getType() == UUID.class
+                    || field.getType().isPrimitive())
+        .filter(ClassFiles::isDrawn)
+        .findFirst()
+        .ifPresent(
+            field ->
+                stop(
+                    who
+                        + " uses "
+                        + Snapshot.nameOf(field)
+                        + ", which a restart would draw anew and the search cannot. Draw it in the"
+                        + " pass, or in a constructor"));
+    requireFit();
   }
 
   /** Returns the line at which a method of the user's begins. */
@@ -330,6 +352,13 @@ public final class Guard {
   }
 
   private void findHandOff() {
+    if (!certain.choices().isEmpty()) {
+      stop(
+          who
+              + " draws by chance and decides by that, at "
+              + certain.choices().get(0)
+              + ". A search would see only some of the outcomes");
+    }
     for (; callsJudged < certain.calls().size(); callsJudged++) {
       ReachableCode.Call call = certain.calls().get(callsJudged);
       String where = call.owner().getSimpleName() + "." + call.name() + " at " + call.place();

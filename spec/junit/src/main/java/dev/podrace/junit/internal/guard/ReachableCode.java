@@ -44,6 +44,7 @@ final class ReachableCode {
   private final Set<Class<?>> types = new LinkedHashSet<>();
   private final List<Call> virtualCalls = new ArrayList<>();
   private final List<Call> calls = new ArrayList<>();
+  private final List<String> choices = new ArrayList<>();
   private final Set<Field> statics = new LinkedHashSet<>();
   private final Set<Field> read = new HashSet<>();
   private final Set<Class<?>> lambdas = new HashSet<>();
@@ -62,6 +63,11 @@ final class ReachableCode {
 
   List<Call> calls() {
     return calls;
+  }
+
+  /** Returns the places at which the code decides by chance. */
+  List<String> choices() {
+    return choices;
   }
 
   boolean reads(Field field) {
@@ -126,6 +132,9 @@ final class ReachableCode {
       if (instruction instanceof LineNumberNode line) {
         place = placeIn(from, line.line);
       } else if (instruction instanceof MethodInsnNode call) {
+        if (ClassFiles.decidesByChance(call)) {
+          choices.add(place);
+        }
         boolean virtual =
             call.getOpcode() == Opcodes.INVOKEVIRTUAL
                 || call.getOpcode() == Opcodes.INVOKEINTERFACE;

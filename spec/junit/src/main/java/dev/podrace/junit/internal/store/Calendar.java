@@ -34,6 +34,7 @@ public final class Calendar {
   public static final long OF_CONTROL_PLANE = FRESH + 86_402;
 
   private static final long DAYS = Stamp.DAYS.toSeconds();
+  private static final long YEARS = 100 * DAYS;
   private static final long FURTHEST = Duration.ofDays(4_000).toSeconds();
 
   /** What is fresh is shown so much earlier, which tells its copy from a reading of the clock. */
@@ -50,6 +51,8 @@ public final class Calendar {
   private final Set<Long> offsets = new HashSet<>();
   private final Map<String, String> fractions = new HashMap<>();
   private final Map<Text, Text> aged = new HashMap<>();
+  private final Map<Text, Text> agedByYears = new HashMap<>();
+  private final Map<Text, Boolean> readOutsideStatus = new HashMap<>();
   private final long start = Instant.now().getEpochSecond();
   private boolean followsClock;
 
@@ -91,6 +94,38 @@ public final class Calendar {
    */
   String stored(String text) {
     return moved(text, time -> readings.contains(time) ? known(time - 1) : time);
+  }
+
+  /** Returns the text once years have passed over what was old already. */
+  public Text agedByYears(Text text) {
+    return agedByYears.computeIfAbsent(
+        text,
+        any ->
+            text.edited(
+                all ->
+                    moved(
+                        all,
+                        time ->
+                            isConstant(time) && time > FRESH - YEARS / 2
+                                ? known(time - YEARS)
+                                : time)));
+  }
+
+  /** Says whether a request has a reading of the clock, other than for a status. */
+  public boolean isReadOutsideStatus(Text request) {
+    return !readings.isEmpty()
+        && readOutsideStatus.computeIfAbsent(
+            request,
+            any -> {
+              String text = request.toString();
+              return !Http.parse(text).subject().get(2).equals("status")
+                  && !stored(text).equals(text);
+            });
+  }
+
+  /** Returns the text without the times whose forms are known. */
+  public static String withoutTimes(String text) {
+    return replaced(text, any -> "");
   }
 
   private boolean isConstant(long time) {

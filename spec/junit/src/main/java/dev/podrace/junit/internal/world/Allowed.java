@@ -24,6 +24,10 @@ public record Allowed(int times, List<String> faults, List<Disturbance> onNode) 
         Lists.without(onNode, List.of(Disturbance.DELETION, Disturbance.FORCE_DELETION)::contains);
   }
 
+  public boolean hasRestart() {
+    return faults.contains(RESTART);
+  }
+
   /** Returns the names of those that a pod's status shows. */
   String ofPods() {
     return String.join(

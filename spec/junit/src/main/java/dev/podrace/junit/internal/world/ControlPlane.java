@@ -1,5 +1,6 @@
 package dev.podrace.junit.internal.world;
 
+import dev.podrace.junit.internal.code.BeginAgain;
 import dev.podrace.junit.internal.store.Calendar;
 import dev.podrace.junit.internal.store.Server.Outcome;
 import dev.podrace.junit.internal.world.Move.Lane;

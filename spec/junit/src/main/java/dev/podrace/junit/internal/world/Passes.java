@@ -1,6 +1,7 @@
 package dev.podrace.junit.internal.world;
 
 import dev.podrace.junit.internal.code.Ask;
+import dev.podrace.junit.internal.code.BeginAgain;
 import dev.podrace.junit.internal.code.Chance;
 import dev.podrace.junit.internal.code.Cue;
 import dev.podrace.junit.internal.code.Sight;
@@ -238,12 +239,17 @@ public final class Passes {
     Text numbered = versions.toPass(text);
     return run.drawn().isEmpty()
         ? numbered
-        : numbered.edited(all -> Chance.marked(all, run.drawn()));
+        : numbered.edited(all -> party.script.marked(all, run.drawn()));
   }
 
   /** Says whether the request can have this luck. */
   private boolean send(Text asked, Luck luck) {
     party.hasAsked = true;
+    // A time in a spec may start a rollout, but only if it differs from the last one.
+    if (!setting.daysPass() && !party.isUser() && server.calendar.isReadOutsideStatus(asked)) {
+      setting.letDaysPass();
+      throw new BeginAgain();
+    }
     Cue cue = run.cue();
     List<String> drawn = new ArrayList<>(run.drawn());
     for (Chance.Pool pool : cue.draws) {

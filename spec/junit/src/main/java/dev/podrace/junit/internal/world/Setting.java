@@ -2,6 +2,7 @@ package dev.podrace.junit.internal.world;
 
 import dev.podrace.junit.internal.guard.NoVerdict;
 import dev.podrace.junit.internal.pod.Fact;
+import dev.podrace.junit.internal.pod.Stamp;
 import dev.podrace.junit.internal.store.Server;
 import dev.podrace.junit.internal.world.Move.Lane;
 import dev.podrace.junit.internal.world.Move.Need;
@@ -51,7 +52,6 @@ public final class Setting {
 
   public void letDaysPass() {
     daysPass = true;
-    server.calendar.followClock();
   }
 
   /**
@@ -138,7 +138,9 @@ public final class Setting {
   }
 
   private Move.Step daysLater(World world) {
-    World aged = world.map(server.calendar::aged, seen -> seen);
+    World days = world.map(server.calendar::aged, seen -> seen);
+    boolean years = days.store().equals(world.store());
+    World aged = years ? days.map(server.calendar::agedByYears, seen -> seen) : days;
     Draft draft = new Draft(this, aged);
     draft.pods =
         world
@@ -151,6 +153,10 @@ public final class Setting {
                         run.point(),
                         Set.copyOf(Fact.in(run.point().shown))));
     controlPlane.wakeWorkloads(draft);
-    return new Move.Step(draft.finish(), () -> List.of(new Move.Told("clock", "days pass")));
+    return new Move.Step(
+        draft.finish(),
+        () ->
+            List.of(
+                new Move.Told("clock", years ? "years pass" : Stamp.DAYS.toDays() + " days pass")));
   }
 }

@@ -50,6 +50,7 @@ public final class Words {
           tree.at("status.phase").text() + (Conditions.isTrue(tree, "Ready") ? ", Ready" : ""));
     } else if (!tree.get("status").isEmpty()) {
       facts.add(differences(Tree.MISSING, Tree.map("status", tree.get("status"))));
+      facts.remove("");
     }
     facts.remove("");
     if (Meta.isDeleting(tree)) {
@@ -108,7 +109,7 @@ public final class Words {
     String verb =
         switch (request.method()) {
           case "GET" -> subject.get(1).isEmpty() ? "list" : "get";
-          case "POST" -> "create in";
+          case "POST" -> "create one of the";
           case "DELETE" -> "delete";
           default -> "change";
         };
@@ -131,8 +132,7 @@ public final class Words {
           + what
           + ", and gets "
           + code
-          + " "
-          + body.get("reason").text()
+          + (" " + body.get("reason").text()).stripTrailing()
           + (fields.isEmpty() ? "" : " for " + fields);
     }
     if (!request.isRead()) {
