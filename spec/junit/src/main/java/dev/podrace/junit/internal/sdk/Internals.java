@@ -20,6 +20,16 @@ final class Internals {
 
   private Internals() {}
 
+  /** Later releases filter the echoes of other writes, so they would run and get false verdicts. */
+  static void requireKnown(String release) {
+    if (release.matches("\\d+\\.\\d+\\..*") && !release.matches("5\\.[123]\\..*")) {
+      throw new NoVerdict(
+          "podrace knows what wakes a reconciler in the Operator SDK 5.1 to 5.3, and this is "
+              + release
+              + ". Test it on an EmbeddedCluster");
+    }
+  }
+
   static Object get(Object owner, String field) {
     try {
       return requireNonNull(fieldOf(owner.getClass(), field).get(owner));

@@ -21,6 +21,7 @@ import dev.podrace.model.api.Name;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.dsl.internal.OperationSupport;
 import io.javaoperatorsdk.operator.AggregatedOperatorException;
+import io.javaoperatorsdk.operator.api.config.Utils;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.RetryInfo;
 import io.javaoperatorsdk.operator.processing.event.source.informer.ManagedInformerEventSource;
@@ -62,6 +63,7 @@ public final class SdkSubject implements Subject {
 
   /** Starts the reconciler once, in a cluster that has these objects, to learn what it watches. */
   public SdkSubject(Registration registration, Server server, Store start) {
+    Internals.requireKnown(Utils.VERSION.getSdkVersion());
     this.registration = registration;
     this.client = new LocalClient(server, "fabric8-kubernetes-client");
     this.startUp = new StartUpLine("the operator", server, start);
