@@ -99,6 +99,16 @@ class ClientControllersIT {
   }
 
   @Test
+  void aFileOfTheFirstVersionStillReplays() {
+    assertThatThrownBy(
+            () ->
+                onePage(ClientControllersIT::pageUnlessCached)
+                    .replay(Path.of("src/test/resources/interleaving-1.json")))
+        .isInstanceOf(AssertionError.class)
+        .hasMessageContaining("Broken: one page at most");
+  }
+
+  @Test
   void aFreshNameIsNoChoice() {
     for (Supplier<String> name :
         List.<Supplier<String>>of(

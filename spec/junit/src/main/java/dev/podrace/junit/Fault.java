@@ -77,14 +77,14 @@ public enum Fault {
   CONTROLLER_RESTART,
   /**
    * The Operator SDK takes somebody else's change for the echo of its own next write, and wakes
-   * nobody. Its release 5.3 does that when the write names no resourceVersion. For {@link
+   * nobody. Its release 5.3.2 does that when the write names no resourceVersion. For {@link
    * Interleavings}.
    */
   SWALLOWED_EVENT,
   /**
    * The Operator SDK adds its finalizer to an object that has just been deleted, and so creates it
-   * again with no spec. Its release 5.3 does that unless the kind's definition requires a spec. For
-   * {@link Interleavings}.
+   * again with no spec. Its release 5.3.2 does that unless the kind's definition requires a spec.
+   * For {@link Interleavings}.
    */
   REVIVAL;
 

@@ -2,7 +2,9 @@ package dev.podrace.junit.internal.world;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.podrace.junit.internal.code.Ask;
 import dev.podrace.junit.internal.code.Cue;
+import dev.podrace.junit.internal.code.Subject;
 import dev.podrace.junit.internal.code.Subject.Source;
 import dev.podrace.junit.internal.store.Shelf;
 import dev.podrace.junit.internal.store.Store;
@@ -78,6 +80,29 @@ public record Mind(
 
     Work running(@Nullable Run now, @Nullable Run resumed) {
       return new Work(isDue, isRetry, attempts, isFailing, isFinalized, now, resumed);
+    }
+
+    /**
+     * Returns it after a reconciler has thrown. No cache lags for as long as all the retries take,
+     * so a stale one uses up none.
+     */
+    Work afterFailure(Ask.Ending how, int retries, boolean wasStale) {
+      boolean mayRetry = attempts < retries;
+      boolean counts = mayRetry && !isDue && !wasStale && attempts < Subject.ENDLESS_RETRIES - 1;
+      return new Work(
+          isDue || mayRetry,
+          true,
+          attempts + (counts ? 1 : 0),
+          how == Ask.Ending.FAILED,
+          false,
+          null,
+          null);
+    }
+
+    Work afterSuccess(Ask.Ending how) {
+      boolean letGo = how == Ask.Ending.FINALIZED;
+      return new Work(
+          !letGo && (isDue || how == Ask.Ending.RESCHEDULED), false, 0, false, letGo, null, null);
     }
 
     Stream<Run> runs() {

@@ -35,7 +35,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -310,7 +309,8 @@ public final class Passes {
             : luck == Luck.FAILS ? failure(503, "ServiceUnavailable") : failure(504, "Timeout");
     advance(reply, versions.seen());
     if (isAnswered && !run.cue().kept.remembering().isEmpty()) {
-      remember(outcome);
+      mind =
+          new OwnWrites(setting, world, party).cached(mind, outcome, run.cue().kept.remembering());
     }
     return true;
   }
@@ -373,41 +373,6 @@ public final class Passes {
     }
   }
 
-  /** The SDK has put the reply into its cache. */
-  private void remember(Outcome outcome) {
-    Name name = outcome.reply().body().name();
-    for (Source source : Lists.concat(party.subject.sources(), mind.registered())) {
-      Text written = outcome.store().shelf(source.resource()).get(name);
-      if (written == null || !run.cue().kept.remembering().contains(source.id())) {
-        continue;
-      }
-      Own earlier = mind.own().get(Own.key(source, name));
-      Text known =
-          earlier != null ? earlier.object() : mind.cache(source.resource()).shelf().get(name);
-      if (isAsGoodAsHeard(source.resource())) {
-        mind =
-            mind.with(source.resource(), Mind.Cache.of(outcome.store().shelf(source.resource())));
-      } else if (!written.equals(known)) {
-        boolean coversOthers =
-            (earlier != null && earlier.coversOthers())
-                || !Objects.equals(known, world.store().shelf(source.resource()).get(name));
-        mind =
-            mind.withOwn(
-                mind.own().with(Own.key(source, name), new Own(source, written, coversOthers)));
-      }
-    }
-  }
-
-  /**
-   * The echo of a write wakes nothing, so it may come at once unless the code or a restart could
-   * tell.
-   */
-  private boolean isAsGoodAsHeard(String resource) {
-    return party.seesOwnWrites(resource, mind)
-        && !mind.isBehind(resource, world.store())
-        && setting.budgetFor(world, Allowed.RESTART) < 0;
-  }
-
   private void end(Ask.End end) {
     Cue cue = run.cue();
     boolean threw = !end.error().isEmpty();
@@ -428,35 +393,10 @@ public final class Passes {
     } else if (!Caches.knows(party, mind, primary)) {
       work = Work.IDLE;
     } else if (threw) {
-      int limit = party.subject.retries();
-      boolean mayRetry = work.attempts() < limit;
-      // No cache lags for as long as all the retries take.
-      boolean counts =
-          mayRetry
-              && !work.isDue()
-              && !run.isStale()
-              && work.attempts() < Subject.ENDLESS_RETRIES - 1;
-      work =
-          new Work(
-              work.isDue() || mayRetry,
-              true,
-              work.attempts() + (counts ? 1 : 0),
-              end.how() == Ask.Ending.FAILED,
-              false,
-              null,
-              null);
+      work = work.afterFailure(end.how(), party.subject.retries(), run.isStale());
       then = work.isDue() ? ", and is retried" : ", and has no retry left";
     } else {
-      boolean isFinalized = end.how() == Ask.Ending.FINALIZED;
-      work =
-          new Work(
-              !isFinalized && (work.isDue() || end.how() == Ask.Ending.RESCHEDULED),
-              false,
-              0,
-              false,
-              isFinalized,
-              null,
-              null);
+      work = work.afterSuccess(end.how());
     }
     String words =
         threw
