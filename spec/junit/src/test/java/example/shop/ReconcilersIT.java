@@ -298,6 +298,30 @@ class ReconcilersIT {
         .hasMessageContaining("Branded.ID");
   }
 
+  /** It trusts the SDK to remember the page that it has made. */
+  static class Trusting extends Listing {
+    @Override
+    public UpdateControl<Shop> reconcile(Shop shop, Context<Shop> context) {
+      if (context.getSecondaryResources(ConfigMap.class).isEmpty()) {
+        ConfigMap page = Parts.owned(Parts.page(shop), shop);
+        page.getMetadata().setName("page-" + UUID.randomUUID());
+        context.resourceOperations().create(page);
+      }
+      return UpdateControl.noUpdate();
+    }
+  }
+
+  @Test
+  void theSdkRemembersItsWritesUntilItRestarts() {
+    Interleavings check =
+        shop(Trusting::new)
+            .meanwhile("the user edits it", Shop::edit)
+            .always("one page", ConfigMap.class, pages -> pages.size() <= 1);
+    check.check();
+    assertThatThrownBy(check.allow(1, Fault.CONTROLLER_RESTART)::check)
+        .hasMessageContainingAll("Broken: one page", "is older than");
+  }
+
   static class Clinging extends Stamping implements Cleaner<Shop> {
     @Override
     public DeleteControl cleanup(Shop shop, Context<Shop> context) {

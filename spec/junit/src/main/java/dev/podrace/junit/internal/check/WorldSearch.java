@@ -68,6 +68,7 @@ final class WorldSearch {
 
   /** Returns a run that breaks a rule, or nothing if the search has finished. */
   Optional<Finding> run(World start) {
+    numbers.put(start, 0);
     Optional<Finding> found = reach(start, new Edge(-1, 0));
     for (int count = 1; found.isEmpty() && !open.isEmpty(); count++) {
       Deque<Integer> layer = open.firstEntry().getValue();
@@ -91,7 +92,7 @@ final class WorldSearch {
   }
 
   private Optional<Finding> reach(World world, Edge by) {
-    numbers.put(world, graph.add(by));
+    graph.add(by);
     worlds.add(world);
     mostFaults = Math.max(mostFaults, world.faults());
     open.computeIfAbsent(world.faults(), any -> new ArrayDeque<>()).add(worlds.size() - 1);
@@ -112,7 +113,7 @@ final class WorldSearch {
       if (step == null) {
         continue;
       }
-      Integer known = numbers.get(step.world());
+      Integer known = numbers.putIfAbsent(step.world(), graph.size());
       List<String> broken =
           !step.broken().isEmpty()
               ? List.of(step.broken())

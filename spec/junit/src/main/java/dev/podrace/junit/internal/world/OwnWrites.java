@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Objects;
 
 /** The SDK's cache of a controller's own writes, in the state before one of them. */
-record OwnWrites(Setting setting, World world, Party party) {
+record OwnWrites(World world, Party party) {
   /** Returns the memory once the sources of these ids have cached the reply. */
   Mind cached(Mind before, Outcome outcome, List<String> sources) {
     Name name = outcome.reply().body().name();
@@ -44,13 +44,8 @@ record OwnWrites(Setting setting, World world, Party party) {
         : mind.withOwn(mind.own().with(key, new Own(source, written, coversOthers)));
   }
 
-  /**
-   * The echo of a write wakes nothing, so it may come at once unless the code or a restart could
-   * tell.
-   */
+  /** The echo of a write wakes nothing, so it may come at once unless the code could tell. */
   private boolean isAsGoodAsHeard(Mind mind, String resource) {
-    return party.seesOwnWrites(resource, mind)
-        && !mind.isBehind(resource, world.store())
-        && setting.budgetFor(world, Allowed.RESTART) < 0;
+    return party.seesOwnWrites(resource, mind) && !mind.isBehind(resource, world.store());
   }
 }

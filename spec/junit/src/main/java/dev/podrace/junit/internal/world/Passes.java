@@ -56,7 +56,9 @@ public final class Passes {
     GOOD("goes on with", ""),
     FAILS("fails with", Allowed.API_FAILURE),
     TIMES_OUT("times out with", Allowed.API_FAILURE),
-    REVIVES("revives", Allowed.REVIVAL);
+    REVIVES("revives", Allowed.REVIVAL),
+    /** After the next restart, its first list will lack this write. */
+    IS_FORGOTTEN("writes, until it restarts, for", Allowed.RESTART);
 
     final String words;
     final String fault;
@@ -116,7 +118,8 @@ public final class Passes {
       if (work.run() != null || (mayBegin && (isPeriodic || work.isDue()))) {
         for (Luck luck : Luck.values()) {
           int budget = party.isUser() ? -1 : setting.budgetFor(world, luck.fault);
-          if (luck != Luck.GOOD && budget < 0) {
+          if ((luck != Luck.GOOD && budget < 0)
+              || (luck == Luck.IS_FORGOTTEN && (isPeriodic || !mind.earlier().isEmpty()))) {
             continue;
           }
           moves.add(
@@ -268,14 +271,14 @@ public final class Passes {
         revives && luck != Luck.REVIVES
             ? new Outcome(world.store(), failure(404, "NotFound"), List.of(), List.of())
             : answered;
-    boolean isAnswered = luck == Luck.GOOD || luck == Luck.REVIVES;
+    boolean isAnswered = luck != Luck.FAILS && luck != Luck.TIMES_OUT;
     int code = outcome.reply().code();
     if (code == 501) {
       throw refusal(
           "asks for what podrace's API server does not implement: "
               + Trees.parse(Http.bodyOf(outcome.reply().toString())).get("message").text());
     }
-    if (luck == Luck.TIMES_OUT && outcome.changes().isEmpty()) {
+    if ((luck == Luck.TIMES_OUT || luck == Luck.IS_FORGOTTEN) && outcome.changes().isEmpty()) {
       return false;
     }
     Set<String> created = new HashSet<>(run.created());
@@ -309,9 +312,21 @@ public final class Passes {
             : luck == Luck.FAILS ? failure(503, "ServiceUnavailable") : failure(504, "Timeout");
     advance(reply, versions.seen());
     if (isAnswered && !run.cue().kept.remembering().isEmpty()) {
-      mind =
-          new OwnWrites(setting, world, party).cached(mind, outcome, run.cue().kept.remembering());
+      mind = new OwnWrites(world, party).cached(mind, outcome, run.cue().kept.remembering());
     }
+    return luck != Luck.IS_FORGOTTEN || keepsEarlierList(outcome.changes().get(0).resource());
+  }
+
+  /**
+   * Says whether the cache has heard of this step's write already, so that a restart could take it
+   * back.
+   */
+  private boolean keepsEarlierList(String resource) {
+    Mind.Cache before = world.minds().get(index).caches().get(resource);
+    if (before == null || before.shelf().equals(mind.cache(resource).shelf())) {
+      return false;
+    }
+    mind = mind.withEarlier(resource, before.shelf());
     return true;
   }
 
