@@ -45,8 +45,13 @@ final class Exploration {
     }
   }
 
-  /** The search by the set has this many times the plain search's work, while that looks large. */
-  private static final int SHARE = 3;
+  /** The engine that finds more states for its work may do this many times the other's. */
+  private static final int SHARE = 8;
+
+  /**
+   * The work for which the search by the set counts as the faster, so that it can get under way.
+   */
+  private static final int TRIAL = 3_000_000;
 
   /** About what the plain search spends on a state, with its transitions. */
   private static final int WORK_PER_STATE = 8;
@@ -61,6 +66,7 @@ final class Exploration {
   private Progress ofPlain = reached;
   private @Nullable BreadthFirst plain;
   private long workOfSets;
+  private boolean setsAreFaster = true;
   private boolean givesUp;
 
   Exploration(Program program, Plan plan) {
@@ -78,8 +84,6 @@ final class Exploration {
     } catch (OutOfMemoryError e) {
       plain = null;
       return new End(null, "out of memory at depth " + reached.depth());
-    } catch (SetSearch.Ranked e) {
-      throw program.unfit("a model with ranks cannot be searched by the set");
     }
   }
 
@@ -100,7 +104,7 @@ final class Exploration {
     search = null; // It may be given up, and must then be freed.
     try {
       return bySet();
-    } catch (SetSearch.Ranked | OutOfMemoryError e) {
+    } catch (OutOfMemoryError e) {
       // The plain search may have been under way, so it begins again, with all the memory.
       plain = null;
       return plainFirst(false);
@@ -117,9 +121,16 @@ final class Exploration {
       workOfSets = search.work();
       report(with(search.states, search.transitions, search.rounds, Engine.SETS));
       return new End(finding.orElse(null), null);
-    } catch (Interruption e) {
+    } catch (Interruption | SetSearch.Ranked e) {
       BreadthFirst search = plain;
-      return search != null && !givesUp && hasEnded(search) ? endOf(search) : stopped();
+      if (search == null && e instanceof SetSearch.Ranked) {
+        throw program.unfit("a model with ranks cannot be searched by the set");
+      }
+      if (search == null || givesUp) {
+        return stopped();
+      }
+      advance(search, () -> false);
+      return endOf(search);
     }
   }
 
@@ -129,9 +140,14 @@ final class Exploration {
     }
     workOfSets = sets.work();
     BreadthFirst search = plain;
-    if (search != null && !isAhead()) {
-      advance(search, () -> isAhead() || isCramped(search));
-      if (hasEnded(search)) {
+    if (search != null) {
+      double found = sets.states / search.forecast.statesForEach();
+      setsAreFaster = workOfSets < TRIAL || found * WORK_PER_STATE > workOfSets;
+      if (!isAhead()) {
+        advance(search, () -> isAhead() || isCramped(search));
+      }
+      // When memory runs short, the slower one gives way.
+      if (hasEnded(search) || (isCramped(search) && !setsAreFaster)) {
         throw new Interruption();
       }
       plain = isCramped(search) ? null : search;
@@ -152,7 +168,10 @@ final class Exploration {
   }
 
   private boolean isAhead() {
-    return looksLarge() && SHARE * ofPlain.work() > workOfSets;
+    return looksLarge()
+        && (setsAreFaster
+            ? SHARE * ofPlain.work() > workOfSets
+            : ofPlain.work() > SHARE * workOfSets);
   }
 
   private boolean isCramped(BreadthFirst search) {

@@ -58,7 +58,7 @@ public final class Search {
 
   /**
    * Gives up, with {@link Verdict#INCOMPLETE}, once more states than this are stored one by one.
-   * The search by the set may count more, and gives up after about three times the work of that
+   * The search by the set may count more, and gives up after about eight times the work of that
    * many.
    */
   public Search maxStates(long limit) {

@@ -3,6 +3,7 @@ package dev.podrace.explorer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.podrace.explorer.internal.search.Memory;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -94,6 +95,25 @@ class EnginesIT {
     assertThat(alone.states()).isEqualTo(1_745_408);
     assertThat(alone.work()).isNotEqualTo(4 * alone.states() + alone.transitions());
     assertThat(together).usingRecursiveComparison().ignoringFields("elapsed").isEqualTo(alone);
+  }
+
+  @Test
+  void whenMemoryRunsShortTheFasterEngineGoesOnAlone() {
+    counting(20);
+    Memory cramped = new Memory(1 << 16, 0, 0, 1 << 22);
+
+    assertThat(new Search(model).within(cramped).run().size().states())
+        .isEqualTo(95_367_431_640_625L);
+  }
+
+  @Test
+  void withNoRoomForNodesThePlainSearchGivesTheResult() {
+    counting(20);
+
+    Result result =
+        new Search(model).within(new Memory(1 << 16, 0, 1L << 40, 100)).maxStates(400_000).run();
+
+    assertThat(result.limit()).contains("over 400000 states");
   }
 
   @Test

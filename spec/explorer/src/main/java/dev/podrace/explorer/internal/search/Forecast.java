@@ -35,6 +35,7 @@ public final class Forecast {
   private final List<Integer> totals = new ArrayList<>();
 
   private boolean large;
+  private double statesForEach = 1;
 
   Forecast(Program program, StateStore store, boolean lazyReads) {
     this.program = program;
@@ -46,6 +47,11 @@ public final class Forecast {
     return large;
   }
 
+  /** Returns about how many states a stored one stands for, once the search looks large. */
+  public double statesForEach() {
+    return statesForEach;
+  }
+
   void noteLevel() {
     int level = totals.size();
     totals.add(store.size());
@@ -54,8 +60,10 @@ public final class Forecast {
       double states =
           store.size()
               * StrictMath.pow(growth, (double) Math.min(level, LEVELS_AHEAD) / LEVELS_BEHIND);
-      large =
-          states > BREAK_EVEN && states > BREAK_EVEN * Math.sqrt(standsFor(totals.get(level - 1)));
+      if (states > BREAK_EVEN) {
+        statesForEach = standsFor(totals.get(level - 1));
+      }
+      large = states > BREAK_EVEN * Math.sqrt(statesForEach);
     }
   }
 

@@ -5,7 +5,7 @@ package dev.podrace.explorer.internal.search;
  *
  * @param recall the numbers that each thread's {@link Recall} keeps before it forgets
  * @param withEdges the bytes of states, index and edges beyond which the edges are dropped
- * @param besideSets the bytes beyond which a plain search gives way to the one by the set
+ * @param besideSets the bytes of a plain search beyond which only one engine goes on
  * @param nodes the ints that the nodes of decision diagrams may take
  */
 public record Memory(int recall, long withEdges, long besideSets, long nodes) {
@@ -23,7 +23,7 @@ public record Memory(int recall, long withEdges, long besideSets, long nodes) {
     return new Memory(
         (int) Math.min(MAX_RECALL, heap / 16 / BYTES_PER_NUMBER / threads),
         heap / 2,
-        heap / 5 * 3,
+        heap / 3,
         heap / 3 / BYTES_PER_INT);
   }
 }
