@@ -1,5 +1,6 @@
 package dev.podrace.bench.explorer;
 
+import dev.podrace.explorer.Engine;
 import dev.podrace.explorer.Result;
 import dev.podrace.explorer.Verdict;
 import java.time.Duration;
@@ -26,7 +27,10 @@ final class Figures {
   static void print(Result result) {
     print("%s in %.1f s", verdictOf(result), seconds(result.size().elapsed()));
     result.counterexample().ifPresent(run -> print("%d steps", run.steps().size()));
-    print("%d levels", result.size().depth() + 1);
+    print(
+        "%d %s",
+        result.size().depth() + 1,
+        result.size().engine() == Engine.SETS ? "rounds by the set" : "levels");
     print("%d transitions", result.size().transitions());
     print("%d states", result.size().states());
   }

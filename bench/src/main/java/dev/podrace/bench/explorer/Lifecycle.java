@@ -5,6 +5,7 @@ import static dev.podrace.spec.fault.Disturbance.DELETION;
 import static dev.podrace.spec.fault.Disturbance.FAILED_CALL;
 import static dev.podrace.spec.fault.Disturbance.FORCE_DELETION;
 
+import dev.podrace.explorer.Engine;
 import dev.podrace.explorer.Result;
 import dev.podrace.explorer.Search;
 import dev.podrace.spec.race.DeepSurveys;
@@ -23,7 +24,11 @@ public final class Lifecycle {
     Scenario scenario =
         DeepSurveys.runningPods().allow(1, DELETION, FORCE_DELETION, CRASH).allow(1, FAILED_CALL);
     Result result =
-        new Search(scenario.build(Effort.DEFAULT).model()).lazyReads(false).threads(threads).run();
+        new Search(scenario.build(Effort.DEFAULT).model())
+            .engine(Engine.PLAIN)
+            .lazyReads(false)
+            .threads(threads)
+            .run();
     Figures.print(result);
     Figures.requireNotViolated(result);
   }

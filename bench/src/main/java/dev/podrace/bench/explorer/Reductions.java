@@ -4,6 +4,7 @@ import static dev.podrace.spec.fault.Disturbance.DELETION;
 import static dev.podrace.spec.fault.Disturbance.FAILED_CALL;
 import static dev.podrace.spec.fault.Disturbance.KUBELET_RESTART;
 
+import dev.podrace.explorer.Engine;
 import dev.podrace.explorer.Result;
 import dev.podrace.explorer.Search;
 import dev.podrace.explorer.Verdict;
@@ -62,6 +63,7 @@ public final class Reductions {
   private Result search(Scenario scenario, boolean lazyReads) {
     Result result =
         new Search(scenario.build(Effort.DEFAULT).model())
+            .engine(Engine.PLAIN)
             .lazyReads(lazyReads)
             .threads(threads)
             .maxStates(maxStates)

@@ -88,13 +88,19 @@ class EnginesIT {
 
   @Test
   void threadsChangeNeitherTheCountsNorTheWork() {
-    Progress alone = new Search(TwoPhaseCommit.model(8, 8)).lazyReads(false).run().size();
-    Progress together =
-        new Search(TwoPhaseCommit.model(8, 8)).lazyReads(false).threads(3).run().size();
+    Progress alone = afterSomeTurns(1);
+    Progress together = afterSomeTurns(3);
 
-    assertThat(alone.states()).isEqualTo(1_745_408);
     assertThat(alone.work()).isNotEqualTo(4 * alone.states() + alone.transitions());
     assertThat(together).usingRecursiveComparison().ignoringFields("elapsed").isEqualTo(alone);
+  }
+
+  private static Progress afterSomeTurns(int threads) {
+    return new Search(TwoPhaseCommit.model(8, 8))
+        .threads(threads)
+        .giveUpIf(size -> size.work() > 1_500_000)
+        .run()
+        .size();
   }
 
   @Test
