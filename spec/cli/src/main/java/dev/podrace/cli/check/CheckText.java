@@ -66,7 +66,7 @@ final class CheckText implements CheckReport {
             + inits
             + Text.count(spec.containers().size(), "container"));
     if (!pod.unmodelled().isEmpty()) {
-      console.line("  Not modelled, so checked as if absent:");
+      console.line("  Not modelled, so the kubelet's rules are checked as if absent:");
       pod.unmodelled().forEach(path -> console.line("    " + path));
     }
     console.blank();

@@ -40,6 +40,17 @@ cases:
     pod: {containers: {app: {lifecycle: {preStop: {sleep: null, exec: {command: [nginx, -s, quit]}}}}}}
     risks: [traffic-after-stop]
     says: [its hook ends after 0 s, Begin the preStop hook]
+  - name: a hook that stops the program and then sleeps
+    pod: {containers: {app: {lifecycle: {preStop: {sleep: null, exec: {command: [sh, -c, "nginx -s quit; sleep 28"]}}}}}}
+    risks: [traffic-after-stop]
+    says: [its hook tells the program to stop, Begin the preStop hook, "terminationGracePeriodSeconds: 58"]
+    mend: {pod: {terminationGracePeriodSeconds: 58, containers: {app: {lifecycle: {preStop: {exec: {command: [sh, -c, "sleep 5; nginx -s quit; sleep 28"]}}}}}}}
+  - name: a hook that stops the program and then waits for it
+    pod: {containers: {app: {lifecycle: {preStop: {sleep: null, exec: {command: [sh, -c, "pkill app; while pgrep app; do sleep 1; done"]}}}}}}
+    risks: [traffic-after-stop]
+  - name: a sleep that comes only after an unknown step and the stop
+    pod: {containers: {app: {lifecycle: {preStop: {sleep: null, exec: {command: [sh, -c, "/drain; kill 1; sleep 10"]}}}}}}
+    says: ["Not judged: traffic-after-stop"]
   - name: a hook of unknown length
     pod: {containers: {app: {lifecycle: {preStop: {sleep: null, httpGet: {port: 8080, path: /drain}}}}}}
     says: ["Not judged: traffic-after-stop"]
@@ -70,7 +81,14 @@ cases:
     service: {spec: {clusterIP: None, publishNotReadyAddresses: true}}
     says: [is headless]
   - {name: no Service, service: null, pod: &bare {containers: {app: {readinessProbe: null, lifecycle: null}}}}
-  - {name: another selector, service: {spec: {selector: {tier: db}}}, pod: *bare}
+  - {name: a selector with one label too many, service: {spec: {selector: {tier: db}}}, pod: *bare, says: [selects no pod]}
+  - {name: another selector, service: {spec: {selector: {app: null, tier: db}}}, pod: *bare}
+  - name: a misspelt selector
+    service: {spec: {selector: {app: wbe}}}
+    says: [Service front selects no pod of these files]
+    mend: {service: {spec: {selector: {app: web}}}}
+  - name: a Service for one pod of a StatefulSet
+    service: {spec: {selector: {app: db, statefulset.kubernetes.io/pod-name: db-1}}}
   - {name: no selector, service: {spec: {selector: null}}, pod: *bare}
   - {name: an external name, service: {spec: {type: ExternalName}}, pod: *bare}
   - {name: another namespace, service: {metadata: {namespace: other}}, pod: *bare, says: [in another namespace]}
@@ -101,6 +119,14 @@ cases:
     risks: [traffic-after-stop]
     says: [to container envoy, Give container app lifecycle]
     mend: {pod: {containers: {app: {lifecycle: {preStop: {sleep: {seconds: 5}}}}}}}
+  - name: a proxy sleeps, and the app behind it does not
+    pod: {containers: {app: {lifecycle: null}, front: &nginx {image: nginx, ports: [{containerPort: 443}], readinessProbe: {tcpSocket: {port: 443}}, lifecycle: {preStop: {sleep: {seconds: 5}}}}}}
+    service: {spec: {ports: [{port: 443}]}}
+    says: [container front may pass requests on to container app]
+    mend: {pod: {containers: {app: {lifecycle: {preStop: {sleep: {seconds: 5}}}}}}}
+  - name: a web server with its helpers
+    pod: {containers: {app: null, front: *nginx, metrics: {image: nginx-prometheus-exporter}, reload: {image: configmap-reload}, logs: {image: a}}}
+    service: {spec: {ports: [{port: 443}]}}
 
   # Starting
   - name: a slow start
@@ -161,6 +187,13 @@ cases:
   - name: the proxy waits for a file
     job: {containers: {proxy: {image: a, args: ["proxy & until [ -f /done ]; do sleep 1; done"]}}}
     says: [seems to end it by itself]
+  - name: an agent that is told to run once
+    job: {containers: {vault-agent: {image: vault, args: [agent, -exit-after-auth]}}}
+    says: [seems to end it by itself]
+    mend: {job: {containers: {vault-agent: null}, initContainers: {vault-agent: {image: vault, args: [agent, -exit-after-auth]}}}}
+  - name: an agent that is told not to
+    job: {containers: {vault-agent: {image: vault, args: [agent, -exit-after-auth=false]}}}
+    risks: [job-never-ends]
 
   # Rollouts and drains
   - name: Recreate
@@ -225,6 +258,11 @@ cases:
     mend: {web: {spec: {replicas: 2}}}
   - {name: one that is updated by hand, web: {kind: StatefulSet, spec: {replicas: 1, updateStrategy: {type: OnDelete}}}, budget: {spec: {maxUnavailable: 0}}}
   - {name: a DaemonSet, web: {kind: DaemonSet, spec: {replicas: null, updateStrategy: {rollingUpdate: {maxUnavailable: 10}}}}, budget: null}
+  - name: a DaemonSet that serves only its own node
+    web: {kind: DaemonSet, spec: {replicas: null}}
+    service: {spec: {internalTrafficPolicy: Local}}
+    says: [Service front keeps requests on their own node]
+    mend: {web: {spec: {updateStrategy: {rollingUpdate: {maxUnavailable: 0, maxSurge: 1}}}}}
   - name: a DaemonSet that is replaced at once
     web: {kind: DaemonSet, spec: {replicas: null, updateStrategy: {rollingUpdate: {maxUnavailable: 100%}}}}
     risks: [rollout-drops-all]

@@ -46,6 +46,36 @@ public record Chart(List<Workload> workloads, List<Tree> others, List<Invalid> i
         .toList();
   }
 
+  /**
+   * Returns those that select no workload and may be meant for this one: they have its name, or it
+   * has no Service and they ask about one of its labels.
+   */
+  List<Tree> strayServicesOf(Workload workload) {
+    if (List.of("Job", "CronJob").contains(workload.kind())) {
+      return List.of();
+    }
+    boolean unserved = servicesOf(workload).isEmpty();
+    return beside(workload, "Service")
+        .filter(Chart::hasPlainSelector)
+        .filter(each -> workloads.stream().noneMatch(any -> selects(each, any)))
+        .filter(
+            each ->
+                Meta.name(each).equals(workload.name())
+                    || (unserved
+                        && workload.pod().labels().keySet().stream()
+                            .anyMatch(key -> each.at("spec.selector").get(key).isSet())))
+        .toList();
+  }
+
+  /** Only the first pod of a StatefulSet is known here, so a Service for one pod tells nothing. */
+  private static boolean hasPlainSelector(Tree service) {
+    Tree selector = service.at("spec.selector");
+    return !selector.isEmpty()
+        && !service.at("spec.type").is("ExternalName")
+        && !selector.get(Workload.POD_NAME).isSet()
+        && !selector.get(Workload.POD_INDEX).isSet();
+  }
+
   List<Tree> budgetsOf(Workload workload) {
     return beside(workload, "PodDisruptionBudget")
         .filter(each -> Selector.matches(each.at("spec.selector"), workload.labels()))

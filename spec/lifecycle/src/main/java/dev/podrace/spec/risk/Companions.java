@@ -23,13 +23,18 @@ final class Companions {
       Pattern.compile(
           "nginx.*|postgres(ql)?|mysql|mariadb|redis|memcached|mongo(db)?|rabbitmq|.*-exporter");
 
+  private static final Pattern FRONT =
+      Pattern.compile("nginx.*|openresty|httpd|apache2?|caddy|traefik|varnish|envoy.*|.*proxy");
+  private static final Pattern HELPER =
+      Pattern.compile("(.*[-_])?(exporter|metrics|reload(er)?|sync)");
+
   private static final Pattern ENDLESS =
       Pattern.compile(
           "\\btail\\b[^;|&\\n]*\\s-(\\w*[fF]|-follow)|\\bwhile\\s+(true|:)|\\bsleep\\s+inf");
   private static final Pattern ENDS_ITSELF =
       Pattern.compile(
           command("exit|break|kill|pkill|timeout|until")
-              + "|(?i:exit_on_eof)|--once|--pid\\b(?!-)|\\bwhile\\s+(\\[|!|test|pgrep)");
+              + "|(?i:exit_on_eof)|(?<![\\w-])--?(once|one-time|exit-after-auth)(?!=false)|--pid\\b(?!-)|\\bwhile\\s+(\\[|!|test|pgrep)");
   private static final Pattern ENDS_OTHERS =
       Pattern.compile(
           command("pkill|killall|kill|scuttle|linkerd-await|kubexit")
@@ -41,6 +46,21 @@ final class Companions {
   static boolean isKnown(Tree container) {
     return ROLE.matcher(container.get("name").text()).matches()
         || IMAGE.matcher(imageOf(container)).matches();
+  }
+
+  /** Says whether it is a proxy or a web server, which may stand in front of another container. */
+  static boolean mayForward(Tree container) {
+    return isCalled(container, FRONT) && !isCalled(container, HELPER);
+  }
+
+  /** Says whether it only assists the others, so that no proxy would pass requests on to it. */
+  static boolean isHelper(Tree container) {
+    return isKnown(container) || isCalled(container, HELPER);
+  }
+
+  private static boolean isCalled(Tree container, Pattern names) {
+    return names.matcher(container.get("name").text()).matches()
+        || names.matcher(imageOf(container)).matches();
   }
 
   /**
@@ -63,6 +83,7 @@ final class Companions {
     String name = container.get("name").text();
     return ROLE.matcher(name).matches()
         && !container.has("command")
+        && !mayEndItself(container)
         && !Pattern.compile("init|wait|set-?up|check|config|install|copy|prepare")
             .matcher(name)
             .find();

@@ -4,6 +4,7 @@ import dev.podrace.model.api.tree.Tree;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -12,12 +13,18 @@ import java.util.regex.Pattern;
  *
  * @param sleep the least that it takes
  * @param exact whether it does nothing else that takes time
+ * @param untilQuit the part before the hook itself tells the program to stop, if it does
  */
-record PreStop(Duration sleep, boolean exact) {
+record PreStop(Duration sleep, boolean exact, Optional<PreStop> untilQuit) {
   static final Duration FOR_EVER = Duration.ofDays(365_000);
 
   private static final PreStop INSTANT = new PreStop(Duration.ZERO, true);
   private static final PreStop UNKNOWN = new PreStop(Duration.ZERO, false);
+  private static final PreStop QUIT = new PreStop(Duration.ZERO, true, Optional.of(INSTANT));
+  private static final Pattern STOPPING_SIGNAL =
+      Pattern.compile("(?i)(SIG)?(TERM|INT|QUIT|KILL)|15|2|3|9");
+  private static final Pattern SIGNAL_OPTION =
+      Pattern.compile("(?:^| )(?:(?:-s|--signal)[ =](\\w+)|-([A-Z][A-Z\\d]+|\\d+))(?= |$)");
   private static final Pattern SHELL = Pattern.compile("(ba|a|da|z|k)?sh");
   private static final Pattern QUICK =
       Pattern.compile("true|:|echo|printf|date|touch|rm|set|sync|kill|pkill|killall|nginx");
@@ -28,6 +35,15 @@ record PreStop(Duration sleep, boolean exact) {
   /** After one of these, what runs depends on more than the order of the lines. */
   private static final Pattern BRANCH =
       Pattern.compile("^(if|while|until|for|case|function|exit|trap)\\b|^[({]|\\(\\)|<<");
+
+  PreStop(Duration sleep, boolean exact) {
+    this(sleep, exact, Optional.empty());
+  }
+
+  /** Returns the part of the hook during which the program still serves. */
+  PreStop serving() {
+    return untilQuit.orElse(this);
+  }
 
   /** Reads the hook of a container as it was written. One that it lacks takes no time. */
   static PreStop of(Tree container) {
@@ -64,7 +80,23 @@ record PreStop(Duration sleep, boolean exact) {
     if (program.equals("sleep")) {
       return rest.stream().map(PreStop::time).reduce(INSTANT, PreStop::then);
     }
+    if (stopsTheProgram(program, String.join(" ", rest))) {
+      return QUIT;
+    }
     return QUICK.matcher(program).matches() ? INSTANT : UNKNOWN;
+  }
+
+  private static boolean stopsTheProgram(String program, String arguments) {
+    return switch (program) {
+      case "kill", "pkill", "killall" -> {
+        Matcher option = SIGNAL_OPTION.matcher(arguments);
+        yield !option.find()
+            || STOPPING_SIGNAL.matcher(option.group(option.group(1) == null ? 2 : 1)).matches();
+      }
+      case "nginx", "apachectl", "apache2ctl", "httpd" ->
+          arguments.matches("(.* )?(quit|stop|graceful-stop)( .*)?");
+      default -> false;
+    };
   }
 
   private static PreStop script(String text, Tree env) {
@@ -120,7 +152,10 @@ record PreStop(Duration sleep, boolean exact) {
 
   private PreStop then(PreStop next) {
     Duration sum = sleep.plus(next.sleep);
-    return new PreStop(sum.compareTo(FOR_EVER) > 0 ? FOR_EVER : sum, exact && next.exact);
+    return new PreStop(
+        sum.compareTo(FOR_EVER) > 0 ? FOR_EVER : sum,
+        exact && next.exact,
+        untilQuit.or(() -> next.untilQuit.map(this::then)));
   }
 
   /** Returns a time as a story tells it. */

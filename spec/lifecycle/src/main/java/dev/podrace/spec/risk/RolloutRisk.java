@@ -48,11 +48,32 @@ record RolloutRisk(Workload workload, Chart chart, Findings findings) {
     }
     if (ROLLED.contains(workload.kind())) {
       rollout();
+      nodeLocalServices();
     }
     // Nobody waits for a worker's pod, unless a budget says so.
     if (DRAINED.contains(workload.kind())
         && !(chart.servicesOf(workload).isEmpty() && chart.budgetsOf(workload).isEmpty())) {
       drain();
+    }
+  }
+
+  /** The searches count the ready pods of all nodes together, which such a Service does not. */
+  private void nodeLocalServices() {
+    Tree strategy = spec().get("updateStrategy");
+    boolean surges =
+        !strategy.at("rollingUpdate.maxSurge").orElse(0).equals(Tree.of(0))
+            && !strategy.at("rollingUpdate.maxSurge").is("0%");
+    if (workload.kind().equals("DaemonSet") && (surges || strategy.get("type").is("OnDelete"))) {
+      return;
+    }
+    for (Tree service : chart.servicesOf(workload)) {
+      if (service.at("spec.internalTrafficPolicy").is("Local")) {
+        findings.cannotJudge(
+            Hazard.ROLLOUT_DROPS_ALL,
+            "Service "
+                + Meta.name(service)
+                + " keeps requests on their own node, which a rollout may leave with no ready pod");
+      }
     }
   }
 

@@ -100,6 +100,10 @@ final class Sleeps {
     return next.isPresent();
   }
 
+  boolean hasBegun(State state, String container) {
+    return state.get(begun).stream().anyMatch(each -> each.container().equals(container));
+  }
+
   /** Returns the container's hook, if it has ended. */
   Optional<Sleep> ended(State state, String container) {
     return Lists.last(state.get(begun), each -> each.over() && each.container().equals(container));

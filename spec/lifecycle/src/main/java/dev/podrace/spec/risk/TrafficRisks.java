@@ -36,6 +36,12 @@ record TrafficRisks(Workload workload, Findings findings) {
               + Meta.namespace(service)
               + ".");
     }
+    for (Tree service : chart.strayServicesOf(workload)) {
+      findings.note(
+          "Service "
+              + Meta.name(service)
+              + " selects no pod of these files. If it is meant for these, correct its selector.");
+    }
     for (Tree written : chart.servicesOf(workload)) {
       if (written.at("spec.clusterIP").is("None")
           || written.at("spec.clusterIPs").get(0).is("None")) {
@@ -67,19 +73,57 @@ record TrafficRisks(Workload workload, Findings findings) {
                             + ", which no container has, so it sends nothing there."));
       }
       stopped.forEach(container -> afterStop(service, container));
+      stopped.forEach(container -> behind(container, stopped));
       started.forEach((witnesses, receiver) -> beforeReady(service, receiver, witnesses));
     }
   }
 
+  /** A proxy's configuration is not in the pod, so what it forwards to is only a guess. */
+  private void behind(Container front, Set<Container> receivers) {
+    // Where nothing holds a sidecar, its risk already advises a sleep in the app.
+    if (!Companions.mayForward(workload.written(front)) || (front.sidecar() && !sleeps(front))) {
+      return;
+    }
+    for (Container other : workload.pod().spec().containers()) {
+      if (!receivers.contains(other)
+          && !Companions.isHelper(workload.written(other))
+          && !sleeps(other)) {
+        findings.cannotJudge(
+            Hazard.TRAFFIC_AFTER_STOP,
+            "container "
+                + front.name()
+                + " may pass requests on to container "
+                + other.name()
+                + ", which then needs a preStop sleep too");
+      }
+    }
+  }
+
+  private PreStop hookOf(Container container) {
+    return PreStop.of(workload.written(container));
+  }
+
+  /** Says whether its hook leaves it serving until the routes have changed. */
+  private boolean sleeps(Container container) {
+    return hookOf(container).serving().sleep().compareTo(Sleeps.ROUTE_CHANGE) >= 0;
+  }
+
+  /** Says whether its hook stops it too soon, although the kubelet's own signal may come late. */
+  private boolean quitsEarly(Container container) {
+    PreStop hook = hookOf(container);
+    return !sleeps(container)
+        && hook.untilQuit().filter(PreStop::exact).isPresent()
+        && (container.sidecar() || !hook.exact() || !hook.sleep().equals(hook.serving().sleep()));
+  }
+
   private void afterStop(Service service, Container container) {
     // A sidecar is stopped after the app containers, so their hooks hold it too.
+    boolean quits = workload.graceSeconds() > 0 && quitsEarly(container);
     List<Container> holders =
-        container.sidecar()
+        container.sidecar() && !quits
             ? Lists.plus(workload.pod().spec().containers(), container)
             : List.of(container);
-    List<PreStop> hooks = holders.stream().map(each -> PreStop.of(workload.written(each))).toList();
-    boolean sleeps =
-        hooks.stream().anyMatch(hook -> hook.sleep().compareTo(Sleeps.ROUTE_CHANGE) >= 0);
+    boolean sleeps = holders.stream().anyMatch(this::sleeps);
     Optional<List<String>> story =
         OneNode.search(
             findings,
@@ -91,10 +135,16 @@ record TrafficRisks(Workload workload, Findings findings) {
               Sleeps timed = new Sleeps(run.node, workload, routes::haveCaughtUp);
               run.alsoTell(routes::tell);
               run.alsoTell(step -> timed.tell(step, container.name()));
-              run.neverSignal(container, routes::areOpen);
+              if (quits) {
+                run.node.model.always(
+                    "no request after the hook's stop",
+                    state -> !(routes.areOpen(state) && timed.hasBegun(state, container.name())));
+              } else {
+                run.neverSignal(container, routes::areOpen);
+              }
             });
     if (story.isEmpty()) {
-      if (!sleeps && !hooks.stream().allMatch(PreStop::exact)) {
+      if (!sleeps && !holders.stream().allMatch(each -> hookOf(each).exact())) {
         findings.cannotJudge(
             Hazard.TRAFFIC_AFTER_STOP,
             "the manifest does not say how long the preStop hook that holds "
@@ -104,8 +154,8 @@ record TrafficRisks(Workload workload, Findings findings) {
       return;
     }
     List<String> changes = publishing(service);
+    Container holder = holders.get(0);
     if (!sleeps) {
-      Container holder = holders.get(0);
       changes.add(
           workload.written(holder).at("lifecycle.preStop").isSet()
               ? "Begin the preStop hook of container "
@@ -119,7 +169,10 @@ record TrafficRisks(Workload workload, Findings findings) {
                   + ADVISED_SLEEP
                   + "}}.");
     }
-    if (workload.graceSeconds() <= (sleeps ? Sleeps.ROUTE_CHANGE.toSeconds() : ADVISED_SLEEP)) {
+    if (workload.graceSeconds()
+        <= (sleeps
+            ? Sleeps.ROUTE_CHANGE.toSeconds()
+            : ADVISED_SLEEP + hookOf(holder).sleep().toSeconds())) {
       changes.add(HookRisk.longerGrace(workload));
     }
     findings.add(
@@ -130,7 +183,11 @@ record TrafficRisks(Workload workload, Findings findings) {
             + container.name()
             + " after its stop signal.",
         Lists.plus(
-            story.get(),
+            quits
+                ? Lists.plus(
+                    story.get(),
+                    "container " + container.name() + ": its hook tells the program to stop")
+                : story.get(),
             "kube-proxy: still sends requests to the pod, "
                 + (service.publishNotReadyAddresses()
                     ? "since the Service publishes pods that are not ready"

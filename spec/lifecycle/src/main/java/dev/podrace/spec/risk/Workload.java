@@ -14,6 +14,9 @@ import java.util.stream.Stream;
  * @param pod the same pod, as the kubelet takes it
  */
 public record Workload(String kind, Tree object, Tree template, PodManifest pod) {
+  static final String POD_NAME = "statefulset.kubernetes.io/pod-name";
+  static final String POD_INDEX = "apps.kubernetes.io/pod-index";
+
   String name() {
     return pod.name().name();
   }
@@ -26,12 +29,7 @@ public record Workload(String kind, Tree object, Tree template, PodManifest pod)
   Tree labels() {
     Tree added =
         switch (kind) {
-          case "StatefulSet" ->
-              Tree.map(
-                  "statefulset.kubernetes.io/pod-name",
-                  name() + "-0",
-                  "apps.kubernetes.io/pod-index",
-                  "0");
+          case "StatefulSet" -> Tree.map(POD_NAME, name() + "-0", POD_INDEX, "0");
           case "Job" -> Tree.map("job-name", name(), "batch.kubernetes.io/job-name", name());
           default -> Tree.EMPTY;
         };

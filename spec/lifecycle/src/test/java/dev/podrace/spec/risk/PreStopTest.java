@@ -42,8 +42,31 @@ class PreStopTest {
           exit 0; sleep 100 => 0 => true
           """)
   void aScriptTakesAtLeastTheSleepsThatItCannotAvoid(String script, long millis, boolean exact) {
-    assertThat(exec("/bin/bash", "-ec", script))
-        .isEqualTo(new PreStop(Duration.ofMillis(millis), exact));
+    PreStop hook = exec("/bin/bash", "-ec", script);
+    assertThat(hook.sleep()).hasMillis(millis);
+    assertThat(hook.exact()).isEqualTo(exact);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = " => ",
+      textBlock =
+          """
+          /usr/sbin/nginx -c /etc/n.conf -s quit => 2
+          apachectl -k graceful-stop => 2
+          kill 1 => 2
+          kill -SIGTERM $(pidof app) => 2
+          kill -s INT 1 => 2
+          pkill -9 -f app => 2
+          killall app; sleep 1; kill 1 => 2
+          nginx -s reload => 9
+          kill -USR1 1 => 9
+          kill -0 1 => 9
+          pkill --signal=HUP app => 9
+          """)
+  void theProgramServesUntilTheHookStopsIt(String command, long seconds) {
+    assertThat(exec("sh", "-c", "sleep 2; " + command + "; sleep 7").serving().sleep())
+        .hasSeconds(seconds);
   }
 
   @Test
