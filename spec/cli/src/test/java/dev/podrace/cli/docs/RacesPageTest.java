@@ -51,9 +51,13 @@ class RacesPageTest {
               .formatted(survey.id(), survey.title(), bounds(survey.scenario())));
     }
     page.append(
-        "\n"
-            + "## Generated shapes\n\n"
-            + "Between them these pods have every pair of features. Their bounds are:\n\n");
+        """
+
+        ## Generated shapes
+
+        Between them these pods have every pair of features. Their bounds are:
+
+        """);
     assertThat(shapes.stream().map(each -> bounds(each.scenario())).distinct()).hasSize(1);
     page.append(bounds(shapes.get(0).scenario())).append("\n\n");
     shapes.forEach(each -> page.append("- `" + each.id() + "`\n"));
