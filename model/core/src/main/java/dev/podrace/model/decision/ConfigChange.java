@@ -1,6 +1,7 @@
 package dev.podrace.model.decision;
 
 import dev.podrace.model.pod.Pod;
+import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.port.SandboxInfo;
 
@@ -19,7 +20,7 @@ public sealed interface ConfigChange {
   record Add(Pod pod) implements ConfigChange {}
 
   /** The pod's Ready condition is at odds with its containers and readiness gates. */
-  record Reconcile(PodUid uid) implements ConfigChange {}
+  record Reconcile(PodUid uid, PodStatus inApi) implements ConfigChange {}
 
   /** The pod has changed from what its worker has. */
   record Update(Pod pod, Pod known) implements ConfigChange {}

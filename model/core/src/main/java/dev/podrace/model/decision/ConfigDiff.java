@@ -60,7 +60,10 @@ public final class ConfigDiff {
     wanted.values().forEach(pod -> first.add(new ConfigChange.Add(pod)));
     listed.stream()
         .filter(ConfigDiff::gatesHaveChanged)
-        .forEach(pod -> updates.add(new ConfigChange.Reconcile(pod.mirrorOf().orElse(pod.uid()))));
+        .forEach(
+            pod ->
+                updates.add(
+                    new ConfigChange.Reconcile(pod.mirrorOf().orElse(pod.uid()), pod.status())));
     return Lists.concat(first, updates);
   }
 

@@ -168,14 +168,17 @@ public final class SyncPlanner {
             .container(container.name())
             .map(known -> known.restartCount() + (known.isTerminated() ? 1 : 0))
             .orElse(0);
+    // An instance that was only created does not excuse the exit before it from the back-off.
+    Optional<ContainerRecord> lastRun =
+        Lists.last(runtime.instancesOf(container.name()), each -> !each.is(State.CREATED));
     boolean completed =
         spec.isOrdinaryInit(container)
-            && newest.filter(each -> each.is(State.EXITED) && each.exitCode() == 0).isPresent();
+            && lastRun.filter(each -> each.is(State.EXITED) && each.exitCode() == 0).isPresent();
     starts.add(
         new Start(
             container.name(),
             Math.max(reported, newest.map(each -> each.info().attempt() + 1).orElse(0)),
-            newest.filter(each -> !each.is(State.CREATED) && !completed).map(ContainerRecord::id)));
+            lastRun.filter(each -> !completed).map(ContainerRecord::id)));
   }
 
   private Optional<ContainerRecord> newestIn(SandboxId sandbox, Container container) {

@@ -5,6 +5,7 @@ import dev.podrace.model.decision.Admission;
 import dev.podrace.model.decision.ConfigChange;
 import dev.podrace.model.decision.ConfigDiff;
 import dev.podrace.model.decision.Evictions;
+import dev.podrace.model.decision.LostContainers;
 import dev.podrace.model.decision.Resizes;
 import dev.podrace.model.driver.Stage;
 import dev.podrace.model.pleg.CachedStatus;
@@ -62,7 +63,14 @@ record ApplyChanges(
     } else if (change instanceof ConfigChange.Update update) {
       return update(kubelet, update, rest);
     } else if (change instanceof ConfigChange.Reconcile reconcile) {
-      kubelet.wakeStatusWriter(reconcile.uid());
+      // An adopted status has nothing to correct until the worker has reported.
+      if (kubelet
+          .statuses()
+          .get(reconcile.uid())
+          .flatMap(own -> own.patchFor(reconcile.inApi()))
+          .isPresent()) {
+        kubelet.wakeStatusWriter(reconcile.uid());
+      }
       return rest;
     } else if (change instanceof ConfigChange.Remove remove) {
       kubelet.workers().removePod(remove.uid());
@@ -166,9 +174,12 @@ record ApplyChanges(
       Refusal refusal = Collections.min(refusals, Refusal.ORDER);
       PodEvent.Reason reason = refusal.reason();
       kubelet.event(pod, reason, refusal.message());
-      // What an earlier kubelet reported of its containers is not taken back.
+      // What an earlier kubelet reported of its containers is not taken back, but none runs now.
       PodStatus known =
-          pod.status().containerStatuses().isEmpty() ? PodStatus.UNREPORTED : pod.status();
+          pod.status().containerStatuses().isEmpty()
+              ? PodStatus.UNREPORTED
+              : pod.status()
+                  .mapContainers(each -> each.isRunning() ? LostContainers.lost(each) : each);
       PodStatus failed =
           known
               .withConditions(

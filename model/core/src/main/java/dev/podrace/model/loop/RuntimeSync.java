@@ -21,6 +21,9 @@ record RuntimeSync(Pod pod, SyncActions actions, Then then) implements Stage<Kub
       kubelet.event(pod, Reason.FAILED_KILL_POD, e.getMessage());
       return new EndOfStep(pod.uid(), Then.RETRY_LATER);
     }
+    if (!actions.sandboxesToStop().isEmpty() && hasUnreportedAddress(kubelet)) {
+      return new EndOfStep(pod.uid(), Then.STEP_AGAIN);
+    }
     try {
       actions.containersToRemove().forEach(runtime::removeContainer);
       actions.sandboxesToRemove().forEach(runtime::removePodSandbox);
@@ -32,6 +35,16 @@ record RuntimeSync(Pod pod, SyncActions actions, Then then) implements Stage<Kub
       return new CreateSandbox(pod, actions.newSandboxAttempt().get(), starts, then);
     }
     return new StartContainers(pod, actions.sandbox().orElseThrow(), starts, then);
+  }
+
+  /** A relist may have seen one since the last report, and forgets it with the sandbox. */
+  private boolean hasUnreportedAddress(KubeletParts kubelet) {
+    return kubelet.cache().get(pod.uid()).status().podIp().isPresent()
+        && kubelet
+            .statuses()
+            .get(pod.uid())
+            .filter(stored -> stored.pod().status().podIp().isEmpty())
+            .isPresent();
   }
 
   private record CreateSandbox(Pod pod, int attempt, List<Start> starts, Then then)

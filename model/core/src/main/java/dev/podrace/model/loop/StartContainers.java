@@ -9,6 +9,7 @@ import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.HookType;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodEvent.Reason;
+import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PullPolicy;
 import dev.podrace.model.pod.SandboxId;
 import dev.podrace.model.port.ContainerInfo;
@@ -138,12 +139,10 @@ record StartContainers(Pod pod, SandboxId sandbox, List<Start> starts, Then then
     try {
       kubelet.runtime().startContainer(id);
     } catch (PortException e) {
-      if (e.kind() != PortException.Kind.NOT_FOUND) {
-        noteIfOnlyRun(kubelet, container, started); // The call may have taken effect.
-      }
+      noteStart(kubelet, container, started, e.kind() != PortException.Kind.NOT_FOUND);
       return failed(kubelet, container, StartError.RUN_CONTAINER, e.getMessage());
     }
-    noteIfOnlyRun(kubelet, container, started);
+    noteStart(kubelet, container, started, true);
     kubelet.event(pod, name, Reason.STARTED, "Started container " + name);
     kubelet.backOffs().clearStartError(pod.uid(), name);
     if (!container.has(HookType.POST_START)) {
@@ -156,9 +155,18 @@ record StartContainers(Pod pod, SandboxId sandbox, List<Start> starts, Then then
     return new EndOfStep(pod.uid(), Then.STEP_AGAIN);
   }
 
-  /** A container that comes and goes between two relists would otherwise be started again. */
-  private void noteIfOnlyRun(KubeletParts kubelet, Container container, ContainerInfo started) {
-    if (!pod.spec().outlivesAKill(container)) {
+  /**
+   * A container may come and go between two relists. An only run would then be repeated, and the 0
+   * with which a replaced instance answered our own kill would pass for the job's success.
+   */
+  private void noteStart(
+      KubeletParts kubelet, Container container, ContainerInfo started, boolean mayHaveRun) {
+    PodSpec spec = pod.spec();
+    boolean replacesAJob =
+        starts.get(0).replaces().isPresent()
+            && !spec.isOrdinaryInit(container)
+            && !spec.restarts(container, 0);
+    if (replacesAJob || (mayHaveRun && !spec.outlivesAKill(container))) {
       kubelet.statuses().noteStart(started);
     }
   }

@@ -2,6 +2,7 @@ package dev.podrace.model.loop;
 
 import dev.podrace.model.driver.Pass;
 import dev.podrace.model.driver.Stage;
+import dev.podrace.model.pod.ContainerStatus;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodName;
 import dev.podrace.model.pod.PodStatus;
@@ -32,10 +33,8 @@ public record StatusWrite(PodUid uid) implements Stage<KubeletParts> {
       return Stage.done();
     }
     boolean mirror = target.mirrorOf().isPresent();
-    if (mirror
-        && target.status().phase().isTerminal()
-        && !stored.pod().status().phase().isTerminal()) {
-      // The manifest was put back. A terminal phase is final, so this life needs a new mirror pod.
+    if (mirror && target.status().phase().isTerminal() && isAlive(stored.pod().status())) {
+      // The pod has begun again. A terminal phase is final, so this life needs a new mirror pod.
       return new Delete(this, target.name(), target.uid());
     }
     PodStatus patch = stored.patchFor(target.status()).orElse(null);
@@ -43,6 +42,11 @@ public record StatusWrite(PodUid uid) implements Stage<KubeletParts> {
     return patch == null
         ? after(target, mayDelete)
         : new Patch(this, target.name(), target.uid(), patch, mayDelete);
+  }
+
+  private static boolean isAlive(PodStatus status) {
+    return !status.phase().isTerminal()
+        || status.allContainerStatuses().stream().anyMatch(ContainerStatus::isRunning);
   }
 
   private Stage<KubeletParts> after(Pod inApi, boolean mayDelete) {

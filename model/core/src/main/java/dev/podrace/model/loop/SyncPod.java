@@ -9,6 +9,7 @@ import dev.podrace.model.pod.HookType;
 import dev.podrace.model.pod.Pod;
 import dev.podrace.model.pod.PodEvent;
 import dev.podrace.model.pod.PodStatus;
+import dev.podrace.model.pod.SandboxId;
 import dev.podrace.model.port.ContainerInfo;
 import dev.podrace.model.port.ContainerRecord;
 import dev.podrace.model.port.HookResult;
@@ -29,7 +30,12 @@ public record SyncPod(Pod pod, RuntimeStatus runtime) implements Stage<KubeletPa
       return new SyncPod(worker.pod(), runtime);
     }
     if (suspended.awaitedHook().isPresent()) {
-      return new AwaitPostStart(worker.pod(), suspended);
+      SandboxId sandbox = suspended.awaitedHook().get().sandbox();
+      return new AwaitPostStart(
+          worker.pod(),
+          suspended,
+          runtime.sandboxes().stream()
+              .anyMatch(each -> each.info().id().equals(sandbox) && !each.info().ready()));
     }
     // No status is reported meanwhile: our own kill must not pass for the container's outcome.
     List<ContainerId> running = runtime.possiblyRunning().stream().map(ContainerInfo::id).toList();
@@ -101,12 +107,19 @@ public record SyncPod(Pod pod, RuntimeStatus runtime) implements Stage<KubeletPa
   }
 
   /** No status is reported meanwhile, so the container is neither probed nor ready. */
-  private record AwaitPostStart(Pod pod, SyncActions actions) implements Stage<KubeletParts> {
+  private record AwaitPostStart(Pod pod, SyncActions actions, boolean sandboxHasDied)
+      implements Stage<KubeletParts> {
     @Override
     public Stage<KubeletParts> run(KubeletParts kubelet) {
       ContainerInfo container = actions.awaitedHook().orElseThrow();
       HookResult result =
           kubelet.runHook(container.id(), HookType.POST_START, Optional.empty()).orElse(null);
+      if (result == null && sandboxHasDied) {
+        // A hook that never ends would keep the dead sandbox's address for ever.
+        SyncActions kill = SyncActions.afterHookOf(container, List.of()).afterFailedHook();
+        kubelet.workers().suspend(pod.uid(), Optional.of(kill));
+        return new WorkerStep(pod.uid());
+      }
       if (result == null) {
         return Stage.done();
       }

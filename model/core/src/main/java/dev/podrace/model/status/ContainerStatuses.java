@@ -1,6 +1,9 @@
 package dev.podrace.model.status;
 
+import static dev.podrace.model.decision.LostContainers.UNKNOWN;
+
 import dev.podrace.model.cell.Lists;
+import dev.podrace.model.decision.LostContainers;
 import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.ContainerState;
 import dev.podrace.model.pod.ContainerState.Running;
@@ -18,7 +21,6 @@ import java.util.Optional;
 
 /** Decides what the API shows of one container. */
 final class ContainerStatuses {
-  private static final Terminated UNKNOWN = new Terminated(137, "ContainerStatusUnknown");
   private static final Waiting CREATING = new Waiting("ContainerCreating");
 
   private ContainerStatuses() {}
@@ -55,6 +57,14 @@ final class ContainerStatuses {
       // Someone has removed a later instance, and this one must not take its place.
       return withoutInstance(pod.spec(), container, previous, seen);
     }
+    if (newest.is(ContainerInfo.State.CREATED)
+        && pod.spec().isOrdinaryInit(container)
+        && pod.spec().containers().stream()
+            .flatMap(app -> seen.runtime().instancesOf(app.name()).stream())
+            .anyMatch(app -> app.info().sandbox().equals(newest.info().sandbox()))) {
+      // Likewise, although no status says so: an app shows that a later instance succeeded.
+      return withoutInstance(pod.spec(), container, previous, seen);
+    }
     Optional<ContainerStatus> same =
         previous.filter(old -> old.id().equals(Optional.of(newest.id())));
     ContainerState state = stateOf(newest, same);
@@ -72,17 +82,6 @@ final class ContainerStatuses {
             newest.info().attempt(),
             newest.requests().filter(any -> newest.is(ContainerInfo.State.RUNNING)));
     return withProbeVerdicts(pod.spec(), container, status, same);
-  }
-
-  static ContainerStatus lost(ContainerStatus status) {
-    return new ContainerStatus(
-        status.name(),
-        status.id(),
-        UNKNOWN,
-        status.lastState(),
-        false,
-        false,
-        status.restartCount());
   }
 
   /** The spec says whether there is a probe; a verdict carries over only within one instance. */
@@ -137,7 +136,7 @@ final class ContainerStatuses {
     }
     boolean vanished = previous.filter(ContainerStatus::isRunning).isPresent();
     if (vanished && !spec.restarts(container, UNKNOWN.exitCode())) {
-      return lost(previous.orElseThrow());
+      return LostContainers.lost(previous.orElseThrow());
     }
     Waiting waiting = spec.initContainers().isEmpty() ? CREATING : new Waiting("PodInitializing");
     Optional<Terminated> last = previous.flatMap(ContainerStatus::lastState);

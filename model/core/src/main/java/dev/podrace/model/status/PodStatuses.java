@@ -1,6 +1,7 @@
 package dev.podrace.model.status;
 
 import dev.podrace.model.cell.Lists;
+import dev.podrace.model.decision.LostContainers;
 import dev.podrace.model.pleg.RuntimeStatus;
 import dev.podrace.model.pod.ContainerId;
 import dev.podrace.model.pod.ContainerState;
@@ -107,7 +108,7 @@ final class PodStatuses {
               boolean reached =
                   each.id().isPresent()
                       || (initialized && !status.ephemeralContainerStatuses().contains(each));
-              return reached && !each.isTerminated() ? ContainerStatuses.lost(each) : each;
+              return reached && !each.isTerminated() ? LostContainers.lost(each) : each;
             });
     return ended.phase().isTerminal()
         ? ended

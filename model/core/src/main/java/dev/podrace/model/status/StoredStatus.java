@@ -40,10 +40,22 @@ public record StoredStatus(
         heldBack || inApi.phase().isTerminal()
             ? local.withPhase(inApi.phase(), inApi.reason())
             : local;
-    PodStatus patch =
-        Conditions.toWrite(
-            pod.spec(), heldBack ? merged.without(PodCondition.DISRUPTION_TARGET) : merged, inApi);
-    // Conditions of other writers are no part of the patch, which would undo their changes.
+    // Whoever ends the pod first says why.
+    boolean marks =
+        inApi.phase().isTerminal()
+            ? inApi.conditions().contains(PodCondition.TERMINATED_BY_KUBELET)
+            : !heldBack;
+    // Other writers' conditions are no part of the patch, which would undo their changes. An
+    // adopted
+    // status has them until the first report.
+    List<PodCondition> own =
+        merged.conditions().stream()
+            .filter(
+                each ->
+                    PodCondition.OF_THE_KUBELET.contains(each.type())
+                        || (marks && each.equals(PodCondition.TERMINATED_BY_KUBELET)))
+            .toList();
+    PodStatus patch = Conditions.toWrite(pod.spec(), merged.withConditions(own), inApi);
     boolean known =
         inApi.conditions().containsAll(patch.conditions())
             && inApi.conditions().stream()

@@ -90,7 +90,8 @@ class ConfigDiffTest {
     assertThat(
             ConfigDiff.between(
                 List.of(gated.withStatus(status)), List.of(active(gated)), List.of()))
-        .isEqualTo(reconciled ? List.of(new ConfigChange.Reconcile(gated.uid())) : List.of());
+        .isEqualTo(
+            reconciled ? List.of(new ConfigChange.Reconcile(gated.uid(), status)) : List.of());
   }
 
   private static Pod pod(String name, PodSpec spec) {

@@ -83,6 +83,7 @@ class SyncPlannerTest {
     "app, none, app:created, 1, ",
     "app, app:1 app:1, '', 2, ",
     "app, app:1 app:created, '', 1, ",
+    "app, none, app:1 app:created, 2, app#0",
     "init app, none, init:1, 1, init#0",
     "init app, none, init:0 app:1 dead, 1, ",
     "app, none, app:0, 1, app#0"

@@ -52,6 +52,19 @@ class HooksTest {
   }
 
   @Test
+  void aPostStartHookDoesNotHoldUpTheReplacementOfADeadSandbox() {
+    node.calls.intercept("runtime.runHook", (arguments, real) -> Optional.empty());
+
+    Pod pod = node.create(POST_START);
+    node.act(() -> node.engine.killSandbox(pod.uid()));
+    node.pass(5);
+
+    assertThat(node.calls.to("plugin.tearDownPod")).hasSize(1);
+    assertThat(node.calls.to("runtime.runPodSandbox")).hasSize(2);
+    assertThat(node.events(Reason.FAILED_POST_START_HOOK)).isEmpty();
+  }
+
+  @Test
   void aFailedPostStartHookKillsItsContainer() {
     node.calls.intercept("runtime.runHook", (arguments, real) -> Optional.of(HookResult.NOT_RUN));
 

@@ -88,6 +88,26 @@ class StartingTest {
   }
 
   @Test
+  void anAddressThatIsSeenAsItsSandboxIsReplacedOutlivesThePod() {
+    node.calls.fail("runtime.createContainer");
+    node.calls.failOnce("plugin.podIp");
+    node.calls.beforeNext(
+        "runtime.stopPodSandbox",
+        () -> {
+          node.interpose(new Relist());
+          node.calls.fail("runtime.runPodSandbox");
+        });
+
+    Pod pod = node.createKept(WEB);
+    node.pass(10);
+    node.delete(pod, 30);
+
+    assertThat(node.events(Reason.SANDBOX_CHANGED)).isNotEmpty();
+    assertThat(node.status(pod).phase().isTerminal()).isTrue();
+    assertThat(node.status(pod).podIp()).contains("10.88.0.2");
+  }
+
+  @Test
   void aSandboxThatFailsAfterTheDeletionIsNotReported() {
     node.calls.beforeNext(
         "plugin.setUpPod",

@@ -180,6 +180,17 @@ class StatusStoreTest {
   }
 
   @Test
+  void anAdoptedStatusBringsBackNoConditionThatAnotherWriterHasChanged() {
+    PodStatus marked =
+        PodStatus.UNREPORTED
+            .with(new PodCondition(PodCondition.DISRUPTION_TARGET, true, "EvictionByEvictionAPI"))
+            .with(new PodCondition("gate", true, ""));
+    store.addPod(Runtimes.pod(RestartPolicy.ALWAYS, "app").withStatus(marked));
+
+    assertThat(store.get(UID).orElseThrow().patchFor(PodStatus.UNREPORTED)).isEmpty();
+  }
+
+  @Test
   void readyNeedsEveryGate() {
     PodSpec spec = PodSpec.of(Container.of("app", "image")).withReadinessGates("a", "b");
     store.addPod(Pod.of(UID, PodManifest.of("web", spec), PodSource.API));
@@ -289,6 +300,21 @@ class StatusStoreTest {
 
     assertThat(state instanceof Waiting waiting ? waiting.reason() : ((Terminated) state).reason())
         .isEqualTo(reason);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "init:created app:running, RUNNING, true",
+    "init:0 app:1 dead new init:created, RUNNING, false"
+  })
+  void anInitContainerThatWasOnlyCreatedHasCompletedOnceAnAppIsInItsSandbox(
+      String runtime, PodPhase phase, boolean completed) {
+    store.addPod(Runtimes.pod(RestartPolicy.ALWAYS, "init app"));
+
+    PodStatus status = observe(runtime);
+
+    assertThat(status.container("init").orElseThrow().hasSucceeded()).isEqualTo(completed);
+    assertThat(status.phase()).isEqualTo(phase);
   }
 
   @Test

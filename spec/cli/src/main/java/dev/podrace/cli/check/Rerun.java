@@ -9,6 +9,7 @@ import dev.podrace.explorer.Replay;
 import dev.podrace.explorer.Step;
 import dev.podrace.model.pleg.PodCache;
 import dev.podrace.model.port.NodeMonitor;
+import dev.podrace.model.status.StatusStore;
 import dev.podrace.spec.release.Profile;
 import dev.podrace.spec.scenario.UserPod;
 import dev.podrace.spec.world.Calls;
@@ -157,7 +158,10 @@ record Rerun(Ending ending, Trace trace, int taken, @Nullable String reason) {
 
   private static boolean isOtherRead(Step step, Trace.Entry saved) {
     return !step.writes()
-        && Calls.to(PodCache::get).orTo(NodeMonitor::read).test(step.event().call())
+        && Calls.to(PodCache::get)
+            .orTo(StatusStore::get)
+            .orTo(NodeMonitor::read)
+            .test(step.event().call())
         && !Trace.RawCall.of(step).name().equals(saved.call().name());
   }
 
