@@ -72,6 +72,13 @@ public final class Actor {
     return this;
   }
 
+  /** Spares its calls all faults, as suits one that stands for the system's surroundings. */
+  public Actor immune() {
+    program.requireNew(agent.slot);
+    agent.suffersFaults = false;
+    return this;
+  }
+
   /** Keeps the actor still until the model {@linkplain Model#startSettled has settled}. */
   public Actor sitsOutSettling() {
     program.requireNew(agent.slot);

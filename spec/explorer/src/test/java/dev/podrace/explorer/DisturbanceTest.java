@@ -66,6 +66,21 @@ class DisturbanceTest {
   }
 
   @Test
+  void noFaultStrikesAnImmuneActor() {
+    assertBreaks(careless(actor -> {}), Model.NO_CRASH);
+    assertHolds(careless(Actor::immune));
+  }
+
+  private static Supplier<Model> careless(Consumer<Actor> change) {
+    return models(
+        1,
+        f -> {
+          change.accept(f.model.actor("worker", () -> f.setX(1)).startsWoken());
+          f.model.fault("outage", f.x.calls(), new IllegalStateException("unavailable"));
+        });
+  }
+
+  @Test
   void restartResetsOnlyItsGroup() {
     assertHolds(
         models(

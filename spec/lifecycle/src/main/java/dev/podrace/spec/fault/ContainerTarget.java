@@ -80,7 +80,9 @@ record ContainerTarget(ExploredNode node, Pod pod, Container container) {
 
   /** Only at the start: an image that goes between the look-up and its use is another matter. */
   void lackImage(ImageHost.Whereabouts whereabouts) {
-    if (engine().listSandboxes(Optional.of(pod.uid())).isEmpty()) {
+    if (engine().listSandboxes(Optional.of(pod.uid())).isEmpty()
+        && node.removed.proxy().get().sandboxes().stream()
+            .noneMatch(sandbox -> sandbox.pod().equals(pod.uid()))) {
       node.images.proxy().place(container.image(), whereabouts);
     }
   }

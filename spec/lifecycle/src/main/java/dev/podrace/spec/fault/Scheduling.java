@@ -8,7 +8,6 @@ import dev.podrace.model.pod.PodPhase;
 import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.port.ApiServer;
-import dev.podrace.model.port.PortException;
 import dev.podrace.spec.world.Cast;
 import dev.podrace.spec.world.ExploredNode;
 import java.util.List;
@@ -90,13 +89,9 @@ public final class Scheduling {
   }
 
   private static void write(PodTarget target, Predicate<PodStatus> when, PodCondition condition) {
-    try {
-      target
-          .inApi()
-          .filter(now -> isUnbound(now.status()) && !now.isDeleting() && when.test(now.status()))
-          .ifPresent(now -> target.mark(condition));
-    } catch (PortException e) {
-      // The scheduler is periodic, and tries again.
-    }
+    target
+        .inApi()
+        .filter(now -> isUnbound(now.status()) && !now.isDeleting() && when.test(now.status()))
+        .ifPresent(now -> target.mark(condition));
   }
 }

@@ -215,10 +215,15 @@ public final class ExploredNode extends Assembly implements SubstitutedNode {
     lanes.put(name, lane);
   }
 
-  /** Adds a fair actor whose steps stand in this column of a counterexample. */
+  /**
+   * Adds a fair actor whose steps stand in this column of a counterexample. The machine and the
+   * control plane call the same objects as the kubelet, but not over its ports, so no fault strikes
+   * them.
+   */
   public Actor actor(String lane, String name, Runnable pass) {
     lanes.put(name, lane);
-    return model.actor(name, pass);
+    Actor actor = model.actor(name, pass);
+    return List.of(Cast.MACHINE, Cast.CONTROL_PLANE).contains(lane) ? actor.immune() : actor;
   }
 
   /** Lets such a pass run as soon as a worker has woken it, even if the worker is atomic. */

@@ -35,7 +35,7 @@ public final class Agent {
   public @Nullable Cost cost;
 
   final Passes passes;
-  boolean suffersFaults = true;
+  public boolean suffersFaults = true;
 
   /** Whether it counts as idle while it waits. */
   boolean dormant;
