@@ -73,20 +73,7 @@ public final class DisruptionRules {
               EVICTION_HAS_A_CAUSE,
               Calls.to(PodWorkers::kill),
               (facts, call) -> !hasCause(facts, Facts.podOf(call), call.argument(1, Kill.class))),
-          NodeRule.neverCalls(
-              REASON_HAS_A_CAUSE,
-              Calls.to(ApiServer::patchStatus),
-              (facts, call) ->
-                  facts
-                      .targetOf(call)
-                      .filter(
-                          pod ->
-                              !pod.status().phase().isTerminal()
-                                  && !isJustified(
-                                      facts,
-                                      Facts.runtimeUid(pod),
-                                      call.argument(2, PodStatus.class)))
-                      .isPresent()),
+          new NodeRule(REASON_HAS_A_CAUSE, DisruptionRules::reasonHasACause),
           NodeRule.invariant(
               EVICTION_IS_URGENT,
               (node, state) ->
@@ -153,6 +140,44 @@ public final class DisruptionRules {
         && (why.equals(Kill.STORAGE_LIMIT)
             ? node.overStorageLimit().contains(victim)
             : node.pressing().contains(victim) || node.pressing().stream().anyMatch(isCritical));
+  }
+
+  /** A new mirror pod repeats the reason that the last one showed, whose cause may be forgotten. */
+  private static void reasonHasACause(ExploredNode node, String id) {
+    Calls writes = Calls.to(ApiServer::patchStatus);
+    Monitor<PersistentMap<PodUid, String>> shown =
+        node.model.monitor(
+            "reasons that mirror pods have shown",
+            PersistentMap.<PodUid, String>empty(),
+            writes.orTo(PodWorkers::forget).and(any -> node.mayHaveStaticPods()),
+            (reasons, event, before) -> {
+              if (!writes.test(event.call())) {
+                return reasons.without(Facts.podOf(event.call()));
+              }
+              String reason = event.call().argument(2, PodStatus.class).reason();
+              return reason.isEmpty()
+                  ? reasons
+                  : new Facts(node, before)
+                      .targetOf(event.call())
+                      .flatMap(Pod::mirrorOf)
+                      .map(pod -> reasons.with(pod, reason))
+                      .orElse(reasons);
+            });
+    node.model.never(
+        id,
+        writes,
+        (event, before) -> {
+          Facts facts = new Facts(node, before);
+          PodStatus next = event.call().argument(2, PodStatus.class);
+          return node.isKubelet(event.actor())
+              && facts
+                  .targetOf(event.call())
+                  .filter(pod -> !pod.status().phase().isTerminal())
+                  .map(Facts::runtimeUid)
+                  .filter(pod -> !isJustified(facts, pod, next))
+                  .filter(pod -> !next.reason().equals(before.get(shown).get(pod)))
+                  .isPresent();
+        });
   }
 
   private static boolean isJustified(Facts facts, PodUid pod, PodStatus next) {

@@ -19,6 +19,7 @@ import dev.podrace.model.pod.PodUid;
 import dev.podrace.model.pod.Probe;
 import dev.podrace.model.pod.ProbeType;
 import dev.podrace.model.port.ContainerInfo;
+import dev.podrace.model.port.ContainerRecord;
 import dev.podrace.model.port.HookResult;
 import dev.podrace.model.prober.ProbeKey;
 import dev.podrace.model.worker.BackOffs;
@@ -233,6 +234,8 @@ public final class DurationRules {
             .getOrDefault(pod, PodBackOff.NONE)
             .waitingContainers()
             .contains(name);
+    Optional<ContainerId> counted = waited.getOrDefault(pod + "/" + name, Waited.NEVER).exit();
+    // Someone may have removed the instance whose exit was counted, which leaves an older one last.
     return facts
         .newest(pod, name)
         .map(Instance::record)
@@ -241,10 +244,8 @@ public final class DurationRules {
             last ->
                 waiting
                     || (facts.node().leavesOut(Timeouts.BackOffReset.class)
-                        && !waited
-                            .getOrDefault(pod + "/" + name, Waited.NEVER)
-                            .exit()
-                            .equals(Optional.of(last.id()))))
+                        && !counted.equals(Optional.of(last.id()))
+                        && !counted.equals(facts.latestEver(pod, name).map(ContainerRecord::id))))
         .isPresent();
   }
 

@@ -112,7 +112,9 @@ final class Kills {
         (event, before) -> {
           ContainerId container = event.call().argument(0, ContainerId.class);
           PodUid uid = container.pod();
-          if (!hasGraceLeft(node, before, uid)) {
+          // With a container that has been removed, the time of its hook is gone too.
+          if (!hasGraceLeft(node, before, uid)
+              || before.get(node.engine).container(container).isEmpty()) {
             return false;
           }
           Duration hook =

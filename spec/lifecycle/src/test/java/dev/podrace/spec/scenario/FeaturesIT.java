@@ -116,6 +116,49 @@ class FeaturesIT {
                 .with(Grain.ATOMIC_SYNC_LOOP)
                 .allow(1, Disturbance.CONTAINER_REMOVAL, Disturbance.POD_REMOVAL)
                 .allow(1, FAILED_CALL)),
+        Named.of(
+            "a lost node, beside a failed call or a kill by the kubelet",
+            small(running(PLAIN))
+                .allow(1, Disturbance.NODE_LOSS)
+                .allow(1, FAILED_CALL, Disturbance.KUBELET_PREEMPTION)),
+        Named.of(
+            "the removal of a container whose preStop hook has overrun",
+            small(running(PodSpec.of(APP.withHook(HookType.PRE_STOP))))
+                .allow(1, DELETION)
+                .allow(2, Disturbance.HOOK_OVERRUN, Disturbance.CONTAINER_REMOVAL)),
+        Named.of(
+            "an image that has to be pulled, and a removed sandbox",
+            small(created(PLAIN.withInitContainers(INIT)))
+                .allow(2, Disturbance.ABSENT_IMAGE, Disturbance.POD_REMOVAL)),
+        Named.of(
+            "the removal of an instance whose back-off has been served",
+            small(running(PLAIN)).allow(2, CRASH).allow(1, Disturbance.CONTAINER_REMOVAL)),
+        Named.of(
+            "a new mirror for a pod that passed its deadline before a restart",
+            small(
+                    new NodeScenario("")
+                        .staticPod(
+                            PodManifest.of("web", JOB.withActiveDeadline(Duration.ofMinutes(1)))))
+                .allow(1, KUBELET_RESTART)
+                .allow(1, Disturbance.MIRROR_DELETION)),
+        Named.of(
+            "a job whose new image's instance is removed unseen",
+            small(running(JOB)).allow(2, Disturbance.IMAGE_UPDATE, Disturbance.CONTAINER_REMOVAL)),
+        Named.of(
+            "the same under OnFailure",
+            small(running(PLAIN.withRestartPolicy(RestartPolicy.ON_FAILURE)))
+                .allow(1, Disturbance.IMAGE_UPDATE, CRASH)
+                .allow(1, Disturbance.CONTAINER_REMOVAL)),
+        Named.of(
+            "a refusal after a restart, of a pod whose sandbox has gone",
+            small(running(PLAIN.withVolumes("data")))
+                .allow(1, Disturbance.ADMISSION_REJECTION)
+                .allow(1, Disturbance.POD_REMOVAL)),
+        Named.of(
+            "a restart while the node is thought lost, in a fixed order",
+            new Ordered(
+                coarse(running(PLAIN)).allow(2, Disturbance.NODE_LOSS, KUBELET_RESTART),
+                Order.FIXED)),
         Named.of("admission", coarse(rivals()).allow(1, FORCE_DELETION).allow(1, KUBELET_RESTART)),
         Named.of(
             "a static pod from its creation",
@@ -131,6 +174,10 @@ class FeaturesIT {
         Named.of(
             "a user's job with an init container",
             UserPod.scenario(PodManifest.of("job", JOB.withInitContainers(INIT)))));
+  }
+
+  private static NodeScenario small(NodeScenario scenario) {
+    return coarse(scenario).with(Grain.ATOMIC_SYNC_LOOP);
   }
 
   @ParameterizedTest
