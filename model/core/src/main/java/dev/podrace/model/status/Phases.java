@@ -26,17 +26,20 @@ final class Phases {
       return PodPhase.FAILED;
     }
     boolean sidecarRuns = sidecars.stream().anyMatch(ContainerStatus::isRunning);
+    boolean killed = seen.ending() == Observation.Ending.KILLED;
+    // An earlier run of a sidecar may have been removed, and the apps have had theirs all the same.
+    boolean appsAreOver =
+        apps.stream().allMatch(app -> app.isTerminated() && (killed || !isDue(spec, app)));
     if (inits.stream().anyMatch(ContainerStatus::isRunning)
         || (sidecarRuns && !hasAppInReadySandbox(spec, seen.runtime()))
-        || status.allContainerStatuses().stream().anyMatch(Phases::hasNeverRun)) {
+        || (!appsAreOver && status.allContainerStatuses().stream().anyMatch(Phases::hasNeverRun))) {
       return PodPhase.PENDING;
     }
     if (Lists.concat(apps, sidecars).stream().anyMatch(ContainerStatus::isRunning)) {
       return PodPhase.RUNNING;
     }
     boolean allSucceeded = apps.stream().allMatch(ContainerStatus::hasSucceeded);
-    if (seen.ending() != Observation.Ending.KILLED
-        && apps.stream().anyMatch(app -> isDue(spec, app))) {
+    if (!killed && apps.stream().anyMatch(app -> isDue(spec, app))) {
       return PodPhase.RUNNING;
     }
     return allSucceeded ? PodPhase.SUCCEEDED : PodPhase.FAILED;

@@ -303,6 +303,15 @@ class StatusStoreTest {
   }
 
   @ParameterizedTest
+  @CsvSource({"ON_FAILURE, app:0, SUCCEEDED", "NEVER, app:1, FAILED", "ON_FAILURE, app:1, PENDING"})
+  void aSidecarThatSeemsNeverToHaveRunDoesNotHideTheOutcome(
+      RestartPolicy policy, String app, PodPhase phase) {
+    store.addPod(Runtimes.pod(policy, "side app"));
+
+    assertThat(observe(app + " side:created").phase()).isEqualTo(phase);
+  }
+
+  @ParameterizedTest
   @CsvSource({
     "init:created app:running, RUNNING, true",
     "init:0 app:1 dead new init:created, RUNNING, false"
