@@ -69,6 +69,9 @@ final class Exploration {
   private boolean setsAreFaster = true;
   private boolean givesUp;
 
+  /** While this is true, an exception is the plain search's own. */
+  private boolean isPlainsTurn;
+
   Exploration(Program program, Plan plan) {
     this.program = program;
     this.plan = plan;
@@ -80,7 +83,7 @@ final class Exploration {
 
   End run(Engine engine) {
     try {
-      return engine == Engine.SETS ? bySet() : plainFirst(engine == Engine.AUTOMATIC);
+      return engine == Engine.SETS ? bySet(true) : plainFirst(engine == Engine.AUTOMATIC);
     } catch (OutOfMemoryError e) {
       plain = null;
       return new End(null, "out of memory at depth " + reached.depth());
@@ -103,7 +106,7 @@ final class Exploration {
     }
     search = null; // It may be given up, and must then be freed.
     try {
-      return bySet();
+      return bySet(false);
     } catch (OutOfMemoryError e) {
       // The plain search may have been under way, so it begins again, with all the memory.
       plain = null;
@@ -111,7 +114,7 @@ final class Exploration {
     }
   }
 
-  private End bySet() {
+  private End bySet(boolean isNamed) {
     try {
       SetSearch search =
           new SetSearch(
@@ -121,17 +124,29 @@ final class Exploration {
       workOfSets = search.work();
       report(with(search.states, search.transitions, search.rounds, Engine.SETS));
       return new End(finding.orElse(null), null);
-    } catch (Interruption | SetSearch.Ranked e) {
-      BreadthFirst search = plain;
-      if (search == null && e instanceof SetSearch.Ranked) {
-        throw program.unfit("a model with ranks cannot be searched by the set");
+    } catch (Interruption e) {
+      return plain == null || givesUp ? stopped() : plainAlone();
+    } catch (SetSearch.Unsuited e) {
+      if (isNamed) {
+        throw program.unfit("a model with " + e.getMessage() + " cannot be searched by the set");
       }
-      if (search == null || givesUp) {
-        return stopped();
+      return plainAlone();
+    } catch (ModelException e) {
+      // Sets reach beyond a broken rule, where the other rules and the monitors may well throw.
+      if (isPlainsTurn) {
+        throw e;
       }
-      advance(search, () -> false);
-      return endOf(search);
+      return plainAlone();
     }
+  }
+
+  private End plainAlone() {
+    BreadthFirst search = plain;
+    if (search == null) {
+      return plainFirst(false);
+    }
+    advance(search, () -> false);
+    return endOf(search);
   }
 
   private void betweenSteps(SetSearch sets) {
@@ -144,7 +159,9 @@ final class Exploration {
       double found = sets.states / search.forecast.statesForEach();
       setsAreFaster = workOfSets < TRIAL || found * WORK_PER_STATE > workOfSets;
       if (!isAhead()) {
+        isPlainsTurn = true;
         advance(search, () -> isAhead() || isCramped(search));
+        isPlainsTurn = false;
       }
       // When memory runs short, the slower one gives way.
       if (hasEnded(search) || (isCramped(search) && !setsAreFaster)) {

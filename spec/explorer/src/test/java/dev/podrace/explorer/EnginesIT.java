@@ -139,6 +139,36 @@ class EnginesIT {
   }
 
   @Test
+  void aRuleMayRelyOnAnEarlierOne() {
+    counting(2);
+    model.always("low", state -> state.get(counters.get(0)) < 2);
+    model.always("listed", state -> List.of(true, true).get(state.get(counters.get(0))));
+
+    assertThat(new Search(model).engine(Engine.SETS).run().rule()).contains("low");
+  }
+
+  @Test
+  void theSearchForALoopKeepsToTheLimits() {
+    for (int i = 0; i < 30; i++) {
+      Register<Boolean> light = model.register("light " + i, false).proxy();
+      model.actor("switch " + i, () -> light.set(!light.get())).periodic().atomic();
+    }
+    model.eventuallyAlways("never true", state -> false);
+
+    assertThat(new Search(model).engine(Engine.SETS).maxStates(50_000).run().limit())
+        .contains("over 50000 states");
+  }
+
+  @Test
+  void tooManyLevelsAreRefused() {
+    counting(1_001);
+
+    assertThatThrownBy(new Search(model).engine(Engine.SETS)::run)
+        .isInstanceOf(ModelException.class)
+        .hasMessage("a model with over 1000 parts that change cannot be searched by the set");
+  }
+
+  @Test
   void ranksAreLeftToThePlainSearch() {
     counting(20).actors.get(0).rank(1);
 

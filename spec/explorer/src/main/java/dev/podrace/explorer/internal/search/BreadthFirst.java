@@ -126,6 +126,11 @@ public final class BreadthFirst {
     }
   }
 
+  /** Returns what it has done, where a transition is one unit and a state is four. */
+  public long work() {
+    return 4L * graph.store.size() + transitions;
+  }
+
   public <P> P progress(Report<P> report) {
     Duration elapsed = Duration.ofNanos(System.nanoTime() - start);
     return report.of(graph.store.size(), transitions, interpreter.stepsLearnt, depth, elapsed);

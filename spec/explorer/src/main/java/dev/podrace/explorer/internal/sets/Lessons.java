@@ -117,7 +117,8 @@ final class Lessons {
     census = program.census();
     edition++;
     if (program.isRanked()) {
-      throw new SetSearch.Ranked();
+      // They make each step depend on all actors, which leaves nothing to share.
+      throw new SetSearch.Unsuited("ranks");
     }
     for (Agent actor : program.fairActors()) {
       if (!enrolled.get(actor.id)) {

@@ -28,12 +28,12 @@ import java.util.function.Consumer;
  * and closes what these lead to under all rows. It ends when a round brings no state.
  */
 public final class SetSearch {
-  /** Ranks make each step depend on all actors, which leaves nothing to share. */
-  public static final class Ranked extends RuntimeException {
+  /** The model is for the plain search. The message says what it has. */
+  public static final class Unsuited extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    Ranked() {
-      super(null, null, false, false);
+    Unsuited(String has) {
+      super(has, null, false, false);
     }
   }
 
@@ -56,6 +56,7 @@ public final class SetSearch {
   private final Space space;
   private final Diagrams diagrams;
   private final List<Question> invariants = new ArrayList<>();
+  private long workOnLoop;
 
   /**
    * Prepares a search.
@@ -83,7 +84,7 @@ public final class SetSearch {
 
   /** Returns its work so far, which is the same on every machine that has memory enough. */
   public long work() {
-    return diagrams.work() + space.chase.visits + WORK_PER_ROW * lessons.rows;
+    return diagrams.work() + space.chase.visits + WORK_PER_ROW * lessons.rows + workOnLoop;
   }
 
   /** Returns a run that breaks a rule, if there is one, and marks the goals that it reaches. */
@@ -199,7 +200,13 @@ public final class SetSearch {
     StateVector start = shortest.store.vectorOf(path.get(path.size() - 1));
     start.set(Program.SPENT, program.budget);
     BreadthFirst rest = new BreadthFirst(program, start, properties, lazyReads, 1, memory);
-    rest.run(Long.MAX_VALUE, () -> false, space::tidy);
+    rest.run(
+        Long.MAX_VALUE,
+        () -> false,
+        () -> {
+          workOnLoop = rest.work();
+          space.tidy();
+        });
     Liveness.Violation violation =
         requireNonNull(new Liveness(program, rest.graph, lazyReads, memory).find(properties));
     List<Move> before = new Tracer(program, shortest.store, lazyReads).movesAlong(path);

@@ -36,6 +36,9 @@ final class Space {
   /** The ints that nodes may take before any are freed. */
   private static final long MIN_ROOM = 1 << 24;
 
+  /** Operations on diagrams recurse once for each level. */
+  private static final int MAX_LEVELS = 1_000;
+
   // What limits a chase.
   private static final int FIRST_ROWS = 2_000;
   private static final int MIN_STEPS = 20;
@@ -192,6 +195,9 @@ final class Space {
 
   /** Gives each slot that has begun to change a level, at the top. */
   private void addLevels() {
+    if (lessons.changing.size() > MAX_LEVELS) {
+      throw new SetSearch.Unsuited("over " + MAX_LEVELS + " parts that change");
+    }
     int[] slots = layout.slots;
     for (int slot : lessons.changing) {
       if (layout.levelOf(slot) < 0) {
