@@ -30,6 +30,11 @@ final class Arguments {
     return left.isEmpty() ? usual : parse(name, left.remove(0), least, most);
   }
 
+  /** Takes an option that has no value, and says whether it was given. */
+  boolean flag(String name) {
+    return left.remove(name);
+  }
+
   int threads(int usual) {
     return option("--threads", usual, 1, 1024);
   }

@@ -8,16 +8,14 @@ import dev.podrace.model.pod.Container;
 import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.spec.fault.Disturbance;
+import dev.podrace.spec.race.DeepSurveys;
 import dev.podrace.spec.scenario.NodeScenario;
 import dev.podrace.spec.world.Effort;
 import dev.podrace.spec.world.World;
 import java.util.List;
 
-/**
- * Pods from creation with no atomic pass, and a deletion, a fault and a restart or the first of
- * these.
- */
-public final class FullGrain {
+/** Several pods under every rule, with a deletion, a fault and a restart or the first of these. */
+public final class SeveralPods {
   private static final int REPORT_EVERY = 100_000_000;
 
   private static final List<Disturbance> DISTURBANCES =
@@ -25,23 +23,25 @@ public final class FullGrain {
 
   private long reported;
 
-  private FullGrain() {}
+  private SeveralPods() {}
 
   /** Searches until it is done or out of memory, and prints the count of states last. */
   public static void main(String[] words) {
     Arguments arguments =
         new Arguments(
-            "full-grain [--pods N] [--disturbances 0..3] [--engine E] [--threads T] [--max-states"
-                + " N]",
+            "pods [--pods N] [--disturbances 0..3] [--running] [--atomic] [--engine E] [--threads T]"
+                + " [--max-states N]",
             words);
     int pods = arguments.option("--pods", 2, 1, 8);
     int disturbances =
         arguments.option("--disturbances", DISTURBANCES.size(), 0, DISTURBANCES.size());
+    boolean running = arguments.flag("--running");
+    boolean atomic = arguments.flag("--atomic");
     Engine engine = arguments.engine();
     int threads = arguments.threads(Runtime.getRuntime().availableProcessors());
     int maxStates = arguments.option("--max-states", Integer.MAX_VALUE, 1, Integer.MAX_VALUE);
     arguments.requireNoMore();
-    NodeScenario scenario = new NodeScenario("The pods have just been bound to the node.");
+    NodeScenario scenario = new NodeScenario("The pods are bound to the node.");
     for (int pod = 1; pod <= pods; pod++) {
       scenario =
           scenario.pod(PodManifest.of("pod" + pod, PodSpec.of(Container.of("app", "example/app"))));
@@ -49,6 +49,8 @@ public final class FullGrain {
     for (Disturbance kind : DISTURBANCES.subList(0, disturbances)) {
       scenario = scenario.allow(1, kind);
     }
+    scenario = running ? scenario.fromRunningPods() : scenario;
+    scenario = atomic ? DeepSurveys.coarse(scenario) : scenario;
     World world = scenario.build(Effort.DEFAULT);
     world.bounds().forEach(bound -> Figures.print("bound: %s", bound));
     Result result =
@@ -56,7 +58,7 @@ public final class FullGrain {
             .engine(engine)
             .threads(threads)
             .maxStates(maxStates)
-            .onProgress(new FullGrain()::report)
+            .onProgress(new SeveralPods()::report)
             .run();
     Figures.print(result);
     Figures.requireNotViolated(result);
