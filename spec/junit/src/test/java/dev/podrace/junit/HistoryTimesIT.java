@@ -151,6 +151,8 @@ class HistoryTimesIT {
   @Test
   void whatWentWrongHasAMessage() {
     PodHistories.of(Pods.probed())
+        .allow(2, Fault.CRASH)
+        .allow(1, Fault.PROBE_FAILURE, Fault.START_ERROR, Fault.CONFIG_ERROR, Fault.EVICTION)
         .watch(
             pod ->
                 Pods.mainOf(pod)
