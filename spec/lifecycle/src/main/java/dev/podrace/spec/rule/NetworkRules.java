@@ -141,9 +141,12 @@ public final class NetworkRules {
               if (Calls.to(PodWorkers::forget).test(event.call())) {
                 return Lists.without(pods, pod::equals);
               }
-              return event.call().argument(1, RuntimeStatus.class).podIp().isEmpty()
+              RuntimeStatus cached = event.call().argument(1, RuntimeStatus.class);
+              // A slow inspection may bring the address of a sandbox that has been replaced.
+              return cached.podIp().isEmpty()
                       || pods.contains(pod)
-                      || !new Facts(node, before).holdsAddress(pod)
+                      || cached.sandboxIds().stream()
+                          .noneMatch(before.get(node.network).held()::containsKey)
                   ? pods
                   : Lists.plus(pods, pod).stream().sorted().toList();
             });
