@@ -8,6 +8,7 @@ import dev.podrace.model.pod.PodPhase;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.model.pod.PodStatus;
 import dev.podrace.model.pod.SandboxId;
+import dev.podrace.model.port.ContainerInfo;
 import dev.podrace.model.port.SandboxInfo;
 import dev.podrace.model.port.SandboxStatus;
 import java.util.List;
@@ -39,7 +40,7 @@ final class Phases {
       return PodPhase.RUNNING;
     }
     boolean allSucceeded = apps.stream().allMatch(ContainerStatus::hasSucceeded);
-    if (!killed && apps.stream().anyMatch(app -> isDue(spec, app))) {
+    if (!killed && apps.stream().anyMatch(app -> isDue(spec, app) || isReplaced(app, seen))) {
       return PodPhase.RUNNING;
     }
     return allSucceeded ? PodPhase.SUCCEEDED : PodPhase.FAILED;
@@ -52,6 +53,17 @@ final class Phases {
             ? exit.exitCode()
             : Math.max(1, stopped.lastState().orElseThrow().exitCode());
     return spec.restarts(spec.container(stopped.name()).orElseThrow(), exitCode);
+  }
+
+  /** A new image brings a next instance under any policy, and its run is yet to be seen. */
+  private static boolean isReplaced(ContainerStatus app, Observation seen) {
+    return !app.isTerminated()
+        && !seen.startErrors().containsKey(app.name())
+        && seen.runtime().instancesOf(app.name()).stream()
+            .anyMatch(
+                each ->
+                    each.is(ContainerInfo.State.CREATED)
+                        && app.id().equals(Optional.of(each.id())));
   }
 
   private static boolean hasStopped(ContainerStatus status) {

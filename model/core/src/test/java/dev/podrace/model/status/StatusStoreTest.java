@@ -311,6 +311,13 @@ class StatusStoreTest {
     assertThat(observe(app + " side:created").phase()).isEqualTo(phase);
   }
 
+  @Test
+  void aJobHasNotFailedWhileItsNextInstanceIsCreated() {
+    store.addPod(Runtimes.pod(RestartPolicy.NEVER, "app"));
+
+    assertThat(observe("app:0 app:created").phase()).isEqualTo(PodPhase.RUNNING);
+  }
+
   @ParameterizedTest
   @CsvSource({
     "init:created app:running, RUNNING, true",
