@@ -18,7 +18,7 @@ public record Ladder(List<Rung> rungs, long workLimit) {
    */
   public static final long WORK = 32_000_000;
 
-  /** One more disturbance costs at least this many times the work. */
+  /** One more disturbance costs at least this many times the work, and so does setting two free. */
   private static final int GROWTH = 10;
 
   /** One search. */
@@ -75,9 +75,11 @@ public record Ladder(List<Rung> rungs, long workLimit) {
     Attempt<T> last = best;
     long left = workLimit - work(last.size(), pod);
     for (Rung rung : rungs.subList(1, rungs.size())) {
-      boolean hopeless =
+      boolean leaps =
           rung.budget() > last.rung().budget()
-              && (last.verdict() == Verdict.INCOMPLETE || work(last.size(), pod) > left / GROWTH);
+              || (rung.budget() > 1 && last.rung().order() == Order.CALM);
+      boolean hopeless =
+          leaps && (last.verdict() == Verdict.INCOMPLETE || work(last.size(), pod) > left / GROWTH);
       if (best.verdict() == Verdict.VIOLATED || hopeless || left <= 0) {
         break;
       }

@@ -55,6 +55,13 @@ class LadderTest {
   }
 
   @Test
+  void norIsOneThatLetsTwoDisturbancesComeAtAnyStep() {
+    climb(Ladder.of(2, null, false, 1000 * STEP), LadderTest::usualCost);
+
+    assertThat(tried).extracting(Attempt::rung).containsExactly(new Rung(2, Order.CALM));
+  }
+
+  @Test
   void earlyOrdersGoOnlyIfTheFirstSearchStaysSmall() {
     assertThat(Ladder.of(null, null, false, STEP).withoutEarlyOrders().rungs())
         .containsExactly(new Rung(0, Order.ANY), new Rung(1, Order.ANY), new Rung(2, Order.ANY));
