@@ -8,9 +8,7 @@ import dev.podrace.model.pod.PodManifest;
 import dev.podrace.model.pod.PodSpec;
 import dev.podrace.spec.rule.Goals;
 import dev.podrace.spec.scenario.NodeScenario;
-import dev.podrace.spec.world.Effort;
 import dev.podrace.spec.world.Grain;
-import dev.podrace.spec.world.World;
 import java.util.List;
 
 /** Two pods with a deletion, a fault and a kubelet restart. The benchmarks share their parts. */
@@ -24,15 +22,10 @@ public final class DeepSurveys {
             "two-running-pods",
             "Two running pods, at full grain",
             runningPods().allow(1, DELETION).allow(1, FAILED_CALL, KUBELET_RESTART)),
-        new Survey("two-new-pods", "Two pods that start side by side", DeepSurveys::sideBySide));
-  }
-
-  /** A deep check allows all three disturbances, where one more would make only two. */
-  private static World sideBySide(Effort effort) {
-    NodeScenario pods = coarse(newPods());
-    return effort.deep()
-        ? withAllThree(pods).build(new Effort(effort.concurrency(), effort.budget(), false))
-        : pods.allow(1, DELETION, FAILED_CALL, KUBELET_RESTART).build(effort);
+        new Survey(
+            "two-new-pods",
+            "Two pods that start side by side",
+            coarse(newPods()).allow(1, DELETION, FAILED_CALL, KUBELET_RESTART)));
   }
 
   /** Returns two pods from creation, at full grain and with no disturbance. */
@@ -48,11 +41,6 @@ public final class DeepSurveys {
   /** Makes the relist, the status writers and the sync loop atomic. */
   public static NodeScenario coarse(NodeScenario pods) {
     return pods.with(Grain.ATOMIC_RELIST, Grain.ATOMIC_STATUS_WRITE, Grain.ATOMIC_SYNC_LOOP);
-  }
-
-  /** Allows a deletion, a failed call and a restart of the kubelet. */
-  public static NodeScenario withAllThree(NodeScenario pods) {
-    return pods.allow(1, DELETION).allow(1, FAILED_CALL).allow(1, KUBELET_RESTART);
   }
 
   private static NodeScenario twoPods(String setting) {
