@@ -62,7 +62,8 @@ class HistoryTimesIT {
 
   @Test
   void timesAreInOrderAndStableAndVersionsGrow() {
-    assertInOrder(PodHistories.of(Pods.probed()).allow(2, Fault.CRASH, Fault.DELETION));
+    assertInOrder(PodHistories.of(Pods.probed()).allow(1, Fault.CRASH).allow(1, Fault.DELETION));
+    assertInOrder(PodHistories.of(Pods.job()).allow(2, Fault.CRASH));
     assertInOrder(
         PodHistories.of(Pods.probed())
             .allow(

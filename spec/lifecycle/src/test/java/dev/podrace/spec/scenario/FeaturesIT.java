@@ -159,6 +159,14 @@ class FeaturesIT {
             new Ordered(
                 coarse(running(PLAIN)).allow(2, Disturbance.NODE_LOSS, KUBELET_RESTART),
                 Order.FIXED)),
+        Named.of(
+            "four pods at full grain, with a deletion and a failed call",
+            running(PLAIN)
+                .pod(PodManifest.of("second", PLAIN))
+                .pod(PodManifest.of("third", PLAIN))
+                .pod(PodManifest.of("fourth", PLAIN))
+                .allow(1, DELETION)
+                .allow(1, FAILED_CALL)),
         Named.of("admission", coarse(rivals()).allow(1, FORCE_DELETION).allow(1, KUBELET_RESTART)),
         Named.of(
             "a static pod from its creation",
