@@ -75,17 +75,7 @@ public final class Calendar {
 
   /** Returns the text once days have passed. */
   public Text aged(Text text) {
-    return aged.computeIfAbsent(
-        text,
-        any ->
-            text.edited(
-                all ->
-                    moved(
-                        all,
-                        time ->
-                            isConstant(time) && time > FRESH - DAYS / 2
-                                ? known(time - DAYS)
-                                : time)));
+    return aged.computeIfAbsent(text, any -> agedBy(DAYS, text));
   }
 
   /**
@@ -98,17 +88,15 @@ public final class Calendar {
 
   /** Returns the text once years have passed over what was old already. */
   public Text agedByYears(Text text) {
-    return agedByYears.computeIfAbsent(
-        text,
-        any ->
-            text.edited(
-                all ->
-                    moved(
-                        all,
-                        time ->
-                            isConstant(time) && time > FRESH - YEARS / 2
-                                ? known(time - YEARS)
-                                : time)));
+    return agedByYears.computeIfAbsent(text, any -> agedBy(YEARS, text));
+  }
+
+  private Text agedBy(long span, Text text) {
+    return text.edited(
+        all ->
+            moved(
+                all,
+                time -> isConstant(time) && time > FRESH - span / 2 ? known(time - span) : time));
   }
 
   /** Says whether a request has a reading of the clock, other than for a status. */
