@@ -1,5 +1,6 @@
 package dev.podrace.explorer;
 
+import dev.podrace.explorer.internal.search.BreadthFirst;
 import java.time.Duration;
 
 /**
@@ -22,6 +23,13 @@ public record Progress(
     Engine engine) {
   /** Creates that of a plain search. */
   public Progress(long states, long transitions, long stepsLearnt, int depth, Duration elapsed) {
-    this(states, transitions, stepsLearnt, depth, elapsed, 4 * states + transitions, Engine.PLAIN);
+    this(
+        states,
+        transitions,
+        stepsLearnt,
+        depth,
+        elapsed,
+        BreadthFirst.workOf(states, transitions),
+        Engine.PLAIN);
   }
 }

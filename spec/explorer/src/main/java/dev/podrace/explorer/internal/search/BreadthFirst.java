@@ -126,9 +126,13 @@ public final class BreadthFirst {
     }
   }
 
-  /** Returns what it has done, where a transition is one unit and a state is four. */
+  /** Returns the work of a plain search, where a transition is one unit and a state is four. */
+  public static long workOf(long states, long transitions) {
+    return 4 * states + transitions;
+  }
+
   public long work() {
-    return 4L * graph.store.size() + transitions;
+    return workOf(graph.store.size(), transitions);
   }
 
   public <P> P progress(Report<P> report) {
